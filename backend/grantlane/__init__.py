@@ -1,0 +1,1 @@
+"""Grantlane: a self-hosted backend for games that keep a JSON save."""

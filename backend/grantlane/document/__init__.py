@@ -1,0 +1,1 @@
+"""Cut, join and patch JSON as bytes. Nothing here does I/O."""

@@ -1,0 +1,1 @@
+"""What every door shares: errors, bodies, auth and limits."""
