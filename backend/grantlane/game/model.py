@@ -9,6 +9,10 @@ from grantlane.document.pointer import Path
 # JavaScript reads integers exactly up to here, so no amount, balance, `ver` or `seq` goes past it.
 MAX_INTEGER = 2**53 - 1
 
+# Parts, encounters, drop tables, currencies and claim reasons. Python's `$` lets a final newline through,
+# and `\Z` means something else to the JavaScript that reads the OpenAPI schema, hence the lookahead.
+NAME_PATTERN = r"^[A-Za-z0-9_.:-]{1,64}(?!\n)$"
+
 
 @dataclass(frozen=True)
 class Item:

@@ -1,0 +1,36 @@
+"""How much a game folder may hold. docs/game-folder.md states each of these."""
+
+FILE_BYTES = 50_000_000
+
+# Members of any one table or list in game.toml, unless a tighter bound below applies.
+MEMBERS = 100_000
+TEXT_LENGTH = 1_000
+
+# Every save is walked once for each configured path.
+PATHS = 1_000
+PATH_DEPTH = 200
+PARTS = 256
+
+# PostgreSQL holds at most 1 GB in a field, and a save that does not compress has to fit.
+SAVE_BYTES = 1_000_000_000
+RATE = 1_000_000
+REALMS = 10_000
+
+SECONDS = 365 * 24 * 3600
+SPAWNS = 1_000_000_000
+
+# A battle is rolled while its account is locked, and all that it drops travels as one grant.
+ROLLS = 1_000
+TABLES_PER_ENCOUNTER = 100
+ITEMS_PER_BATTLE = 1_000
+CURRENCIES_PER_ENTRY = 100
+EXTRA_BYTES = 65_536
+EXTRA_DEPTH = 32
+
+ITEM_ROWS = 100_000
+ITEM_COLUMNS = 256
+CELL_LENGTH = 10_000
+ID_LENGTH = 128
+TIER = 1_000_000
+# How far down items.csv the header may sit.
+TITLE_ROWS = 100

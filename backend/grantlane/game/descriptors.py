@@ -1,0 +1,54 @@
+"""`item = "id"` and `item = { lane, tier, grade }`, checked against items.csv."""
+
+from collections.abc import Mapping
+from itertools import product
+
+from grantlane.game import bounds
+from grantlane.game.mistakes import show, suggest
+from grantlane.game.model import Descriptor, Item
+from grantlane.game.node import Node
+
+
+class Descriptors:
+    def __init__(self, items: Mapping[str, Item] | None) -> None:
+        """`items` is None when items.csv has mistakes: a row left out of it is no fault of game.toml."""
+        self._items = items
+        # Indexed, since `Game.candidates` for every entry of a large game would take minutes.
+        kinds = {(item.lane, item.tier, item.grade) for item in (items or {}).values()}
+        self._matched = {
+            Descriptor(None, *fields)
+            for lane, tier, grade in kinds
+            for fields in product((lane, None), (tier, None), (grade, None))
+        }
+
+    def read(self, node: Node) -> Descriptor | None:
+        before = len(node.mistakes)
+        if isinstance(node.value, str):
+            descriptor = Descriptor(id=node.text())
+        elif isinstance(node.value, dict):
+            node.allow("id", "lane", "tier", "grade")
+            tier = node["tier"].integer(0, 0, bounds.TIER) if node["tier"].given else None
+            descriptor = Descriptor(node["id"].text(), node["lane"].text(), tier, node["grade"].text())
+        else:
+            node.expect('an id in quotes, or a table such as { lane = "weapon", tier = 1 }')
+            return None
+        if len(node.mistakes) == before and (cause := self._miss(descriptor)):
+            node.refuse(cause)
+        return descriptor
+
+    def _miss(self, descriptor: Descriptor) -> str | None:
+        if self._items is None or descriptor in self._matched:
+            return None
+        if not self._items:
+            return "matches nothing, since items.csv is missing or has no rows"
+        if descriptor.id is not None:
+            if descriptor.id not in self._items:
+                return f"items.csv has no id {show(descriptor.id)}{suggest(descriptor.id, self._items)}"
+            if descriptor.matches(self._items[descriptor.id]):
+                return None
+        for column in ("lane", "grade"):
+            known = {getattr(kind, column) for kind in self._matched} - {None}
+            if (typed := getattr(descriptor, column)) is not None and typed not in known:
+                return f"items.csv has no {column} {show(typed)}{suggest(typed, known)}"
+        wanted = (f"{key} = {show(value)}" for key, value in vars(descriptor).items() if value is not None)
+        return f"no row of items.csv has {' and '.join(wanted)}"

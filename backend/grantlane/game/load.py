@@ -1,0 +1,88 @@
+"""Reads a game folder. A new section of game.toml is one more reader, called from `_read_game`."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+
+from grantlane.game import bounds, node, sheet
+from grantlane.game.descriptors import Descriptors
+from grantlane.game.mistakes import GameError, Mistake
+from grantlane.game.model import Game, Item
+from grantlane.game.node import Node
+from grantlane.game.read_battle import read_battle, read_encounters
+from grantlane.game.read_items import read_items
+from grantlane.game.read_rewards import read_currency, read_drop_table, read_payouts
+from grantlane.game.read_save import read_inventory, read_limits, read_save
+
+__all__ = ["GameError", "load_game"]
+
+_HOW_TO_SAVE = {
+    node.FILE: "save it with the encoding UTF-8",
+    sheet.FILE: 'in Excel, use Save As and pick "CSV UTF-8"; in LibreOffice, pick the character set UTF-8',
+}
+
+
+def load_game(folder: Path) -> Game:
+    """Raises GameError, which lists every mistake in the folder."""
+    if folder.is_file():
+        raise GameError([Mistake(str(folder), "", "is a file; name the folder that holds game.toml")])
+    if not folder.is_dir():
+        raise GameError([Mistake(str(folder), "", "there is no such folder; `grantlane init` makes one")])
+    in_toml: list[Mistake] = []
+    in_csv: list[Mistake] = []
+    has_items = (folder / sheet.FILE).exists() or (folder / sheet.FILE).is_symlink()
+    items = read_items(_read_text(folder / sheet.FILE, in_csv), in_csv) if has_items else {}
+    root = Node(_read_toml(folder / node.FILE, in_toml), "", in_toml)
+    game = _read_game(root, items, Descriptors(None if in_csv else items))
+    if in_toml or in_csv:
+        raise GameError(in_toml + in_csv)
+    return game
+
+
+def _read_game(root: Node, items: Mapping[str, Item], descriptors: Descriptors) -> Game:
+    root.allow("save", "inventory", "limits", "currencies", "battle", "encounters", "drops", "claims")
+    save = read_save(root["save"])
+    battle = read_battle(root["battle"])
+    drops = {name: read_drop_table(member, descriptors) for name, member in root["drops"].named()}
+    return Game(
+        save=save,
+        inventory=read_inventory(root["inventory"], save),
+        limits=read_limits(root["limits"]),
+        items=items,
+        currencies={name: read_currency(member) for name, member in root["currencies"].named()},
+        battle=battle,
+        encounters=read_encounters(root["encounters"], battle, drops),
+        drops=drops,
+        claims={name: read_payouts(member, descriptors) for name, member in root["claims"].named()},
+    )
+
+
+def _read_toml(path: Path, mistakes: list[Mistake]) -> dict[str, object]:
+    try:
+        return tomllib.loads(_read_text(path, mistakes))
+    # Wider than TOMLDecodeError, since an integer of thousands of digits is a plain ValueError.
+    except ValueError as error:
+        mistakes.append(Mistake(path.name, "", f"is not valid TOML: {error}"))
+    except RecursionError:
+        mistakes.append(Mistake(path.name, "", "is nested too deeply to read"))
+    return {}
+
+
+def _read_text(path: Path, mistakes: list[Mistake]) -> str:
+    """Empty when the file cannot be used, so that the other file is still checked."""
+    try:
+        if path.stat().st_size > bounds.FILE_BYTES:
+            cause = f"is over {bounds.FILE_BYTES:,} bytes, which is the limit"
+        elif "\0" in (text := path.read_text(encoding="utf-8-sig")):
+            cause = f"holds NUL bytes, so it is not UTF-8 text; {_HOW_TO_SAVE[path.name]}"
+        else:
+            return text
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        cause = f"is not UTF-8 (first seen on line {line}); {_HOW_TO_SAVE[path.name]}"
+    except FileNotFoundError:
+        cause = f"is not in {path.parent}; `grantlane init` writes a starter game"
+    except OSError as error:
+        cause = f"cannot be read: {error.strerror}"
+    mistakes.append(Mistake(path.name, "", cause))
+    return ""

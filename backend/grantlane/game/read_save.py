@@ -1,0 +1,73 @@
+"""[save], [inventory] and [limits]."""
+
+from grantlane.document.pointer import Path, spell
+from grantlane.game import bounds
+from grantlane.game.mistakes import show
+from grantlane.game.model import InventoryRules, Limits, SaveRules
+from grantlane.game.node import Node
+from grantlane.game.paths import read_path, read_paths, same_place
+
+
+def read_save(node: Node) -> SaveRules:
+    node.allow("grow_only", "summary", "ack", "parts")
+    return SaveRules(
+        grow_only=read_paths(node["grow_only"]),
+        summary=read_paths(node["summary"]),
+        ack=read_path(node["ack"], single=True) or SaveRules.ack,
+        parts=_read_parts(node["parts"]),
+    )
+
+
+def _read_parts(node: Node) -> dict[str, tuple[Path, ...]]:
+    parts = {name: read_paths(member) for name, member in node.named(bounds.PARTS)}
+    placed = [(name, path) for name, paths in parts.items() for path in paths]
+    if len(placed) > bounds.PATHS:
+        node.refuse(f"has {len(placed):,} paths in all; the limit is {bounds.PATHS:,}")
+        return parts
+    for n, (name, path) in enumerate(placed):
+        for owner, taken in placed[:n]:
+            if owner != name and same_place(path, taken):
+                node[name].refuse(
+                    f"{show(spell(path))} is also in the part {show(owner)}, as {show(spell(taken))}; "
+                    "a place belongs to one part"
+                )
+    return parts
+
+
+def read_inventory(node: Node, save: SaveRules) -> InventoryRules | None:
+    node.allow("authority", "bags", "slots", "uid")
+    if not isinstance(node.value, dict):
+        return None
+    authority = node["authority"]
+    if not authority.given:
+        authority.refuse(
+            'is required: "server" removes items that the server never minted, "mirror" adopts them'
+        )
+    elif authority.value not in ("server", "mirror"):
+        authority.expect('"server" or "mirror"')
+    bags, slots = read_paths(node["bags"]), read_paths(node["slots"])
+    if not node["bags"].value and not node["slots"].value:
+        node.refuse("names no bags and no slots, so every item would count as missing")
+    for slot in slots:
+        if any(same_place(slot, bag) for bag in bags):
+            node["slots"].refuse(f"{show(spell(slot))} is also a bag; a place is one or the other")
+    for key, paths in (("bags", bags), ("slots", slots)):
+        if save.ack in paths:
+            node[key].refuse(f"{show(spell(save.ack))} is where the ack lives (save.ack)")
+    return InventoryRules(
+        authority="mirror" if authority.value == "mirror" else "server",
+        bags=bags,
+        slots=slots,
+        uid=node["uid"].text() or InventoryRules.uid,
+    )
+
+
+def read_limits(node: Node) -> Limits:
+    node.allow("save_bytes", "requests_per_second", "logins_per_minute", "realms")
+    return Limits(
+        # The smallest save is `{}`.
+        save_bytes=node["save_bytes"].integer(Limits.save_bytes, 2, bounds.SAVE_BYTES),
+        requests_per_second=node["requests_per_second"].number(Limits.requests_per_second, 0, bounds.RATE),
+        logins_per_minute=node["logins_per_minute"].number(Limits.logins_per_minute, 0, bounds.RATE),
+        realms=node["realms"].integer(Limits.realms, 1, bounds.REALMS),
+    )
