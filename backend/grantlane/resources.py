@@ -1,0 +1,19 @@
+"""Folders that sit at the top of a checkout and ship inside the wheel."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+
+
+def migrations_folder() -> Path:
+    return _find("alembic")
+
+
+def example_game_folder() -> Path:
+    return _find("examples/tower")
+
+
+def _find(name: str) -> Path:
+    # pyproject.toml copies these folders to _shipped when it builds a wheel.
+    shipped = _PACKAGE / "_shipped"
+    return (shipped if shipped.is_dir() else _PACKAGE.parent.parent) / name

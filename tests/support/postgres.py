@@ -1,0 +1,61 @@
+"""A real PostgreSQL server for tests, and empty databases on it."""
+
+import asyncio
+import os
+import tempfile
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+
+import asyncpg
+
+from grantlane.db.embedded import own_database
+from grantlane.db.embedded.install import install, shared_prefix
+
+
+def cached_programs():
+    """The folder of PostgreSQL's binaries, installed once for all test runs."""
+    given = os.environ.get("GRANTLANE_POSTGRES_BIN")
+    return Path(given) if given else install(shared_prefix())
+
+
+@contextmanager
+def postgres_url():
+    """Yield a superuser's URL: GRANTLANE_TEST_DATABASE_URL, or that of a server started for this block."""
+    if given := os.environ.get("GRANTLANE_TEST_DATABASE_URL"):
+        yield given
+        return
+    with (
+        tempfile.TemporaryDirectory(prefix="grantlane-test-") as folder,
+        own_database(Path(folder), connections=170, programs=cached_programs()) as url,
+    ):
+        yield url
+
+
+@contextmanager
+def fresh_database(admin_url):
+    """Yield the URL of a new, empty database, and drop it afterwards even if it is still in use."""
+    name = f"test_{uuid.uuid4().hex}"
+    query(admin_url, f"CREATE DATABASE {name} TEMPLATE template0 ENCODING 'UTF8'")
+    try:
+        address, mark, options = admin_url.partition("?")
+        scheme, _, rest = address.partition("://")
+        yield f"{scheme}://{rest.partition('/')[0]}/{name}{mark}{options}"
+    finally:
+        query(admin_url, f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
+
+
+def query(url, sql, *arguments):
+    """Run one statement on a connection of its own, and return its rows as tuples."""
+
+    async def run():
+        connection = await asyncpg.connect(url)
+        try:
+            return [tuple(row) for row in await connection.fetch(sql, *arguments)]
+        finally:
+            await connection.close()
+
+    # In a thread, so that it also works under a running event loop.
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, run()).result()
