@@ -26,6 +26,8 @@ ITEMS_PER_BATTLE = 1_000
 CURRENCIES_PER_ENTRY = 100
 EXTRA_BYTES = 65_536
 EXTRA_DEPTH = 32
+# Numbers under one key add up, and the sum of every roll has to stay finite.
+EXTRA_FLOAT = 1e300
 
 ITEM_ROWS = 100_000
 ITEM_COLUMNS = 256

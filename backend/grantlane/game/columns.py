@@ -13,9 +13,14 @@ Value = str | int | float | bool
 Refuse = Callable[[int, str], None]
 
 KINDS = ("text", "number", "decimal-comma")
+_BOOLEANS = ("true", "false")
 
 # Anything that somebody, somewhere, means as a number. \u2212 is the typographer's minus.
 _NUMERIC = re.compile(r"[-+\u2212]?[.,]?[0-9][0-9.,'\u2019\s]*(?:[eE][-+]?[0-9]+)?")
+# A cell formatted as money or a percentage is saved as it is shown, and 15% may mean 15 or 0.15.
+_UNITS = "%$€£¥ \u00a0\u202f"
+# Also a version, such as 1.4.2.
+_DOTTED_DATE = re.compile(r"[0-9]+\.[0-9]{1,2}\.[0-9]+")
 _PLAIN = re.compile(r"[-+]?(?:(?:0|[1-9][0-9]*)(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 _POINT_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}\.[0-9]{3}")
 _GROUPED = re.compile(
@@ -25,17 +30,39 @@ _SWAP_MARKS = str.maketrans(",.", ".,")
 
 
 def read_column(column: Column, delimiter: str, refuse: Refuse) -> Mapping[int, Value]:
-    cells = column.cells
     if column.kind == "text":
-        return cells
+        return column.cells
     if column.kind:
         return _numbers(column, refuse)
-    if all(cell.lower() in ("true", "false") for cell in cells.values()):
-        return {row: cell.lower() == "true" for row, cell in cells.items()}
-    # One stray word must not quietly turn a column of numbers into strings.
-    if 2 * sum(bool(_NUMERIC.fullmatch(cell)) for cell in cells.values()) < len(cells):
-        return cells
+    # Half is enough, so that one stray word does not quietly turn a whole column into strings.
+    half = len(column.cells) / 2
+    if sum(cell.lower() in _BOOLEANS for cell in column.cells.values()) >= half:
+        return _booleans(column, refuse)
+    if sum(map(_looks_numeric, column.cells.values())) >= half:
+        return _numbers(_unambiguous(column, delimiter, refuse), refuse)
+    return column.cells
 
+
+def _looks_numeric(cell: str) -> bool:
+    return bool(_NUMERIC.fullmatch(cell.strip(_UNITS))) and not _DOTTED_DATE.fullmatch(cell)
+
+
+def _booleans(column: Column, refuse: Refuse) -> Mapping[int, Value]:
+    for row, cell in column.cells.items():
+        if cell.lower() not in _BOOLEANS:
+            refuse(row, _stray(column, cell, "true or false"))
+    return {row: cell.lower() == "true" for row, cell in column.cells.items()}
+
+
+def _stray(column: Column, cell: str, wanted: str) -> str:
+    return (
+        f"{column.name}: {show(cell)} is not {wanted}; "
+        f'correct it, leave it empty, or head the column "{column.name}:text"'
+    )
+
+
+def _unambiguous(column: Column, delimiter: str, refuse: Refuse) -> Column:
+    cells = {row: cell.replace("\u2212", "-") for row, cell in column.cells.items()}
     # Where cells are not split by commas, 1.234 may be over a thousand, unless a 1.5 shows otherwise.
     point_is_decimal = delimiter == "," or any(
         "." in cell and _PLAIN.fullmatch(cell) and not _POINT_THOUSANDS.fullmatch(cell)
@@ -44,11 +71,7 @@ def read_column(column: Column, delimiter: str, refuse: Refuse) -> Mapping[int, 
     clear = {}
     for row, cell in cells.items():
         if not _NUMERIC.fullmatch(cell):
-            refuse(
-                row,
-                f"{column.name}: {show(cell)} is not a number, though other cells of the column are; "
-                f'correct it, leave it empty, or head the column "{column.name}:text"',
-            )
+            refuse(row, _stray(column, cell, "a plain number"))
         elif not _PLAIN.fullmatch(cell) or (_POINT_THOUSANDS.fullmatch(cell) and not point_is_decimal):
             refuse(
                 row,
@@ -58,7 +81,7 @@ def read_column(column: Column, delimiter: str, refuse: Refuse) -> Mapping[int, 
             )
         else:
             clear[row] = cell
-    return _numbers(Column(column.name, "number", clear), refuse)
+    return Column(column.name, "number", clear)
 
 
 def _numbers(column: Column, refuse: Refuse) -> Mapping[int, Value]:

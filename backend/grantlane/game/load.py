@@ -42,7 +42,9 @@ def load_game(folder: Path) -> Game:
 def _read_game(root: Node, items: Mapping[str, Item], descriptors: Descriptors) -> Game:
     root.allow("save", "inventory", "limits", "currencies", "battle", "encounters", "drops", "claims")
     save = read_save(root["save"])
+    before = len(root.mistakes)
     battle = read_battle(root["battle"])
+    caps = battle if len(root.mistakes) == before else None
     drops = {name: read_drop_table(member, descriptors) for name, member in root["drops"].named()}
     return Game(
         save=save,
@@ -51,7 +53,7 @@ def _read_game(root: Node, items: Mapping[str, Item], descriptors: Descriptors) 
         items=items,
         currencies={name: read_currency(member) for name, member in root["currencies"].named()},
         battle=battle,
-        encounters=read_encounters(root["encounters"], battle, drops),
+        encounters=read_encounters(root["encounters"], caps, drops),
         drops=drops,
         claims={name: read_payouts(member, descriptors) for name, member in root["claims"].named()},
     )

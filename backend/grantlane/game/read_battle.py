@@ -30,12 +30,15 @@ def read_battle(node: Node) -> BattleRules:
     )
 
 
-def read_encounters(node: Node, battle: BattleRules, drops: Mapping[str, DropTable]) -> dict[str, Encounter]:
+def read_encounters(
+    node: Node, battle: BattleRules | None, drops: Mapping[str, DropTable]
+) -> dict[str, Encounter]:
+    """`battle` is None when [battle] has mistakes, and so has no caps to hold the costs against."""
     tables = {name: _best_case(table) for name, table in drops.items()}
     return {name: _read_encounter(member, battle, tables) for name, member in node.named()}
 
 
-def _read_encounter(node: Node, battle: BattleRules, tables: Mapping[str, _BestCase]) -> Encounter:
+def _read_encounter(node: Node, battle: BattleRules | None, tables: Mapping[str, _BestCase]) -> Encounter:
     node.allow("seconds", "spawns", "requires", "drops", "first_drops")
     encounter = Encounter(
         seconds=node["seconds"].number(Encounter.seconds, 0, bounds.SECONDS),
@@ -44,11 +47,13 @@ def _read_encounter(node: Node, battle: BattleRules, tables: Mapping[str, _BestC
         drops=_read_table_names(node["drops"], tables),
         first_drops=_read_table_names(node["first_drops"], tables),
     )
+    if battle is None:
+        return encounter
     for key, cost, cap_key, cap in (
         ("seconds", encounter.seconds, "bank_seconds", battle.bank_seconds),
         ("spawns", encounter.spawns, "spawn_burst", battle.spawn_burst),
     ):
-        if cost > cap:
+        if cost > cap and node[key].value in (None, cost):
             node[key].refuse(f"{cost} is more than battle.{cap_key} ({cap}), so no win could be credited")
     return encounter
 
@@ -65,12 +70,13 @@ def _read_requires(node: Node) -> dict[Path, int | float]:
 def _read_table_names(node: Node, tables: Mapping[str, _BestCase]) -> tuple[str, ...]:
     wanted = "a drop table's name or a list of names"
     elements = [node] if isinstance(node.value, str) else node.elements(bounds.TABLES_PER_ENCOUNTER, wanted)
-    names = []
+    names: list[str] = []
     for element in elements:
-        name = element.text()
+        if (name := element.text()) is None:
+            continue
         if name in tables:
             names.append(name)
-        elif name is not None:
+        else:
             element.refuse(f"there is no drop table {show(name)}{suggest(name, tables)}")
 
     items = sum(tables[name].items for name in names)

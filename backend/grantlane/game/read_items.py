@@ -1,6 +1,7 @@
 """items.csv, as items."""
 
 import re
+import unicodedata
 
 from grantlane.game import bounds
 from grantlane.game.columns import KINDS, Refuse, read_column
@@ -9,7 +10,7 @@ from grantlane.game.model import Item
 from grantlane.game.sheet import FILE, REQUIRED, Column, Sheet, read_sheet
 
 # A numeric column with a gap in it is saved as 1.0 or 1,0. Three zeros could be a thousand.
-_TIER = re.compile(r"\+?([0-9]{1,9})(?:[.,]0{1,2})?")
+_TIER = re.compile(r"\+?[0-9]{1,9}(?:[.,][0-9]{1,2})?(?:[eE]\+?[0-9]{1,2})?")
 _ROUNDED_ID = re.compile(r"[0-9](?:[.,][0-9]+)?E\+[0-9]+", re.IGNORECASE)
 _FORMULA_ERRORS = {"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#ERROR!", "#SPILL!"}
 
@@ -47,9 +48,10 @@ def _required_fields(sheet: Sheet, row: int, refuse: Refuse) -> tuple[str, str, 
     cells = {name: sheet.columns[name].cells.get(row, "") for name in REQUIRED}
     if empty := [name for name, cell in cells.items() if not cell]:
         refuse(row, f"has no {', '.join(empty)}; every row below the header is an item")
-    tier = _TIER.fullmatch(cells["tier"])
-    if tier and int(tier[1]) <= bounds.TIER:
-        return cells["id"], cells["name"], cells["lane"], int(tier[1]), cells["grade"]
+    if _TIER.fullmatch(cells["tier"]):
+        tier = float(cells["tier"].replace(",", "."))
+        if tier.is_integer() and tier <= bounds.TIER:
+            return cells["id"], cells["name"], cells["lane"], int(tier), cells["grade"]
     if cells["tier"]:
         refuse(row, f"tier: must be a whole number from 0 to {bounds.TIER:,}, not {show(cells['tier'])}")
     return None
@@ -81,6 +83,10 @@ def _check_spelling(column: Column, refuse: Refuse) -> None:
     """A `Rare` among the `rare` would never drop, and nobody would notice."""
     first: dict[str, int] = {}
     for row, cell in column.cells.items():
-        earlier = first.setdefault(cell.casefold(), row)
+        earlier = first.setdefault(unicodedata.normalize("NFKC", cell).casefold().rstrip("."), row)
         if column.cells[earlier] != cell:
-            refuse(row, f"{column.name}: {show(cell)} is {show(column.cells[earlier])} on row {earlier}")
+            refuse(
+                row,
+                f"{column.name}: {show(cell)} is spelt {show(column.cells[earlier])} on row {earlier}; "
+                "pick one spelling",
+            )

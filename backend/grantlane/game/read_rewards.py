@@ -1,7 +1,6 @@
 """[currencies], [drops] and [claims]."""
 
 import json
-import math
 
 from grantlane.game import bounds
 from grantlane.game.descriptors import Descriptors
@@ -84,7 +83,10 @@ def _check_json(node: Node, depth: int) -> None:
     elif isinstance(value, int):
         if abs(value) > MAX_INTEGER:
             node.refuse(f"is past {MAX_INTEGER:,}, so JavaScript would round it; put it in quotes")
-    elif not (isinstance(value, str) or (isinstance(value, float) and math.isfinite(value))):
+    elif isinstance(value, float):
+        if not abs(value) <= bounds.EXTRA_FLOAT:
+            node.expect(f"a number within {bounds.EXTRA_FLOAT} of zero")
+    elif not isinstance(value, str):
         node.refuse(f"JSON cannot hold {show(value)}; put it in quotes")
 
 
