@@ -106,3 +106,9 @@ def test_the_message_names_the_cause(mistakes, text, said):
     [line] = mistakes(items=text)
     assert line.startswith("items.csv: ")
     assert said in line
+
+
+def test_an_accent_matches_in_either_unicode_form(load):
+    toml = '[[claims.sell]]\nitem = { lane = "e\u0301pe" }'
+    game = load(toml, f"{HEADER}\na,A,\u00e9pe,1,rare\nb,B,e\u0301pe,1,rare")
+    assert len(game.candidates(game.claims["sell"][0].item)) == 2

@@ -1,5 +1,6 @@
 """`item = "id"` and `item = { lane, tier, grade }`, checked against items.csv."""
 
+import unicodedata
 from collections.abc import Mapping
 from itertools import product
 
@@ -7,6 +8,12 @@ from grantlane.game import bounds
 from grantlane.game.mistakes import show, suggest
 from grantlane.game.model import Descriptor, Item
 from grantlane.game.node import Node
+
+
+def _word(node: Node) -> str | None:
+    """In the form that items.csv is read in."""
+    text = node.text()
+    return text and unicodedata.normalize("NFC", text)
 
 
 class Descriptors:
@@ -24,11 +31,11 @@ class Descriptors:
     def read(self, node: Node) -> Descriptor | None:
         before = len(node.mistakes)
         if isinstance(node.value, str):
-            descriptor = Descriptor(id=node.text())
+            descriptor = Descriptor(id=_word(node))
         elif isinstance(node.value, dict):
             node.allow("id", "lane", "tier", "grade")
             tier = node["tier"].integer(0, 0, bounds.TIER) if node["tier"].given else None
-            descriptor = Descriptor(node["id"].text(), node["lane"].text(), tier, node["grade"].text())
+            descriptor = Descriptor(_word(node["id"]), _word(node["lane"]), tier, _word(node["grade"]))
         else:
             node.expect('an id in quotes, or a table such as { lane = "weapon", tier = 1 }')
             return None

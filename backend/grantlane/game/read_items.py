@@ -16,7 +16,8 @@ _FORMULA_ERRORS = {"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#N
 
 
 def read_items(text: str, mistakes: list[Mistake]) -> dict[str, Item]:
-    sheet = read_sheet(text, mistakes)
+    # An accent can be stored in two ways that look alike, and pasted text mixes them.
+    sheet = read_sheet(unicodedata.normalize("NFC", text), mistakes)
     if sheet is None:
         return {}
     faults: list[tuple[int, str]] = []
