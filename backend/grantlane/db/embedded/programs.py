@@ -10,7 +10,7 @@ from grantlane.db.embedded.errors import EmbeddedError
 from grantlane.db.embedded.install import MAJOR, install, shared_prefix
 from grantlane.db.embedded.user import User
 
-_OLDEST_MAJOR = 15
+OLDEST_MAJOR = 15
 
 # An installer writes the prefix into the programs, over a placeholder of 255 bytes.
 _LONGEST_PREFIX = 200
@@ -30,8 +30,8 @@ def find_programs(cluster: Cluster, user: User, given: Path | None) -> Programs:
         _require_same_major(cluster, MAJOR)
         return Programs(install(_prefix(cluster, user)), has_lz4=True)
     major = _major_of(given, user)
-    if major < _OLDEST_MAJOR:
-        raise EmbeddedError(f"{given} holds PostgreSQL {major}; Grantlane needs {_OLDEST_MAJOR} or later")
+    if major < OLDEST_MAJOR:
+        raise EmbeddedError(f"{given} holds PostgreSQL {major}; Grantlane needs {OLDEST_MAJOR} or later")
     _require_same_major(cluster, major)
     return Programs(given, has_lz4=False)
 

@@ -1,0 +1,93 @@
+"""The `grantlane` command.
+
+A subcommand is an `_add_*` function that declares its arguments and a `run`. Each `run` imports what it
+needs, so that one command does not pay for the others.
+"""
+
+import argparse
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeAlias
+
+from grantlane.resources import example_game_folder
+
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="grantlane", description="A backend for games with a JSON save.")
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for add in (_add_serve, _add_init, _add_check):
+        add(commands)
+    options = parser.parse_args(arguments)
+    status: int = options.run(options)
+    return status
+
+
+def _add_serve(commands: Commands) -> None:
+    def run(options: argparse.Namespace) -> int:
+        from grantlane.serve.command import serve
+
+        game = options.game or example_game_folder()
+        return serve(game, options.data, options.host, options.port, options.workers)
+
+    parser = commands.add_parser("serve", help="migrate the database, then serve a game")
+    parser.add_argument("--game", type=Path, metavar="DIR", help="the game folder (default: the example)")
+    parser.add_argument(
+        "--data",
+        type=Path,
+        default=Path("grantlane-data"),
+        metavar="DIR",
+        help="where secrets and the database are kept (default: ./%(default)s)",
+    )
+    parser.add_argument("--host", default="127.0.0.1", help="address to listen on (default: %(default)s)")
+    parser.add_argument("--port", type=_between(1, 65535), default=8000, help="default: %(default)s")
+    parser.add_argument(
+        "--workers", type=_between(1, 64), default=1, metavar="N", help="processes (default: %(default)s)"
+    )
+    parser.set_defaults(run=run)
+
+
+def _add_init(commands: Commands) -> None:
+    def run(options: argparse.Namespace) -> int:
+        from grantlane.game.commands import init
+
+        return init(options.folder)
+
+    parser = commands.add_parser("init", help="write a starter game")
+    parser.add_argument("folder", type=Path, metavar="DIR")
+    parser.set_defaults(run=run)
+
+
+def _add_check(commands: Commands) -> None:
+    def run(options: argparse.Namespace) -> int:
+        from grantlane.game.commands import check
+
+        return check(options.folder)
+
+    parser = commands.add_parser("check", help="name each mistake in a game folder")
+    parser.add_argument("folder", type=Path, metavar="DIR")
+    parser.set_defaults(run=run)
+
+
+def _between(least: int, most: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not least <= int(text) <= most:
+            raise argparse.ArgumentTypeError(f"must be from {least} to {most}")
+        return int(text)
+
+    return number
+
+
+class _Version(argparse.Action):
+    def __call__(self, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"grantlane {version('grantlane')}")
+        sys.exit(0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""`grantlane serve`: the processes, files and sockets around the app."""

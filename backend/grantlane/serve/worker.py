@@ -1,0 +1,31 @@
+"""What a worker process runs before Granian hands it requests."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from grantlane.game.model import Game
+from grantlane.settings import Settings
+
+
+def load_app(game: Game, settings: Settings) -> Callable[..., Any]:
+    """The arguments arrive through a pipe, so a worker that is replaced serves the same game as the rest."""
+    # Until Granian sets its own handler, Ctrl-C should end a worker without a traceback.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+    # Imported here because the main process, which imports this module too, has no use for it.
+    from grantlane.app import create_app
+
+    return create_app(game, settings)
+
+
+def _exit_with_parent() -> None:
+    """A worker that outlived a killed server would hold its port."""
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(1)
