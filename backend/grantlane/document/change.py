@@ -1,0 +1,112 @@
+"""What differs between two versions of a save, found without reading the runs that they share."""
+
+from collections.abc import Iterator
+
+from msgspec import Raw
+
+from grantlane.document import nodes
+from grantlane.document.layout import Branch, Child, Run
+from grantlane.document.model import Document, Value
+from grantlane.document.pointer import ANY, Path
+
+_Placed = list[tuple[int, Run | Child]]
+
+
+class Change:
+    """The old and the new value at one path. None stands for no value."""
+
+    __slots__ = ("_members", "document", "new", "old", "path")
+
+    def __init__(self, document: Document, old: Value | None, new: Value | None, path: Path = ()) -> None:
+        # Either version will do: they share their texts.
+        self.document = document
+        self.old = old
+        self.new = new
+        self.path = path
+        self._members: dict[bool, tuple[dict[str, Value], dict[str, Value]]] = {}
+
+    def at(self, pattern: Path, *, ordered: bool = True) -> list["Change"]:
+        """The changes at the paths that match `pattern`.
+
+        Without `ordered`, members that only shifted along an array under `*` may be left out. That suits
+        a caller who counts values and does not mind where each is.
+        """
+        changes = [self]
+        for token in pattern:
+            changes = [inner for each in changes for inner in each._step(token, ordered or token != ANY)]
+        return changes
+
+    def containers(self) -> tuple[list[Raw], list[Raw]]:
+        """Each side as objects or arrays that hold, between them, at least the members that came or went."""
+        old, new = self._unshared(ordered=False)
+        return list(self._containers(self.old, old)), list(self._containers(self.new, new))
+
+    def _step(self, token: str, ordered: bool) -> list["Change"]:
+        if ordered not in self._members:
+            old_segments, new_segments = self._unshared(ordered)
+            self._members[ordered] = (
+                self._expand(self.old, old_segments),
+                self._expand(self.new, new_segments),
+            )
+        old, new = self._members[ordered]
+        return [
+            Change(self.document, old.get(each), new.get(each), (*self.path, each))
+            for each in ({**old, **new} if token == ANY else (token,))
+            if old.get(each) != new.get(each)
+        ]
+
+    def _unshared(self, ordered: bool) -> tuple[_Placed, _Placed]:
+        old, new = _placed(self.old), _placed(self.new)
+        if not (isinstance(self.old, Branch) and isinstance(self.new, Branch)):
+            return old, new
+        if self.old.is_object != self.new.is_object:
+            return old, new
+        by_position = ordered and not self.old.is_object
+        waiting: dict[tuple[int, int], list[int]] = {}
+        for place, (position, segment) in enumerate(old):
+            if isinstance(segment, Run):
+                waiting.setdefault((segment.digest, position if by_position else 0), []).append(place)
+        shared: set[int] = set()
+        fresh: _Placed = []
+        for position, segment in new:
+            twins = isinstance(segment, Run) and waiting.get((segment.digest, position if by_position else 0))
+            if twins:
+                shared.add(twins.pop())
+            else:
+                fresh.append((position, segment))
+        return [each for place, each in enumerate(old) if place not in shared], fresh
+
+    def _expand(self, value: Value | None, segments: _Placed) -> dict[str, Value]:
+        if isinstance(value, Raw):
+            return _by_token(nodes.split(value), 0)
+        members: dict[str, Value] = {}
+        for position, segment in segments:
+            assert value is not None
+            if isinstance(segment, Run):
+                members.update(_by_token(self.document.open(value, segment), position))
+            else:
+                members[segment.token(position)] = segment.branch
+        return members
+
+    def _containers(self, value: Value | None, segments: _Placed) -> Iterator[Raw]:
+        if isinstance(value, Raw):
+            yield value
+        for _, segment in segments:
+            assert isinstance(value, Branch)
+            yield self.document.raw(Branch(value.is_object, 0, [segment]))
+
+
+def _placed(value: Value | None) -> _Placed:
+    placed: _Placed = []
+    position = 0
+    for segment in value.segments if isinstance(value, Branch) else ():
+        placed.append((position, segment))
+        position += segment.count
+    return placed
+
+
+def _by_token(container: nodes.Object | nodes.Array | None, first: int) -> dict[str, Value]:
+    # A container that was only just split holds nothing but Raw.
+    if isinstance(container, nodes.Array):
+        return {str(position): each for position, each in enumerate(container.members, first)}  # type: ignore[misc]
+    return {} if container is None else container.members  # type: ignore[return-value]

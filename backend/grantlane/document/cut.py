@@ -1,0 +1,206 @@
+"""Cut text into runs and give each run a part: by the game's groups first, then by size."""
+
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from itertools import accumulate, count, groupby
+
+from msgspec import Raw
+
+from grantlane.document import nodes
+from grantlane.document.layout import Branch, Child, Run, mark
+from grantlane.document.model import Document, digest
+from grantlane.document.pointer import ANY, Path
+from grantlane.document.text import check_depth, unshield
+
+Groups = Mapping[str, Sequence[Path]]
+
+# A run of this size compresses to a row that fits in a PostgreSQL page several times over.
+RUN_BYTES = 8192
+# Past this many, runs grow instead of multiplying: the layout is read and written at every save.
+USUAL_RUNS = 64
+# A layout that patches or wildcards have splintered past this is cut afresh.
+MAX_RUNS = 512
+# Each level down parses the text again, so a value nested deeper than this stays whole.
+MAX_DESCENT = 12
+HEAD_BYTES = 16
+
+
+def run_bytes(save_bytes: int) -> int:
+    return max(RUN_BYTES, save_bytes // USUAL_RUNS)
+
+
+class Cutter:
+    """Builds the segments of one new version of `old`. Call `finish` with the root that they make."""
+
+    def __init__(self, old: Document, groups: Groups, save_bytes: int) -> None:
+        self.old = old
+        self.marks = dict(old.marks)
+        self.patterns = [(name, path) for name, paths in groups.items() for path in paths]
+        self.target = run_bytes(save_bytes)
+        # Twice the target, so that a run near it is not split and joined by turns.
+        self.largest = 2 * self.target
+        # New runs that wait for a part, each with the group that it falls under.
+        self.unnamed: list[tuple[Run, str]] = []
+
+    def root(self, text: bytes) -> Branch:
+        branch = self.branch(text, ())
+        if branch is None:
+            whole = nodes.split(text)
+            assert isinstance(whole, nodes.Object)
+            branch = Branch.of(True, [self.run(text, whole, 1)])
+            self.unnamed.append((branch.runs()[0], ""))
+        return branch
+
+    def branch(self, text: bytes, path: Path) -> Branch | None:
+        """None for a scalar, and for an object that repeats a key: cutting that would drop one."""
+        container = nodes.split(text)
+        if container is None:
+            return None
+        is_object = isinstance(container, nodes.Object)
+        if is_object and len(nodes.encode(container)) != len(text):
+            return None
+        return Branch.of(is_object, self.segments(container, path, 0))
+
+    def must_cut(self, path: Path) -> set[str]:
+        """The members of the container at `path` that are cut however small they are."""
+        depth = len(path)
+        return {each[depth] for _, each in self.patterns if len(each) > depth + 1 and _leads(each, path)}
+
+    def group(self, path: Path) -> str:
+        """The group with the longest path that holds `path`."""
+        found = [
+            (len(each), name) for name, each in self.patterns if len(each) <= len(path) and _leads(each, path)
+        ]
+        return max(found)[1] if found else ""
+
+    def segments(self, container: nodes.Object | nodes.Array, path: Path, first: int) -> list[Run | Child]:
+        """Cut members, all `Raw`, of the container at `path`. In an array, they start at index `first`."""
+        values = raws(container)
+        keys = list(container.members) if isinstance(container, nodes.Object) else None
+        sizes = list(map(len, values))
+
+        def token(position: int) -> str:
+            return str(first + position) if keys is None else keys[position]
+
+        children: dict[int, Child] = {}
+        if len(path) < MAX_DESCENT:
+            forced = self.must_cut(path)
+            every = ANY in forced and len(values) <= USUAL_RUNS
+            for position, size in enumerate(sizes):
+                wanted = size > self.largest or every or (forced and token(position) in forced)
+                if wanted and (branch := self.branch(bytes(values[position]), (*path, token(position)))):
+                    children[position] = Child(spelled_key(container, token(position)), branch)
+
+        depth = len(path)
+        named = {each[depth] for _, each in self.patterns if len(each) == depth + 1 and _leads(each, path)}
+        inherited = self.group((*path, ANY))
+
+        def kind(position: int) -> str | int:
+            if position in children:
+                return position
+            return self.group((*path, token(position))) if token(position) in named else inherited
+
+        if keys is not None:
+            sizes = [size + len(key) + 3 for size, key in zip(sizes, keys, strict=True)]
+        stretches: list[tuple[str | int, int]] = [(inherited, len(values))] if values else []
+        if children or named:
+            stretches = [(key, len(list(same))) for key, same in groupby(map(kind, range(len(values))))]
+
+        segments: list[Run | Child] = []
+        start = 0
+        for group, length in stretches:
+            if isinstance(group, int):
+                segments.append(children[group])
+            else:
+                ends = self._ends(sizes[start : start + length])
+                for low, high in zip([0, *ends], ends, strict=False):
+                    piece = section(container, keys, start + low, start + high)
+                    run = self.run(nodes.encode(piece), piece, depth + 1)
+                    segments.append(run)
+                    # A large value in a group gets parts of its own, so that it does not drag the rest along.
+                    if group and len(ends) == 1 and not self._inside_group(path):
+                        run.part = group
+                    else:
+                        self.unnamed.append((run, group))
+            start += length
+        return segments
+
+    def _inside_group(self, path: Path) -> bool:
+        return bool(path) and bool(self.group(path))
+
+    def _ends(self, sizes: list[int]) -> list[int]:
+        totals = list(accumulate(size + 1 for size in sizes))
+        ends: list[int] = []
+        done = 0
+        while totals[-1] - done > self.largest:
+            ends.append(bisect_left(totals, done + self.target) + 1)
+            done = totals[ends[-1] - 1]
+        return ends if done == totals[-1] else [*ends, len(sizes)]
+
+    def run(self, shielded: bytes, container: nodes.Object | nodes.Array, depth: int) -> Run:
+        """A run, in no part yet, of all of `container`. Its members sit inside `depth` containers."""
+        text = unshield(shielded[1:-1])
+        check_depth(text, depth)
+        run = Run("", len(container.members), len(text), digest(text), text[:HEAD_BYTES])
+        self.old.texts.known[run.digest] = text
+        if isinstance(container, nodes.Object):
+            marks = b"".join(map(mark, container.members))
+            run.keys = digest(marks)
+            self.marks[run.keys] = marks
+        return run
+
+    def finish(self, root: Branch) -> Document:
+        runs = root.runs()
+        if self.unnamed:
+            self._name({run.part for run in runs})
+        return Document(root, {run.keys: self.marks[run.keys] for run in runs if run.keys}, self.old.texts)
+
+    def _name(self, taken: set[str]) -> None:
+        """Hand on the parts that fell free: the same text keeps its part, and an UPDATE beats an INSERT."""
+        free = {run.part: run for run in self.old.root.runs() if "~" in run.part and run.part not in taken}
+        taken = taken | set(free)
+        for trait in ("digest", "head", None):
+            if not free:
+                break
+            by_trait: dict[tuple[str, object], list[str]] = {}
+            for name, run in reversed(free.items()):
+                by_trait.setdefault((name.partition("~")[0], trait and getattr(run, trait)), []).append(name)
+            for run, group in self.unnamed:
+                if not run.part and (names := by_trait.get((group, trait and getattr(run, trait)))):
+                    run.part = names.pop()
+                    del free[run.part]
+        numbers = count(1)
+        for run, group in self.unnamed:
+            while not run.part:
+                name = f"{group}~{next(numbers)}"
+                run.part = "" if name in taken else name
+
+
+def cut(text: bytes, groups: Groups, old: Document) -> Document:
+    """Cut a whole save, shielded and compact, taking nothing from `old` but the names of its parts."""
+    cutter = Cutter(old, groups, len(text))
+    document = cutter.finish(cutter.root(text))
+    return cut(text, {}, old) if groups and len(document.root.runs()) > MAX_RUNS else document
+
+
+def raws(container: nodes.Object | nodes.Array) -> list[Raw]:
+    members = container.members.values() if isinstance(container, nodes.Object) else container.members
+    return [each if isinstance(each, Raw) else Raw(nodes.encode(each)) for each in members]
+
+
+def section(
+    container: nodes.Object | nodes.Array, keys: list[str] | None, start: int, end: int
+) -> nodes.Object | nodes.Array:
+    if isinstance(container, nodes.Array):
+        return nodes.Array(container.members[start:end])
+    assert keys is not None
+    return nodes.Object({key: container.members[key] for key in keys[start:end]}, container.spellings)
+
+
+def spelled_key(container: nodes.Object | nodes.Array, token: str) -> str | None:
+    return container.spellings.get(token, token) if isinstance(container, nodes.Object) else None
+
+
+def _leads(pattern: Path, path: Path) -> bool:
+    """Whether the two agree as far as the shorter goes."""
+    return all(wanted in (ANY, token) for wanted, token in zip(pattern, path, strict=False))

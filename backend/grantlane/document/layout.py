@@ -1,0 +1,91 @@
+"""How a save is cut: a tree whose leaves are runs of members, each kept in a named part.
+
+These structs are stored with every save. A field may be added last, with a default; none may be moved.
+"""
+
+import zlib
+from collections.abc import Iterator
+
+import msgspec
+from msgspec import Struct
+
+from grantlane.document.pointer import Path
+from grantlane.document.text import meaning, unshield
+
+
+class Run(Struct, array_like=True, tag=0, gc=False):
+    """Neighbouring members of one object or array. Its text is theirs, with commas and no brackets."""
+
+    part: str
+    count: int
+    size: int
+    digest: int
+    # The text's first bytes, to find it again in an upload.
+    head: bytes
+    # In an object: the digest of this run's key marks, which a Document holds apart since they seldom change.
+    keys: int = 0
+
+
+class Child(Struct, array_like=True, tag=1, gc=False):
+    """One member that is itself cut. In an object, `key` is its shielded spelling."""
+
+    key: str | None
+    branch: "Branch"
+
+    @property
+    def count(self) -> int:
+        return 1
+
+    @property
+    def prefix(self) -> bytes:
+        return b"" if self.key is None else unshield(msgspec.json.encode(self.key)) + b":"
+
+    @property
+    def size(self) -> int:
+        return len(self.prefix) + self.branch.size
+
+    def token(self, position: int) -> str:
+        return str(position) if self.key is None else meaning(self.key)
+
+
+class Branch(Struct, array_like=True, gc=False):
+    is_object: bool
+    size: int
+    segments: list[Run | Child]
+
+    @classmethod
+    def of(cls, is_object: bool, segments: list[Run | Child]) -> "Branch":
+        commas = max(len(segments) - 1, 0)
+        return cls(is_object, 2 + commas + sum([segment.size for segment in segments]), segments)
+
+    def wrap(self, members: bytes) -> bytes:
+        return b"{%b}" % members if self.is_object else b"[%b]" % members
+
+    def runs(self) -> list[Run]:
+        """Every run at any depth, in the order of the text."""
+        found: list[Run] = []
+        for segment in self.segments:
+            if isinstance(segment, Run):
+                found.append(segment)
+            else:
+                found += segment.branch.runs()
+        return found
+
+    def places(self, path: Path = (), offset: int = 0) -> Iterator[tuple[Run, Path, int]]:
+        """Every run, with its container's path and where its text starts in the whole save."""
+        position = 0
+        offset += 1
+        for segment in self.segments:
+            if isinstance(segment, Run):
+                yield segment, path, offset
+            else:
+                yield from segment.branch.places(
+                    (*path, segment.token(position)), offset + len(segment.prefix)
+                )
+            position += segment.count
+            offset += segment.size + 1
+
+
+def mark(key: str) -> bytes:
+    """Two bytes that say which runs may hold a key, without reading them."""
+    return (zlib.crc32(key.encode(errors="surrogatepass")) & 0xFFFF).to_bytes(2)

@@ -1,0 +1,159 @@
+"""A save as a layout, plus as much of its text as has been needed so far."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import zstandard
+from msgspec import Raw
+from xxhash import xxh3_64_intdigest
+
+from grantlane.document import nodes
+from grantlane.document.frames import compress, decompress
+from grantlane.document.layout import Branch, Run, mark
+from grantlane.document.pointer import Path
+from grantlane.document.text import shield, unshield
+
+Value = Raw | Branch
+
+digest = xxh3_64_intdigest
+
+
+class Unloaded(Exception):
+    """The work needs a part that is not at hand. Supply its frame and run the work again."""
+
+    def __init__(self, part: str) -> None:
+        self.part = part
+
+
+@dataclass(slots=True)
+class Texts:
+    """The text of runs, by digest. A save and the versions made from it share one of these."""
+
+    # Stored parts, still compressed.
+    frames: dict[str, bytes] = field(default_factory=dict)
+    known: dict[int, bytes] = field(default_factory=dict)
+
+    def of(self, run: Run) -> bytes:
+        """A frame that is damaged, or is of another version, counts as not at hand."""
+        if run.digest not in self.known and run.part in self.frames:
+            try:
+                # Compact JSON has no line break of its own.
+                texts = decompress(self.frames[run.part]).split(b"\n")
+            except zstandard.ZstdError:
+                texts = []
+            self.known.update({digest(text): text for text in texts})
+        if run.digest not in self.known:
+            raise Unloaded(run.part)
+        return self.known[run.digest]
+
+
+@dataclass(slots=True)
+class Document:
+    """Never changed in place: a patch or an upload gives a new one that shares the untouched runs."""
+
+    root: Branch
+    # The key marks of object runs, by Run.keys.
+    marks: dict[int, bytes]
+    texts: Texts
+
+    @classmethod
+    def empty(cls) -> "Document":
+        return cls(Branch.of(True, []), {}, Texts())
+
+    @property
+    def size(self) -> int:
+        return self.root.size
+
+    def parts(self) -> dict[str, list[Run]]:
+        parts: dict[str, list[Run]] = {}
+        for run in self.root.runs():
+            parts.setdefault(run.part, []).append(run)
+        return parts
+
+    def frame(self, runs: Iterable[Run]) -> bytes:
+        return compress(b"\n".join([self.texts.of(run) for run in runs]))
+
+    def text(self, value: Value | None = None) -> bytes:
+        """The client's bytes, of one value or of the whole save."""
+        value = self.root if value is None else value
+        if isinstance(value, Raw):
+            return unshield(value)
+        members = [
+            self.texts.of(each) if isinstance(each, Run) else each.prefix + self.text(each.branch)
+            for each in value.segments
+        ]
+        return value.wrap(b",".join(members))
+
+    def raw(self, value: Value) -> Raw:
+        return value if isinstance(value, Raw) else Raw(shield(self.text(value)))
+
+    def open(self, branch: Branch, run: Run) -> nodes.Object | nodes.Array:
+        container = nodes.split(branch.wrap(shield(self.texts.of(run))))
+        assert container is not None
+        return container
+
+    def holders(self, branch: Branch, token: str) -> list[tuple[int, str]]:
+        """The segments that may hold `token`: each one's place, and what the token is inside it."""
+        if branch.is_object:
+            wanted = mark(token)
+            return [
+                (place, token)
+                for place, each in enumerate(branch.segments)
+                if (wanted in self.marks[each.keys] if isinstance(each, Run) else each.token(0) == token)
+            ]
+        return locate(token, [each.count for each in branch.segments])
+
+    def member(self, value: Value, token: str) -> Value | None:
+        if isinstance(value, Raw):
+            return _get(nodes.split(value), token)
+        for place, inner in self.holders(value, token):
+            segment = value.segments[place]
+            if not isinstance(segment, Run):
+                return segment.branch
+            if (found := _get(self.open(value, segment), inner)) is not None:
+                return found
+        return None
+
+    def at(self, path: Path) -> Value | None:
+        value: Value | None = self.root
+        for token in path:
+            value = None if value is None else self.member(value, token)
+        return value
+
+    def parts_at(self, path: Path, branch: Branch | None = None) -> set[str]:
+        """The parts that reading or changing `path` is likely to need. It reads none of them."""
+        branch = branch or self.root
+        if not path:
+            return {run.part for run in branch.runs()}
+        places = [place for place, _ in self.holders(branch, path[0])]
+        # What is not there yet would be added at the end.
+        segments = [branch.segments[place] for place in places] or branch.segments[-1:]
+        parts: set[str] = set()
+        for segment in segments:
+            if isinstance(segment, Run):
+                parts.add(segment.part)
+            elif places:
+                parts |= self.parts_at(path[1:], segment.branch)
+        return parts
+
+
+def locate(token: str, counts: list[int]) -> list[tuple[int, str]]:
+    """Which of an array's segments, of these lengths, holds index `token`, and at which index of its own."""
+    try:
+        position = nodes.index(token, sum(counts))
+    except nodes.Missing:
+        return []
+    place = 0
+    while position >= counts[place]:
+        position -= counts[place]
+        place += 1
+    return [(place, str(position))]
+
+
+def _get(container: nodes.Container | None, token: str) -> Raw | None:
+    try:
+        found = None if container is None else container.get(token)
+    except nodes.Missing:
+        return None
+    assert not isinstance(found, nodes.Container)
+    return found

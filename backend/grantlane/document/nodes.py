@@ -1,0 +1,126 @@
+"""Objects and arrays opened one level deep. Members stay as text until something reaches into them."""
+
+import re
+from abc import ABC, abstractmethod
+from typing import TypeAlias
+
+import msgspec
+from msgspec import Raw
+
+from grantlane.document.text import meaning, spelling
+
+Node: TypeAlias = "Raw | Container"
+
+_INDEX = re.compile("0|[1-9][0-9]{0,17}")
+_split_object = msgspec.json.Decoder(dict[str, Raw]).decode
+_split_array = msgspec.json.Decoder(list[Raw]).decode
+
+
+class Missing(LookupError):
+    """A token names nothing in its container."""
+
+
+class Container(ABC):
+    """Each method takes one token of a JSON Pointer, and raises Missing if it leads nowhere."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def get(self, token: str) -> Node: ...
+
+    @abstractmethod
+    def replace(self, token: str, node: Node) -> None: ...
+
+    @abstractmethod
+    def add(self, token: str, node: Node) -> None: ...
+
+    @abstractmethod
+    def remove(self, token: str) -> Node: ...
+
+    @abstractmethod
+    def encodable(self) -> object: ...
+
+
+class Object(Container):
+    __slots__ = ("members", "spellings")
+
+    def __init__(self, members: dict[str, Node], spellings: dict[str, str]) -> None:
+        self.members = members
+        # Only for the keys that are written with escapes.
+        self.spellings = spellings
+
+    def get(self, token: str) -> Node:
+        if token not in self.members:
+            raise Missing
+        return self.members[token]
+
+    def replace(self, token: str, node: Node) -> None:
+        self.get(token)
+        self.members[token] = node
+
+    def add(self, token: str, node: Node) -> None:
+        if token not in self.members and (spelled := spelling(token)) != token:
+            self.spellings[token] = spelled
+        self.members[token] = node
+
+    def remove(self, token: str) -> Node:
+        self.get(token)
+        self.spellings.pop(token, None)
+        return self.members.pop(token)
+
+    def encodable(self) -> object:
+        if not self.spellings:
+            return self.members
+        return {self.spellings.get(key, key): node for key, node in self.members.items()}
+
+
+class Array(Container):
+    __slots__ = ("members",)
+
+    def __init__(self, members: list[Node]) -> None:
+        self.members = members
+
+    def get(self, token: str) -> Node:
+        return self.members[index(token, len(self.members))]
+
+    def replace(self, token: str, node: Node) -> None:
+        self.members[index(token, len(self.members))] = node
+
+    def add(self, token: str, node: Node) -> None:
+        end = len(self.members)
+        self.members.insert(end if token == "-" else index(token, end + 1), node)
+
+    def remove(self, token: str) -> Node:
+        return self.members.pop(index(token, len(self.members)))
+
+    def encodable(self) -> object:
+        return self.members
+
+
+def index(token: str, length: int) -> int:
+    if not _INDEX.fullmatch(token) or int(token) >= length:
+        raise Missing
+    return int(token)
+
+
+def split(value: Raw | bytes) -> Object | Array | None:
+    """Open shielded, compact text. None for a scalar. A repeated key keeps its last value."""
+    text = bytes(value)
+    if text[0] == ord("["):
+        return Array(list(_split_array(text)))
+    if text[0] != ord("{"):
+        return None
+    members: dict[str, Node] = {**_split_object(text)}
+    if b"\\" not in text:
+        return Object(members, {})
+    keys = [meaning(spelled) for spelled in members]
+    spellings = {key: spelled for key, spelled in zip(keys, members, strict=True) if key != spelled}
+    return Object(dict(zip(keys, members.values(), strict=True)), spellings)
+
+
+def _encodable(container: Container) -> object:
+    return container.encodable()
+
+
+# Shielded text, from any node.
+encode = msgspec.json.Encoder(enc_hook=_encodable).encode

@@ -1,0 +1,200 @@
+"""RFC 6902 on a cut save. Untouched values keep their bytes, and supplied ones their spelling."""
+
+import json
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import msgspec
+from msgspec import Raw, Struct
+
+from grantlane.document import nodes, numbers, pointer
+from grantlane.document.cut import MAX_RUNS, Cutter, Groups, cut
+from grantlane.document.draft import Draft
+from grantlane.document.model import Document
+from grantlane.document.nodes import Container, Missing, Node
+from grantlane.document.pointer import Path
+from grantlane.document.text import MAX_DEPTH, TooDeep, check_depth, meaning, shield, unshield
+
+MAX_OPERATIONS = 100_000
+# A patch may read this many times the size limit. Honest ones read a fraction of the save.
+_WORK_FACTOR = 16
+# Comparing parses in Python, at this many times the cost of reading.
+_TEST_COST = 8
+_ABSENT = Raw()
+
+
+class BadPatch(ValueError):
+    """The patch does not apply. The message names the operation and the cause."""
+
+
+class PatchTooLarge(ValueError):
+    """The patch copies more than the size limit."""
+
+
+class _Written(Struct, gc=False):
+    op: Literal["add", "remove", "replace", "move", "copy", "test"]
+    path: str
+    value: Raw = _ABSENT
+    source: Raw = msgspec.field(default=_ABSENT, name="from")
+
+
+class Operation(NamedTuple):
+    op: str
+    path: Path
+    value: Raw = _ABSENT
+    source: Path = ()
+
+
+_decode = msgspec.json.Decoder(list[_Written]).decode
+
+
+def parse(patch: Raw) -> list[Operation]:
+    try:
+        written = _decode(patch)
+    except msgspec.ValidationError as error:
+        raise BadPatch(str(error)) from None
+    if len(written) > MAX_OPERATIONS:
+        raise BadPatch(f"a patch has at most {MAX_OPERATIONS} operations; send the whole save instead")
+    operations = []
+    for number, each in enumerate(written):
+        try:
+            source: Path = ()
+            if each.op in ("move", "copy"):
+                if bytes(each.source)[:1] != b'"':
+                    raise ValueError("`from` must be a JSON Pointer")
+                source = pointer.parse(json.loads(unshield(each.source)))
+            elif each.op != "remove" and each.value is _ABSENT:
+                raise ValueError("`value` is missing")
+            operations.append(Operation(each.op, pointer.parse(meaning(each.path)), each.value, source))
+        except ValueError as error:
+            raise BadPatch(f"operation {number}: {error}") from None
+    return operations
+
+
+def parts_for(document: Document, operations: Sequence[Operation]) -> set[str]:
+    paths = {each.path for each in operations} | {each.source for each in operations if each.source}
+    if len(paths) > MAX_RUNS:
+        return set(document.parts())
+    return {part for path in paths for part in document.parts_at(path)}
+
+
+def apply(document: Document, operations: Sequence[Operation], groups: Groups, limit: int) -> Document:
+    """All or nothing: `document` stays as it is. Raises BadPatch, PatchTooLarge or Unloaded."""
+    editor = _Editor(document, limit)
+    try:
+        for number, operation in enumerate(operations):
+            try:
+                editor.perform(operation)
+            except (Missing, BadPatch) as error:
+                cause = "the path does not exist" if isinstance(error, Missing) else error
+                where = pointer.spell(operation.path)[:200]
+                raise BadPatch(f"operation {number} ({operation.op} {where!a}): {cause}") from None
+        return editor.result(groups)
+    except (TooDeep, RecursionError):
+        raise BadPatch(f"the result is nested more than {MAX_DEPTH} levels deep") from None
+
+
+class _Editor:
+    def __init__(self, document: Document, limit: int) -> None:
+        self.document = document
+        self.root: Node = Draft(document, document.root)
+        self.copy_allowance = limit
+        self.work_allowance = _WORK_FACTOR * limit
+
+    def perform(self, operation: Operation) -> None:
+        op, path, value, source = operation
+        if op == "test":
+            if not self._equal(self._flat(self._get(path)), value):
+                raise BadPatch("the value is different")
+        elif op == "remove":
+            self._remove(path)
+        elif op == "replace" and path:
+            self._parent(path).replace(path[-1], value)
+        elif op == "copy":
+            value = self._flat(self._get(source))
+            self.copy_allowance -= len(value)
+            if self.copy_allowance < 0:
+                raise PatchTooLarge
+            self._add(path, value)
+        elif op != "move":
+            self._add(path, value)
+        elif source == path:
+            self._get(path)
+        elif source == path[: len(source)]:
+            raise BadPatch("a value cannot move into itself")
+        else:
+            self._add(path, self._flat(self._remove(source)))
+
+    def result(self, groups: Groups) -> Document:
+        if isinstance(self.root, Draft):
+            cutter = Cutter(self.document, groups, self.document.size)
+            patched = cutter.finish(self.root.settle(cutter, ()))
+            if len(patched.root.runs()) <= MAX_RUNS:
+                return patched
+            return cut(shield(patched.text()), groups, self.document)
+        text = nodes.encode(self.root)
+        if text[0] != ord("{"):
+            raise BadPatch("a save must stay a JSON object")
+        return cut(text, groups, self.document)
+
+    def _spend(self, work: int) -> None:
+        self.work_allowance -= work
+        if self.work_allowance < 0:
+            raise BadPatch("the patch reads the save too many times over; send the whole save instead")
+
+    def _opened(self, value: Raw) -> Container:
+        self._spend(len(value))
+        container = nodes.split(value)
+        if container is None:
+            raise Missing
+        return container
+
+    def _parent(self, path: Path) -> Container:
+        if isinstance(self.root, Raw):
+            self.root = self._opened(self.root)
+        container = self.root
+        for token in path[:-1]:
+            member = container.get(token)
+            if isinstance(member, Raw):
+                member = self._opened(member)
+                container.replace(token, member)
+            container = member
+        return container
+
+    def _get(self, path: Path) -> Node:
+        return self._parent(path).get(path[-1]) if path else self.root
+
+    def _add(self, path: Path, value: Raw) -> None:
+        if path:
+            self._parent(path).add(path[-1], value)
+        else:
+            self.root = value
+
+    def _remove(self, path: Path) -> Node:
+        if not path:
+            raise BadPatch("the whole save cannot be removed")
+        return self._parent(path).remove(path[-1])
+
+    def _flat(self, node: Node) -> Raw:
+        if isinstance(node, Raw):
+            return node
+        flat = Raw(nodes.encode(node))
+        self._spend(len(flat))
+        return flat
+
+    def _equal(self, one: Raw, other: Raw) -> bool:
+        if one == other:
+            return True
+        self._spend(_TEST_COST * (len(one) + len(other)))
+        return _comparable(one) == _comparable(other)
+
+
+def _comparable(value: Raw) -> object:
+    """Numbers are exact, and never equal to a boolean."""
+    text = unshield(value)
+    check_depth(text, 0)
+    return json.loads(text, parse_int=_exact, parse_float=_exact)
+
+
+def _exact(text: str) -> object:
+    return numbers.parse(text) or (text,)

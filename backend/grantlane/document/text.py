@@ -1,0 +1,98 @@
+r"""JSON text, checked and made safe for msgspec without changing what the client wrote.
+
+msgspec refuses lone surrogates, and would respell a key such as "\u00e9". So it only ever sees *shielded*
+text, in which every `\u` and `\/` hides behind a control character's escape. Shielding is exactly
+reversible. Throughout this package, `bytes` are the client's own, and a `Raw` is shielded and compact.
+"""
+
+import json
+import re
+from array import array
+from itertools import accumulate
+
+import msgspec
+from msgspec import Raw
+
+MAX_DEPTH = 200
+
+_BAD_UNICODE_ESCAPE = re.compile(rb"\\u(?![0-9a-fA-F]{4})")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
+_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
+_string = msgspec.json.Decoder(str).decode
+
+
+class Malformed(ValueError):
+    """The text is not JSON that a save can hold. The message names the cause."""
+
+
+class TooDeep(Malformed):
+    def __init__(self) -> None:
+        super().__init__(f"JSON is nested more than {MAX_DEPTH} levels deep")
+
+
+def shield(text: bytes) -> bytes:
+    if b"\\" not in text:
+        return text
+    return text.replace(b"\\u", b"\\u0001").replace(b"\\/", b"\\u0002")
+
+
+def unshield(shielded: bytes | Raw) -> bytes:
+    text = bytes(shielded)
+    if b"\\" not in text:
+        return text
+    return text.replace(b"\\u0002", b"\\/").replace(b"\\u0001", b"\\u")
+
+
+def admit(text: bytes) -> bytes:
+    """Shield text from outside, first checking the two things that msgspec then cannot."""
+    if not text.isascii():
+        try:
+            text.decode()
+        except UnicodeDecodeError as error:
+            raise Malformed(f"the text is not UTF-8 (byte {error.start})") from None
+    if b"\\" in text and _BAD_UNICODE_ESCAPE.search(text.replace(b"\\\\", b"")):
+        raise Malformed(r"JSON is malformed: \u needs four hex digits")
+    return shield(text)
+
+
+def compact(shielded: bytes) -> bytes:
+    """Check the syntax, and drop the white space between tokens. Every token keeps its spelling."""
+    try:
+        return msgspec.json.format(shielded, indent=-1)
+    except msgspec.DecodeError as error:
+        raise Malformed(str(error)) from None
+    except RecursionError:
+        raise TooDeep from None
+
+
+def check_depth(text: bytes, above: int) -> None:
+    """`text` is valid JSON that sits inside `above` containers."""
+    if b"\\" in text:
+        text = text.replace(b"\\\\", b"").replace(b'\\"', b"")
+    steps = text.translate(_STEPS, _NOT_STRUCTURE).replace(b'""', b"")
+    if b'"' in steps:
+        steps = b"".join(steps.split(b'"')[::2])
+    could_be = above + len(steps) // 2
+    if could_be > MAX_DEPTH and above + max(accumulate(array("b", steps)), default=0) > MAX_DEPTH:
+        raise TooDeep
+
+
+def meaning(spelling: str) -> str:
+    """What a string that was decoded from shielded text really says."""
+    if spelling.isprintable() and "\\" not in spelling:
+        return spelling
+    return str(json.loads(unshield(msgspec.json.encode(spelling))))
+
+
+def spelling(string: str) -> str:
+    """The inverse of `meaning`, spelled as JSON.stringify would."""
+    if string.isprintable() and "\\" not in string:
+        return string
+    text = _SURROGATE.sub(lambda lone: f"\\u{ord(lone[0]):04x}", json.dumps(string, ensure_ascii=False))
+    return _string(shield(text.encode()))
+
+
+def string_in(value: Raw) -> str | None:
+    """The string that `value` holds, or None if it holds something else."""
+    return meaning(_string(value)) if memoryview(value)[0] == ord('"') else None

@@ -1,0 +1,188 @@
+"""Cut an upload while parsing only what changed.
+
+Hashing is a hundred times faster than parsing. So the runs of the stored save are first looked for in the
+upload by their digests, and each one found gives way to a short stand-in. Only the rest is parsed. The result
+counts only if every stand-in turns up as a whole member of the container that its run came from, which
+proves that the upload is valid JSON and says the same. Otherwise the upload is cut from scratch.
+"""
+
+from array import array
+from contextlib import suppress
+from typing import NamedTuple
+
+from msgspec import Raw
+
+from grantlane.document import nodes
+from grantlane.document.cut import MAX_RUNS, Cutter, Groups, cut, raws, run_bytes, section
+from grantlane.document.layout import Branch, Child, Run, mark
+from grantlane.document.model import Document, digest
+from grantlane.document.pointer import Path
+from grantlane.document.text import Malformed, admit, compact, unshield
+
+# Shielded text never holds this escape, so no client can forge a stand-in.
+_STAND_IN = b'"\\u0003%04d"'
+_STAND_IN_BYTES = len(_STAND_IN % 0)
+# How far a run is looked for around where it should be, and how many look-alikes are hashed.
+_DRIFT_BYTES = 2048
+_TRIES = 200
+
+
+class _Found(NamedTuple):
+    run: Run
+    path: Path
+    start: int
+
+
+class _Astray(Exception):
+    """The stand-ins did not land where their runs belong."""
+
+
+def take_field(shielded: bytes, name: str) -> tuple[bytes, Raw]:
+    """Split a compact request body into one field and the JSON text of all the others."""
+    body = nodes.split(shielded)
+    if not isinstance(body, nodes.Object):
+        raise Malformed("the body must be a JSON object")
+    if name not in body.members:
+        raise Malformed(f"Object missing required field `{name}`")
+    value = body.remove(name)
+    assert isinstance(value, Raw)
+    return unshield(nodes.encode(body)), value
+
+
+def cut_upload(body: bytes, field: str, groups: Groups, old: Document) -> tuple[bytes, Document]:
+    """Cut the save in a request body's `field`. Returns the body's other fields too. Raises Malformed."""
+    with suppress(_Astray, Malformed):
+        return _around_known_runs(body, field, groups, old)
+    shielded = compact(admit(body))
+    if len(tight := unshield(shielded)) != len(body):
+        with suppress(_Astray, Malformed):
+            return _around_known_runs(tight, field, groups, old)
+    rest, data = take_field(shielded, field)
+    return rest, cut(_object_text(data, field), groups, old)
+
+
+def _object_text(data: Raw, field: str) -> bytes:
+    if (text := bytes(data))[0] != ord("{"):
+        raise Malformed(f"`{field}` must be a JSON object")
+    return text
+
+
+def _around_known_runs(body: bytes, field: str, groups: Groups, old: Document) -> tuple[bytes, Document]:
+    found = _find_runs(body, old)
+    if not found:
+        raise _Astray
+    pieces: list[bytes] = []
+    end = 0
+    for number, (run, _, start) in enumerate(found):
+        pieces += [admit(body[end:start]), _STAND_IN % number, b":0" if run.keys else b""]
+        end = start + run.size
+        old.texts.known[run.digest] = body[start:end]
+    skeleton = b"".join([*pieces, admit(body[end:])])
+    rest, data = take_field(compact(skeleton), field)
+    cutter = _Filler(old, groups, len(body), found)
+    root = cutter.branch(_object_text(data, field), ())
+    if root is None or cutter.placed != len(found) or len(root.runs()) > MAX_RUNS:
+        raise _Astray
+    return rest, cutter.finish(root)
+
+
+def _find_runs(body: bytes, old: Document) -> list[_Found]:
+    view = memoryview(body)
+    growth = len(body) - old.size
+    # Small runs are cut again with their neighbours, or each append would leave another one behind.
+    smallest = run_bytes(old.size) // 4
+    found: list[_Found] = []
+    end = shift = 0
+    for run, path, offset in old.root.places():
+        if run.size < smallest:
+            continue
+        start = offset + shift
+        if start < end or not _is_at(view, run, start):
+            slack = _DRIFT_BYTES + abs(growth - shift) + abs(start - end) // 16
+            last = start + slack + len(run.head)
+            start = max(end, start - slack) - 1
+            for _ in range(_TRIES):
+                start = body.find(run.head, start + 1, last)
+                if start < 0 or _is_at(view, run, start):
+                    break
+            else:
+                continue
+            if start < 0:
+                continue
+        found.append(_Found(run, path, start))
+        end, shift = start + run.size, start - offset
+    return found
+
+
+def _is_at(view: memoryview, run: Run, start: int) -> bool:
+    end = start + run.size
+    return (
+        0 < start < end < len(view)
+        and view[start - 1] in b",[{"
+        and view[end] in b",]}"
+        and digest(view[start:end]) == run.digest
+    )
+
+
+class _Filler(Cutter):
+    """Cuts text that has stand-ins, and puts their runs back."""
+
+    def __init__(self, old: Document, groups: Groups, save_bytes: int, found: list[_Found]) -> None:
+        super().__init__(old, groups, save_bytes)
+        self.found = found
+        self.placed = 0
+        self.containers = {each.path for each in found}
+
+    def must_cut(self, path: Path) -> set[str]:
+        depth = len(path)
+        below = {each[depth] for each in self.containers if len(each) > depth and each[:depth] == path}
+        return super().must_cut(path) | below
+
+    def segments(self, container: nodes.Object | nodes.Array, path: Path, first: int) -> list[Run | Child]:
+        if path not in self.containers:
+            return super().segments(container, path, first)
+        keys = list(container.members) if isinstance(container, nodes.Object) else None
+        segments: list[Run | Child] = []
+        kept: list[Run] = []
+        start = 0
+        for position, number in [*_stand_ins(container), (len(container.members), None)]:
+            if position > start:
+                segments += super().segments(section(container, keys, start, position), path, first)
+                first += position - start
+            start = position + 1
+            if number is not None:
+                run, home, _ = self.found[number]
+                if home != path or bool(run.keys) != (keys is not None):
+                    raise _Astray
+                kept.append(run)
+                segments.append(run)
+                first += run.count
+        self.placed += len(kept)
+        if keys is not None:
+            self._refuse_repeats(keys, kept)
+        return segments
+
+    def _refuse_repeats(self, keys: list[str], kept: list[Run]) -> None:
+        """A key must not be both in the parsed text and in a run that was skipped."""
+        marks = set(array("H", b"".join(map(mark, keys))))
+        for run in kept:
+            if not marks.isdisjoint(array("H", self.marks[run.keys])):
+                members = self.old.open(Branch(True, 0, []), run).members
+                if not set(keys).isdisjoint(members):
+                    raise _Astray
+
+
+def _stand_ins(container: nodes.Object | nodes.Array) -> list[tuple[int, int]]:
+    """The position of each stand-in among the members, and its number."""
+    if isinstance(container, nodes.Object):
+        # A client's own key can mean the same as a stand-in, but it is then spelled another way.
+        return [
+            (position, int(key[1:]))
+            for position, key in enumerate(container.members)
+            if key[:1] == "\x03" and key not in container.spellings
+        ]
+    return [
+        (position, int(text[7:-1]))
+        for position, value in enumerate(raws(container))
+        if len(value) == _STAND_IN_BYTES and (text := bytes(value)).startswith(_STAND_IN[:7])
+    ]

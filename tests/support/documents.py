@@ -1,0 +1,26 @@
+from msgspec import Raw
+
+from grantlane.document import patch
+from grantlane.document.model import Document, Texts
+from grantlane.document.text import admit, compact
+from grantlane.document.upload import cut_upload
+
+
+def upload(text, old=None, groups=None):
+    data = text if isinstance(text, bytes) else text.encode()
+    return cut_upload(b'{"n":1,"data":%b}' % data, "data", groups or {}, old or Document.empty())[1]
+
+
+def patched(document, text, groups=None, limit=16_000_000):
+    return patch.apply(document, patch.parse(Raw(compact(admit(text.encode())))), groups or {}, limit)
+
+
+def stored(document):
+    """The document as it comes back from the database: its layout and its frames, and nothing else."""
+    frames = {name: document.frame(runs) for name, runs in document.parts().items()}
+    return Document(document.root, document.marks, Texts(frames))
+
+
+def changed_parts(old, new):
+    before = old.parts()
+    return {name for name, runs in new.parts().items() if before.get(name) != runs}
