@@ -89,7 +89,7 @@ class Change:
         return members
 
     def _containers(self, value: Value | None, segments: _Placed) -> Iterator[Raw]:
-        if isinstance(value, Raw):
+        if isinstance(value, Raw) and memoryview(value)[0] in b"[{":
             yield value
         for _, segment in segments:
             assert isinstance(value, Branch)

@@ -23,6 +23,8 @@ MAX_RUNS = 512
 # Each level down parses the text again, so a value nested deeper than this stays whole.
 MAX_DESCENT = 12
 HEAD_BYTES = 16
+# The key of a member that is cut goes into the layout, so one with a longer key stays whole.
+MAX_KEY_LENGTH = 1024
 
 
 def run_bytes(save_bytes: int) -> int:
@@ -88,8 +90,13 @@ class Cutter:
             every = ANY in forced and len(values) <= USUAL_RUNS
             for position, size in enumerate(sizes):
                 wanted = size > self.largest or every or (forced and token(position) in forced)
-                if wanted and (branch := self.branch(bytes(values[position]), (*path, token(position)))):
-                    children[position] = Child(spelled_key(container, token(position)), branch)
+                if not wanted:
+                    continue
+                key = spelled_key(container, token(position))
+                if key is not None and len(key) > MAX_KEY_LENGTH:
+                    continue
+                if branch := self.branch(bytes(values[position]), (*path, token(position))):
+                    children[position] = Child(key, branch)
 
         depth = len(path)
         named = {each[depth] for _, each in self.patterns if len(each) == depth + 1 and _leads(each, path)}
@@ -180,7 +187,7 @@ def cut(text: bytes, groups: Groups, old: Document) -> Document:
     """Cut a whole save, shielded and compact, taking nothing from `old` but the names of its parts."""
     cutter = Cutter(old, groups, len(text))
     document = cutter.finish(cutter.root(text))
-    return cut(text, {}, old) if groups and len(document.root.runs()) > MAX_RUNS else document
+    return cut(text, {}, old) if groups and document.root.leaves() > MAX_RUNS else document
 
 
 def raws(container: nodes.Object | nodes.Array) -> list[Raw]:

@@ -3,15 +3,19 @@
 from msgspec import Raw
 
 from grantlane.document import nodes
-from grantlane.document.cut import Cutter, section, spelled_key
+from grantlane.document.cut import MAX_RUNS, Cutter, section, spelled_key
 from grantlane.document.layout import Branch, Child, Run
 from grantlane.document.model import Document, locate
 from grantlane.document.nodes import Array, Container, Missing, Node, Object
 from grantlane.document.pointer import Path
 
+# Each search for a key scans the marks of every run. Past this many, opening them all is cheaper.
+# `parts_for` asks for every part at the same count.
+_SEARCHES = MAX_RUNS
+
 
 class Draft(Container):
-    __slots__ = ("branch", "counts", "document", "opened", "places", "tail")
+    __slots__ = ("branch", "counts", "document", "opened", "places", "searched", "tail")
 
     def __init__(self, document: Document, branch: Branch) -> None:
         self.document = document
@@ -20,6 +24,7 @@ class Draft(Container):
         self.counts = [segment.count for segment in branch.segments]
         # Where each key of the opened segments is.
         self.places: dict[str, int] = {}
+        self.searched: set[str] = set()
         # New members go last: into the last run, or into a run of their own after anything else.
         self.tail = len(self.counts) - 1
         if not branch.segments or isinstance(branch.segments[-1], Child):
@@ -49,13 +54,23 @@ class Draft(Container):
             for found in locate(token, self.counts):
                 return found
             raise Missing
-        if token not in self.places:
-            for place, _ in self.document.holders(self.branch, token):
-                if token not in self.places:
-                    self._open(place)
+        if token not in self.places and token not in self.searched:
+            self._search(token)
         if token not in self.places:
             raise Missing
         return self.places[token], token
+
+    def _search(self, key: str) -> None:
+        if len(self.searched) > _SEARCHES:
+            return
+        self.searched.add(key)
+        if len(self.searched) > _SEARCHES:
+            for place in range(len(self.branch.segments)):
+                self._open(place)
+            return
+        for place, _ in self.document.holders(self.branch, key):
+            if key not in self.places:
+                self._open(place)
 
     def get(self, token: str) -> Node:
         place, inner = self._find(token)
@@ -85,6 +100,11 @@ class Draft(Container):
         self.places.pop(token, None)
         return node
 
+    def behind(self, token: str) -> int:
+        if self.branch.is_object:
+            return 0
+        return sum(self.counts[place] - int(inner) for place, inner in locate(token, self.counts))
+
     def encodable(self) -> object:
         if not self.opened:
             return self.document.raw(self.branch)
@@ -113,7 +133,7 @@ def _settle(
         return []
     if isinstance(was, Run):
         shielded = nodes.encode(container)
-        if len(shielded) <= max(cutter.largest, was.size + was.size // 8):
+        if len(shielded) <= cutter.largest:
             run = cutter.run(shielded, container, len(path) + 1)
             # With other keys, the members may belong to other groups.
             if run.keys == was.keys:

@@ -71,6 +71,10 @@ class Branch(Struct, array_like=True, gc=False):
                 found += segment.branch.runs()
         return found
 
+    def leaves(self) -> int:
+        """Runs, and cut containers that are empty: those hold no run, but fill the layout all the same."""
+        return sum([1 if isinstance(each, Run) else each.branch.leaves() for each in self.segments]) or 1
+
     def places(self, path: Path = (), offset: int = 0) -> Iterator[tuple[Run, Path, int]]:
         """Every run, with its container's path and where its text starts in the whole save."""
         position = 0

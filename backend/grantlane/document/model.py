@@ -1,7 +1,9 @@
 """A save as a layout, plus as much of its text as has been needed so far."""
 
+from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 import zstandard
 from msgspec import Raw
@@ -139,15 +141,13 @@ class Document:
 
 def locate(token: str, counts: list[int]) -> list[tuple[int, str]]:
     """Which of an array's segments, of these lengths, holds index `token`, and at which index of its own."""
+    starts = list(accumulate(counts, initial=0))
     try:
-        position = nodes.index(token, sum(counts))
+        position = nodes.index(token, starts[-1])
     except nodes.Missing:
         return []
-    place = 0
-    while position >= counts[place]:
-        position -= counts[place]
-        place += 1
-    return [(place, str(position))]
+    place = bisect_right(starts, position) - 1
+    return [(place, str(position - starts[place]))]
 
 
 def _get(container: nodes.Container | None, token: str) -> Raw | None:

@@ -7,13 +7,25 @@ from typing import TypeAlias
 import msgspec
 from msgspec import Raw
 
-from grantlane.document.text import meaning, spelling
+from grantlane.document.text import TooDeep, meaning, spelling
 
 Node: TypeAlias = "Raw | Container"
 
 _INDEX = re.compile("0|[1-9][0-9]{0,17}")
 _split_object = msgspec.json.Decoder(dict[str, Raw]).decode
 _split_array = msgspec.json.Decoder(list[Raw]).decode
+
+
+class _Occurrence:
+    """A key that equals no other, so that a dict keeps every repeat in order."""
+
+    __slots__ = ("spelled",)
+
+    def __init__(self, _: type, spelled: str) -> None:
+        self.spelled = spelled
+
+
+_split_repeats = msgspec.json.Decoder(dict[_Occurrence, Raw], dec_hook=_Occurrence).decode
 
 
 class Missing(LookupError):
@@ -39,6 +51,10 @@ class Container(ABC):
 
     @abstractmethod
     def encodable(self) -> object: ...
+
+    def behind(self, token: str) -> int:
+        """How many members adding or removing at `token` would shift. It never raises Missing."""
+        return 0
 
 
 class Object(Container):
@@ -96,6 +112,9 @@ class Array(Container):
     def encodable(self) -> object:
         return self.members
 
+    def behind(self, token: str) -> int:
+        return max(len(self.members) - int(token), 0) if _INDEX.fullmatch(token) else 0
+
 
 def index(token: str, length: int) -> int:
     if not _INDEX.fullmatch(token) or int(token) >= length:
@@ -105,7 +124,14 @@ def index(token: str, length: int) -> int:
 
 def split(value: Raw | bytes) -> Object | Array | None:
     """Open shielded, compact text. None for a scalar. A repeated key keeps its last value."""
-    text = bytes(value)
+    try:
+        return _split(bytes(value))
+    except RecursionError:
+        # Text that `compact` only just got through can overflow here, a few calls further down.
+        raise TooDeep from None
+
+
+def _split(text: bytes) -> Object | Array | None:
     if text[0] == ord("["):
         return Array(list(_split_array(text)))
     if text[0] != ord("{"):
@@ -115,7 +141,12 @@ def split(value: Raw | bytes) -> Object | Array | None:
         return Object(members, {})
     keys = [meaning(spelled) for spelled in members]
     spellings = {key: spelled for key, spelled in zip(keys, members, strict=True) if key != spelled}
-    return Object(dict(zip(keys, members.values(), strict=True)), spellings)
+    by_meaning = dict(zip(keys, members.values(), strict=True))
+    if len(by_meaning) < len(members):
+        # One key in several spellings, any of which may itself repeat: only the text says which came last.
+        meanings = dict(zip(members, keys, strict=True))
+        by_meaning = {meanings[key.spelled]: node for key, node in _split_repeats(text).items()}
+    return Object(by_meaning, spellings)
 
 
 def _encodable(container: Container) -> object:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import msgspec
@@ -20,6 +21,8 @@ MAX_OPERATIONS = 100_000
 _WORK_FACTOR = 16
 # Comparing parses in Python, at this many times the cost of reading.
 _TEST_COST = 8
+# Shifting this many members along an array costs about as much as reading a byte.
+_SHIFTS_PER_BYTE = 16
 _ABSENT = Raw()
 
 
@@ -52,7 +55,11 @@ def parse(patch: Raw) -> list[Operation]:
     try:
         written = _decode(patch)
     except msgspec.ValidationError as error:
-        raise BadPatch(str(error)) from None
+        # The message quotes an unknown `op`, which may be of any length.
+        cause = str(error)
+        raise BadPatch(cause if len(cause) <= 200 else f"{cause[:100]}...{cause[-100:]}") from None
+    except RecursionError:
+        raise BadPatch(str(TooDeep())) from None
     if len(written) > MAX_OPERATIONS:
         raise BadPatch(f"a patch has at most {MAX_OPERATIONS} operations; send the whole save instead")
     operations = []
@@ -129,7 +136,7 @@ class _Editor:
         if isinstance(self.root, Draft):
             cutter = Cutter(self.document, groups, self.document.size)
             patched = cutter.finish(self.root.settle(cutter, ()))
-            if len(patched.root.runs()) <= MAX_RUNS:
+            if patched.root.leaves() <= MAX_RUNS:
                 return patched
             return cut(shield(patched.text()), groups, self.document)
         text = nodes.encode(self.root)
@@ -161,19 +168,25 @@ class _Editor:
             container = member
         return container
 
+    def _resized(self, path: Path) -> Container:
+        """The parent of a member that is about to come or go."""
+        container = self._parent(path)
+        self._spend(container.behind(path[-1]) // _SHIFTS_PER_BYTE)
+        return container
+
     def _get(self, path: Path) -> Node:
         return self._parent(path).get(path[-1]) if path else self.root
 
     def _add(self, path: Path, value: Raw) -> None:
         if path:
-            self._parent(path).add(path[-1], value)
+            self._resized(path).add(path[-1], value)
         else:
             self.root = value
 
     def _remove(self, path: Path) -> Node:
         if not path:
             raise BadPatch("the whole save cannot be removed")
-        return self._parent(path).remove(path[-1])
+        return self._resized(path).remove(path[-1])
 
     def _flat(self, node: Node) -> Raw:
         if isinstance(node, Raw):
@@ -193,7 +206,9 @@ def _comparable(value: Raw) -> object:
     """Numbers are exact, and never equal to a boolean."""
     text = unshield(value)
     check_depth(text, 0)
-    return json.loads(text, parse_int=_exact, parse_float=_exact)
+    # Only short numbers fit in a save by the million, and there are few of those to tell apart.
+    exact = lru_cache(maxsize=2**14)(_exact)
+    return json.loads(text, parse_int=exact, parse_float=exact)
 
 
 def _exact(text: str) -> object:

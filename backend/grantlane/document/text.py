@@ -51,7 +51,8 @@ def admit(text: bytes) -> bytes:
             text.decode()
         except UnicodeDecodeError as error:
             raise Malformed(f"the text is not UTF-8 (byte {error.start})") from None
-    if b"\\" in text and _BAD_UNICODE_ESCAPE.search(text.replace(b"\\\\", b"")):
+    # Escaped backslashes are masked, not dropped: digits on either side of one must not meet.
+    if b"\\" in text and _BAD_UNICODE_ESCAPE.search(text.replace(b"\\\\", b"__")):
         raise Malformed(r"JSON is malformed: \u needs four hex digits")
     return shield(text)
 

@@ -17,7 +17,7 @@ from grantlane.document.cut import MAX_RUNS, Cutter, Groups, cut, raws, run_byte
 from grantlane.document.layout import Branch, Child, Run, mark
 from grantlane.document.model import Document, digest
 from grantlane.document.pointer import Path
-from grantlane.document.text import Malformed, admit, compact, unshield
+from grantlane.document.text import Malformed, admit, check_depth, compact, unshield
 
 # Shielded text never holds this escape, so no client can forge a stand-in.
 _STAND_IN = b'"\\u0003%04d"'
@@ -25,6 +25,8 @@ _STAND_IN_BYTES = len(_STAND_IN % 0)
 # How far a run is looked for around where it should be, and how many look-alikes are hashed.
 _DRIFT_BYTES = 2048
 _TRIES = 200
+# All the searches together may read the upload this many times. Runs that are not found are only parsed.
+_SEARCH_FACTOR = 16
 
 
 class _Found(NamedTuple):
@@ -46,7 +48,9 @@ def take_field(shielded: bytes, name: str) -> tuple[bytes, Raw]:
         raise Malformed(f"Object missing required field `{name}`")
     value = body.remove(name)
     assert isinstance(value, Raw)
-    return unshield(nodes.encode(body)), value
+    rest = unshield(nodes.encode(body))
+    check_depth(rest, 0)
+    return rest, value
 
 
 def cut_upload(body: bytes, field: str, groups: Groups, old: Document) -> tuple[bytes, Document]:
@@ -81,7 +85,7 @@ def _around_known_runs(body: bytes, field: str, groups: Groups, old: Document) -
     rest, data = take_field(compact(skeleton), field)
     cutter = _Filler(old, groups, len(body), found)
     root = cutter.branch(_object_text(data, field), ())
-    if root is None or cutter.placed != len(found) or len(root.runs()) > MAX_RUNS:
+    if root is None or cutter.placed != len(found) or root.leaves() > MAX_RUNS:
         raise _Astray
     return rest, cutter.finish(root)
 
@@ -93,14 +97,18 @@ def _find_runs(body: bytes, old: Document) -> list[_Found]:
     smallest = run_bytes(old.size) // 4
     found: list[_Found] = []
     end = shift = 0
+    allowance = _SEARCH_FACTOR * len(body)
     for run, path, offset in old.root.places():
         if run.size < smallest:
             continue
         start = offset + shift
         if start < end or not _is_at(view, run, start):
+            if allowance < 0:
+                continue
             slack = _DRIFT_BYTES + abs(growth - shift) + abs(start - end) // 16
             last = start + slack + len(run.head)
             start = max(end, start - slack) - 1
+            allowance -= max(min(last, len(body)) - start, 0)
             for _ in range(_TRIES):
                 start = body.find(run.head, start + 1, last)
                 if start < 0 or _is_at(view, run, start):
