@@ -1,3 +1,5 @@
+import json
+
 from msgspec import Raw
 
 from grantlane.document import patch
@@ -24,3 +26,16 @@ def stored(document):
 def changed_parts(old, new):
     before = old.parts()
     return {name for name, runs in new.parts().items() if before.get(name) != runs}
+
+
+def dump(data):
+    return json.dumps(data, separators=(",", ":"))
+
+
+def edited(document, *operations, **options):
+    """`patched`, for operations whose spelling does not matter. Each is (op, path) or (op, path, value)."""
+    written = [
+        dict(zip(("op", "path", "from" if each[0] in ("move", "copy") else "value"), each, strict=False))
+        for each in operations
+    ]
+    return patched(document, dump(written), **options)
