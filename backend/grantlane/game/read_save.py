@@ -1,9 +1,11 @@
 """[save], [inventory] and [limits]."""
 
-from grantlane.document.pointer import Path, spell
+import re
+
+from grantlane.document.pointer import ANY, Path, spell
 from grantlane.game import bounds
 from grantlane.game.mistakes import show
-from grantlane.game.model import InventoryRules, Limits, SaveRules
+from grantlane.game.model import NAME_PATTERN, InventoryRules, Limits, SaveRules
 from grantlane.game.node import Node
 from grantlane.game.paths import read_path, read_paths, same_place
 
@@ -48,9 +50,9 @@ def read_inventory(node: Node, save: SaveRules) -> InventoryRules | None:
     bags, slots = read_paths(node["bags"]), read_paths(node["slots"])
     if not node["bags"].value and not node["slots"].value:
         node.refuse("names no bags and no slots, so every item would count as missing")
-    for slot in slots:
-        if any(same_place(slot, bag) for bag in bags):
-            node["slots"].refuse(f"{show(spell(slot))} is also a bag; a place is one or the other")
+    # A longer list is refused already, and comparing its pairs would take too long.
+    if max(len(bags), len(slots)) <= bounds.PATHS:
+        _refuse_overlaps(node, bags, slots)
     for key, paths in (("bags", bags), ("slots", slots)):
         if save.ack in paths:
             node[key].refuse(f"{show(spell(save.ack))} is where the ack lives (save.ack)")
@@ -58,8 +60,32 @@ def read_inventory(node: Node, save: SaveRules) -> InventoryRules | None:
         authority="mirror" if authority.value == "mirror" else "server",
         bags=bags,
         slots=slots,
-        uid=node["uid"].text() or InventoryRules.uid,
+        uid=_read_uid(node["uid"]),
     )
+
+
+def _refuse_overlaps(node: Node, bags: tuple[Path, ...], slots: tuple[Path, ...]) -> None:
+    """An item that two paths reach would look like its own duplicate."""
+    # Each path with the places of its items: a bag's are its members.
+    holders = [("bag", bag, (*bag, ANY)) for bag in bags] + [("slot", slot, slot) for slot in slots]
+    for n, (kind, path, places) in enumerate(holders):
+        if kind == "slot" and any(same_place(path, bag) for bag in bags):
+            node["slots"].refuse(f"{show(spell(path))} is also a bag; a place is one or the other")
+            continue
+        for other_kind, other, taken in holders[:n]:
+            if same_place(places, taken):
+                node[f"{kind}s"].refuse(
+                    f"{show(spell(path))} overlaps the {other_kind} {show(spell(other))}, "
+                    "so an item there would count twice"
+                )
+                break
+
+
+def _read_uid(node: Node) -> str:
+    if isinstance(node.value, str) and re.match(NAME_PATTERN, node.value):
+        return node.value
+    node.expect("a quoted name of 1 to 64 characters of A-Z, a-z, 0-9 and _ - . :")
+    return InventoryRules.uid
 
 
 def read_limits(node: Node) -> Limits:
