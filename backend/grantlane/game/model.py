@@ -1,7 +1,9 @@
 """What a game is, once its folder has been read and checked. The defaults are an empty game.toml."""
 
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from grantlane.document.pointer import Path
@@ -139,4 +141,24 @@ class Game:
     claims: Mapping[str, tuple[Payout, ...]] = field(default_factory=dict)
 
     def candidates(self, descriptor: Descriptor) -> list[Item]:
-        return [item for item in self.items.values() if descriptor.matches(item)]
+        if descriptor in self._candidates:
+            return self._candidates[descriptor]
+        found = [item for item in self.items.values() if descriptor.matches(item)]
+        if found:  # only so many descriptors match something, so this stays bounded
+            self._candidates[descriptor] = found
+        return found
+
+    @cached_property
+    def _candidates(self) -> dict[Descriptor, list[Item]]:
+        return {}
+
+    @cached_property
+    def fingerprint(self) -> int:
+        """Of the rules by which a save is cut and read. A save stored under others is read afresh."""
+        items = self.inventory and (
+            self.inventory.authority,
+            self.inventory.bags,
+            self.inventory.slots,
+            self.inventory.uid,
+        )
+        return zlib.crc32(ascii((self.save.ack, sorted(self.save.parts.items()), items)).encode())

@@ -1,0 +1,41 @@
+"""What every feature is handed: who is asking, about which realm, when, and a way to the database."""
+
+import hmac
+import json
+from dataclasses import dataclass, field
+from datetime import datetime
+from random import Random
+from uuid import UUID
+
+from grantlane.db.session import Session
+from grantlane.errors import printable
+from grantlane.game.model import Game
+
+DEFAULT_REALM = "main"
+# The account of a call that is about none: a login, or an ops door that spans accounts.
+NOBODY = UUID(int=0)
+
+
+@dataclass(slots=True)
+class Call:
+    game: Game
+    secret: bytes = field(repr=False)
+    db: Session
+    now: datetime
+    account: UUID = NOBODY
+    realm: str = DEFAULT_REALM
+    # Notes by kind. They are stored once the request is over, so that they outlive its transaction.
+    flags: dict[str, str] = field(default_factory=dict)
+
+    def flag(self, kind: str, note: str) -> None:
+        self.flags.setdefault(kind, printable(note))
+
+    def keyed(self, *purpose: str | int) -> bytes:
+        """32 bytes that depend only on this realm and `purpose`, and that no client can work out."""
+        return hmac.digest(
+            self.secret, json.dumps([str(self.account), self.realm, *purpose]).encode(), "sha256"
+        )
+
+    def dice(self, *purpose: str | int) -> Random:
+        """Each purpose has a seed of its own, so what one stream shows says nothing of the next."""
+        return Random(self.keyed("dice", *purpose))

@@ -1,0 +1,10 @@
+"""The server's time. A request reads it once, and tests supply their own."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+
+Clock = Callable[[], datetime]
+
+
+def system_clock() -> datetime:
+    return datetime.now(UTC)
