@@ -1,0 +1,1 @@
+"""Accounts, and the logins that lead to them."""

@@ -1,0 +1,1 @@
+"""Flags: why a guard declined or doubted."""

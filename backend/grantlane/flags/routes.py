@@ -1,0 +1,47 @@
+from datetime import datetime, timedelta
+from typing import Annotated
+from uuid import UUID
+
+from msgspec import Meta, Struct
+
+from grantlane.call import NOBODY, Call
+from grantlane.flags import queries
+from grantlane.web.door import door
+from grantlane.web.fields import Name, PageSize
+
+
+class WhichFlags(Struct):
+    kind: Name | None = None
+    days: Annotated[int, Meta(ge=1, le=3650)] = 30
+    limit: PageSize = 1000
+
+
+class Flag(Struct):
+    account_id: UUID
+    realm: str
+    kind: str
+    note: str
+    at: datetime
+
+
+class Flags(Struct):
+    """`kinds` counts every flag of the period, whatever `kind` and `limit` are."""
+
+    flags: list[Flag]
+    kinds: dict[str, int]
+
+
+@door("GET", "/api/ops/flags", "ops_any", aliases=("/api/backup/flags",))
+async def list_flags(call: Call, query: WhichFlags) -> Flags:
+    """The flags of one account or of all, newest first."""
+    since = call.now - timedelta(days=query.days)
+    if call.account == NOBODY:
+        flags = await call.db.fetch(queries.LIST_ALL, since, query.kind, query.limit)
+        kinds = await call.db.fetch(queries.KINDS_ALL, since)
+    else:
+        flags = await call.db.fetch(queries.LIST_OF_ACCOUNT, since, query.kind, query.limit, call.account)
+        kinds = await call.db.fetch(queries.KINDS_OF_ACCOUNT, since, call.account)
+    return Flags([Flag(*row) for row in flags], {row["kind"]: row["count"] for row in kinds})
+
+
+DOORS = [list_flags]

@@ -1,0 +1,82 @@
+"""Results and refusals, as HTTP."""
+
+import gzip
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from http import HTTPStatus
+
+import msgspec
+from litestar.response.base import ASGIResponse
+
+from grantlane.document import frames
+from grantlane.errors import STATUS, Refusal
+from grantlane.offload import offload
+
+# A smaller body fits in one packet as it is.
+_COMPRESS_BYTES = 1200
+# Best first. On saves, gzip's higher levels take three times as long to spare a fifth.
+_CODECS: dict[bytes, Callable[[bytes], bytes]] = {
+    b"zstd": frames.compress,
+    b"gzip": partial(gzip.compress, compresslevel=1, mtime=0),
+}
+_OFFERED = re.compile(rb"(zstd|gzip)(?!\s*;\s*q=0(?:\.0*)?\s*(?:,|$))")
+_encode = msgspec.json.Encoder().encode
+
+
+@dataclass(frozen=True)
+class Text:
+    """An answer that is not JSON."""
+
+    media_type: str
+    content: str
+
+
+@dataclass(slots=True)
+class Answer:
+    status: int
+    media_type: str
+    body: bytes
+    headers: dict[str, str]
+
+    async def compress(self, accepted: bytes) -> None:
+        if len(self.body) < _COMPRESS_BYTES:
+            return
+        self.headers["vary"] = "Accept-Encoding"
+        offered = _OFFERED.findall(accepted.lower())
+        if name := next((name for name in _CODECS if name in offered), None):
+            self.body = await offload(len(self.body), partial(_CODECS[name], self.body))
+            self.headers["content-encoding"] = name.decode()
+
+    def response(self) -> ASGIResponse:
+        return ASGIResponse(
+            body=self.body, status_code=self.status, media_type=self.media_type, headers=self.headers
+        )
+
+
+def success(result: object) -> Answer:
+    # A cached save or token would be a stale or a leaked one.
+    headers = {"cache-control": "no-store"}
+    if isinstance(result, Text):
+        return Answer(200, result.media_type, result.content.encode(), headers)
+    return Answer(200, "application/json", _encode(result), headers)
+
+
+def problem(refusal: Refusal) -> Answer:
+    """RFC 9457."""
+    status = STATUS[refusal.code]
+    headers = {"cache-control": "no-store"}
+    if refusal.retry_after is not None:
+        headers["retry-after"] = str(refusal.retry_after)
+    if status == HTTPStatus.UNAUTHORIZED:
+        headers["www-authenticate"] = "Bearer"
+    body = {
+        "type": "about:blank",
+        "title": HTTPStatus(status).phrase,
+        "status": status,
+        "code": refusal.code,
+        "detail": refusal.detail,
+        **refusal.fields,
+    }
+    return Answer(status, "application/problem+json", _encode(body), headers)

@@ -1,0 +1,63 @@
+"""A door is a route: a handler, who may call it, and the shapes that it takes and gives.
+
+A handler's first parameter is the Call. The others are filled by name: `body` and `query` are decoded into
+their annotated Structs, `upload` is the body's bytes, and any other is a part of the path. The handler's
+docstring and annotations are its OpenAPI entry.
+"""
+
+import inspect
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any, Literal, get_type_hints
+
+from grantlane.errors import Code
+
+Handler = Callable[..., Awaitable[Any]]
+Method = Literal["GET", "POST", "PATCH"]
+# `ops` doors need ?account=, `ops_any` doors may take it, and `ops_all` doors are about no account.
+Who = Literal["anyone", "player", "ops", "ops_any", "ops_all"]
+
+
+@dataclass(frozen=True)
+class Door:
+    method: Method
+    path: str
+    who: Who
+    handler: Handler
+    # Beyond those that any door can give.
+    refusals: tuple[Code, ...]
+    # What `upload` holds, for the schema.
+    upload: type | None
+    aliases: tuple[str, ...]
+    parameters: dict[str, Any]
+    answer: Any
+
+    @property
+    def name(self) -> str:
+        return f"{self.method} {self.path}"
+
+    @property
+    def path_parameters(self) -> list[str]:
+        return [name for name in self.parameters if f"{{{name}}}" in self.path]
+
+    @property
+    def description(self) -> str:
+        return inspect.getdoc(self.handler) or ""
+
+
+def door(
+    method: Method,
+    path: str,
+    who: Who = "player",
+    *,
+    refusals: tuple[Code, ...] = (),
+    upload: type | None = None,
+    aliases: tuple[str, ...] = (),
+) -> Callable[[Handler], Door]:
+    def declare(handler: Handler) -> Door:
+        hints = get_type_hints(handler, include_extras=True)
+        answer = hints.pop("return")
+        del hints["call"]
+        return Door(method, path, who, handler, refusals, upload, aliases, hints, answer)
+
+    return declare

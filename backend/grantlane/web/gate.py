@@ -1,0 +1,83 @@
+"""Who is calling, about which account and realm, and whether they are calling too often."""
+
+import hmac
+from typing import TypeVar
+from uuid import UUID
+
+import msgspec
+from msgspec import Struct
+
+from grantlane.call import DEFAULT_REALM, NOBODY, Call
+from grantlane.db.query import Query
+from grantlane.errors import Refusal
+from grantlane.game.model import Limits
+from grantlane.web import tokens
+from grantlane.web.door import Who
+from grantlane.web.fields import Realm
+from grantlane.web.limits import Buckets
+
+T = TypeVar("T")
+
+_ACCOUNT_EXISTS = Query("SELECT true FROM accounts WHERE account_id = $1")
+_BURST_SECONDS = 5
+
+
+class InRealm(Struct):
+    realm: Realm = DEFAULT_REALM
+
+
+class OfAccount(InRealm, kw_only=True):
+    account: UUID
+
+
+class OfAnyAccount(Struct):
+    account: UUID | None = None
+
+
+# The query parameters that each kind of door takes.
+TARGETS: dict[Who, type[Struct]] = {"player": InRealm, "ops": OfAccount, "ops_any": OfAnyAccount}
+
+
+class Gate:
+    def __init__(self, limits: Limits, ops_key: str) -> None:
+        self._ops_key = ops_key.encode()
+        self._requests = Buckets(limits.requests_per_second, _BURST_SECONDS * limits.requests_per_second)
+        self._logins = Buckets(limits.logins_per_minute / 60, limits.logins_per_minute)
+
+    async def admit(
+        self, call: Call, who: Who, authorization: bytes, address: str, query: dict[str, str]
+    ) -> None:
+        """Fills in the call's account and realm."""
+        if who == "anyone":
+            _limit(self._logins, address, call, "too many logins from this address")
+        elif who == "player":
+            call.account = tokens.account_of(call.secret, _bearer(authorization))
+            _limit(self._requests, call.account, call, "too many requests from this account")
+            if query:
+                call.realm = read_query(query, InRealm).realm
+        elif not hmac.compare_digest(_bearer(authorization), self._ops_key):
+            raise Refusal("unauthorized", "this door takes the ops key")
+        elif who == "ops" or (who == "ops_any" and "account" in query):
+            target = read_query(query, OfAccount)
+            if target.account == NOBODY or not await call.db.value(_ACCOUNT_EXISTS, target.account):
+                raise Refusal("not_found", f"there is no account {target.account}")
+            call.account, call.realm = target.account, target.realm
+
+
+def read_query(query: dict[str, str], shape: type[T]) -> T:
+    try:
+        return msgspec.convert(query, shape, strict=False)
+    except msgspec.ValidationError as error:
+        raise Refusal("bad_request", f"in the query string: {error}") from None
+
+
+def _bearer(authorization: bytes) -> bytes:
+    scheme, _, token = authorization.partition(b" ")
+    if scheme.lower() != b"bearer":
+        raise Refusal("unauthorized", "send the header `Authorization: Bearer TOKEN`")
+    return token.strip()
+
+
+def _limit(buckets: Buckets, key: object, call: Call, detail: str) -> None:
+    if wait := buckets.take(key, call.now.timestamp()):
+        raise Refusal("rate_limited", detail, retry_after=wait)

@@ -1,0 +1,93 @@
+"""Doors as a Litestar app, with CORS, health and the schema."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from litestar import Litestar, Request, Response, get, route
+from litestar.config.cors import CORSConfig
+from litestar.exceptions import HTTPException
+from litestar.handlers import HTTPRouteHandler
+from litestar.response.base import ASGIResponse
+
+from grantlane.errors import Refusal
+from grantlane.web import openapi
+from grantlane.web.answers import Text, problem, success
+from grantlane.web.door import Door
+from grantlane.web.schema_page import schema_page
+from grantlane.web.service import Service, bug
+
+AnyRequest = Request[Any, Any, Any]
+
+_PING_SECONDS = 3
+
+
+def build_app(service: Service, doors: Sequence[Door], origins: Sequence[str]) -> Litestar:
+    return Litestar(
+        [*(_route(service, door) for door in doors), _health(service), *_schema(doors)],
+        on_startup=[service.database.open],
+        on_shutdown=[service.database.close],
+        # Tokens travel in a header, never in a cookie, so another origin's page gains nothing by calling.
+        cors_config=CORSConfig(
+            allow_origins=list(origins),
+            allow_methods=["GET", "POST", "PATCH"],
+            allow_headers=["*"],
+            expose_headers=["Retry-After"],
+            max_age=86400,
+        ),
+        exception_handlers={Exception: _outside_a_door},
+        openapi_config=None,
+        logging_config=None,
+    )
+
+
+def _route(service: Service, door: Door) -> HTTPRouteHandler:
+    async def handle(request: AnyRequest) -> ASGIResponse:
+        return (await service.serve(door, request.scope, request.receive)).response()
+
+    paths = [path.replace("}", ":str}") for path in (door.path, *door.aliases)]
+    return route(paths, http_method=door.method, status_code=200)(handle)
+
+
+def _health(service: Service) -> HTTPRouteHandler:
+    @get("/healthz")
+    async def health() -> ASGIResponse:
+        session = service.call().db
+        try:
+            await session.ping(_PING_SECONDS)
+        except Refusal as refusal:
+            return problem(refusal).response()
+        finally:
+            await session.release()
+        return success({"ok": True}).response()
+
+    return health
+
+
+def _schema(doors: Sequence[Door]) -> list[HTTPRouteHandler]:
+    @get("/schema")
+    async def either(request: AnyRequest) -> ASGIResponse:
+        document = openapi.document(doors)
+        for_people = "text/html" in request.headers.get("accept", "")
+        return success(Text("text/html", schema_page(document)) if for_people else document).response()
+
+    @get("/schema/openapi.json")
+    async def for_programs() -> ASGIResponse:
+        return success(openapi.document(doors)).response()
+
+    return [either, for_programs]
+
+
+def _outside_a_door(request: AnyRequest, error: Exception) -> Response[bytes]:
+    """The router's own refusals."""
+    headers: dict[str, str] = {}
+    if not isinstance(error, HTTPException) or error.status_code >= 500:
+        refusal = bug("Routing", error)
+    elif error.status_code == 405:
+        refusal = Refusal("method_not_allowed", "this route does not take that method")
+        headers = error.headers or {}
+    else:
+        refusal = Refusal("not_found", "there is no such route; /schema lists them")
+    answer = problem(refusal)
+    return Response(
+        answer.body, status_code=answer.status, media_type=answer.media_type, headers=answer.headers | headers
+    )

@@ -1,0 +1,96 @@
+"""One request, from its headers to its answer."""
+
+import logging
+import traceback
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any
+from urllib.parse import parse_qsl
+
+from litestar.types import HTTPScope, Receive
+
+from grantlane.call import Call
+from grantlane.clock import Clock
+from grantlane.db.session import Database, Session
+from grantlane.errors import Refusal
+from grantlane.game.model import Game
+from grantlane.settings import Settings
+from grantlane.web.answers import Answer, problem, success
+from grantlane.web.bodies import ENVELOPE_BYTES, Body, decode
+from grantlane.web.door import Door
+from grantlane.web.gate import Gate, read_query
+
+log = logging.getLogger("grantlane")
+
+# Runs once the handler is over, whatever came of it, and outside its transaction.
+After = Callable[[Call], Awaitable[None]]
+
+
+class Service:
+    def __init__(self, game: Game, settings: Settings, clock: Clock, after: Sequence[After]) -> None:
+        self.game = game
+        self.database = Database(settings)
+        self._secret = settings.secret.encode()
+        self._clock = clock
+        self._gate = Gate(game.limits, settings.ops_key)
+        self._after = after
+
+    def call(self) -> Call:
+        return Call(self.game, self._secret, Session(self.database), self._clock())
+
+    async def serve(self, door: Door, scope: HTTPScope, receive: Receive) -> Answer:
+        call = self.call()
+        headers = dict(scope["headers"])
+        body = Body(receive)
+        try:
+            try:
+                answer = success(await self._handle(door, call, scope, headers, body))
+            except Refusal as refusal:
+                if door.who == "player" and refusal.code not in ("unauthorized", "unavailable"):
+                    call.flag(refusal.code, f"{door.name}: {refusal.detail}")
+                answer = problem(refusal)
+            except Exception as error:
+                answer = problem(bug(door.name, error))
+            for step in self._after:
+                await step(call)
+        finally:
+            await call.db.release()
+        if answer.status != 200:
+            await body.drain()
+        await answer.compress(headers.get(b"accept-encoding", b""))
+        return answer
+
+    async def _handle(
+        self, door: Door, call: Call, scope: HTTPScope, headers: dict[bytes, bytes], body: Body
+    ) -> object:
+        query = _parse_query(scope["query_string"])
+        address = scope["client"][0] if scope["client"] else ""
+        await self._gate.admit(call, door.who, headers.get(b"authorization", b""), address, query)
+        arguments: dict[str, Any] = {}
+        for name, shape in door.parameters.items():
+            if name == "query":
+                arguments[name] = read_query(query, shape)
+            elif name in ("body", "upload"):
+                await call.db.release()  # a slow upload must not hold a connection
+                limit = self.game.limits.save_bytes if name == "upload" else ENVELOPE_BYTES
+                most = limit + ENVELOPE_BYTES if name == "upload" else limit
+                too_large = Refusal("too_large", f"the body is over the limit of {limit} bytes", limit=limit)
+                content = await body.read(headers.get(b"content-encoding", b"").lower(), most, too_large)
+                arguments[name] = content if name == "upload" else decode(content, shape)
+                call.now = self._clock()
+            else:
+                arguments[name] = scope["path_params"][name]
+        return await door.handler(call, **arguments)
+
+
+def _parse_query(raw: bytes) -> dict[str, str]:
+    try:
+        return dict(parse_qsl(raw.decode(), keep_blank_values=True, errors="strict")) if raw else {}
+    except UnicodeDecodeError:
+        raise Refusal("bad_request", "the query string is not UTF-8") from None
+
+
+def bug(where: str, error: Exception) -> Refusal:
+    """Logs where it happened, but not the message, which can quote a statement's arguments."""
+    stack = "".join(traceback.format_tb(error.__traceback__))
+    log.error("%s failed with %s\n%s", where, type(error).__name__, stack)
+    return Refusal("internal", "the server failed; the cause is in its log")
