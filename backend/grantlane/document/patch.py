@@ -1,6 +1,7 @@
 """RFC 6902 on a cut save. Untouched values keep their bytes, and supplied ones their spelling."""
 
 import json
+import sys
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -83,6 +84,18 @@ def parts_for(document: Document, operations: Sequence[Operation]) -> set[str]:
     if len(paths) > MAX_RUNS:
         return set(document.parts())
     return {part for path in paths for part in document.parts_at(path)}
+
+
+def rereads(document: Document, operations: Sequence[Operation]) -> int:
+    """At most how many bytes a patch handles besides the runs that it opens. Each copy can double the save."""
+    kinds = [each.op for each in operations]
+    copies = min(kinds.count("copy"), 32)
+    return document.size * (kinds.count("move") + kinds.count("test") + (1 << copies) - 1)
+
+
+def apply_own(document: Document, operations: Sequence[Operation], groups: Groups) -> Document:
+    """For a patch that the server made, which needs no bound."""
+    return apply(document, operations, groups, sys.maxsize) if operations else document
 
 
 def apply(document: Document, operations: Sequence[Operation], groups: Groups, limit: int) -> Document:

@@ -1,0 +1,40 @@
+"""What a realm's row says, apart from the save itself. Each field is a column of `saves`."""
+
+from bisect import bisect_left
+from datetime import datetime
+
+from msgspec import Struct
+
+
+class Head(Struct, frozen=True, gc=False):
+    """The defaults are a new realm."""
+
+    ver: int = 0
+    generation: int = 1
+    # None when no client holds the realm. `epoch_why` is what last changed it.
+    epoch: str | None = None
+    epoch_why: str = "new"
+    saved_at: datetime | None = None
+    # The last write's key, content and answer, for its replay. None after a server-side write.
+    write_id: str | None = None
+    write_digest: bytes | None = None
+    write_pending: int = 0
+    # A copy of the ack in the stored save, with `ack_also` sorted and above `ack_through`.
+    ack_through: int = 0
+    ack_also: list[int] = []
+    # A reset closed every grant up to here.
+    closed_through: int = 0
+    # Game.fingerprint when the save was written.
+    rules: int = 0
+    # When history last took a timed copy, and of which version.
+    kept_at: datetime | None = None
+    kept_ver: int = 0
+
+    @property
+    def settled_through(self) -> int:
+        return max(self.ack_through, self.closed_through)
+
+    def awaits(self, seq: int) -> bool:
+        """Whether the stored save has yet to ack this grant."""
+        place = bisect_left(self.ack_also, seq)
+        return seq > self.settled_through and self.ack_also[place : place + 1] != [seq]

@@ -1,0 +1,21 @@
+"""The transaction, and the lock on an account."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import NewType
+
+from grantlane.call import Call
+from grantlane.errors import Refusal
+from grantlane.facade import queries
+
+# A call that holds its account's lock. Functions that write take one, so mypy finds a write outside it.
+Locked = NewType("Locked", Call)
+
+
+@asynccontextmanager
+async def locked(call: Call) -> AsyncIterator[Locked]:
+    """Commits at the end of the block, and rolls back if it raises. Read only after entering it."""
+    async with call.db.transaction():
+        if not await call.db.value(queries.LOCK_ACCOUNT, call.account):
+            raise Refusal("unauthorized", "the account no longer exists; log in again")
+        yield Locked(call)

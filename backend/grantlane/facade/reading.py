@@ -1,0 +1,113 @@
+"""Read a realm. The parts are trusted only while the watermark matches and their digests hold."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from grantlane.call import Call
+from grantlane.db.query import Query
+from grantlane.document.model import Unloaded
+from grantlane.facade import queries
+from grantlane.facade.head import Head
+from grantlane.facade.lock import Locked, locked
+from grantlane.facade.stored import Frames, Stored, part_size
+from grantlane.offload import HEAVY_BYTES, offload
+
+T = TypeVar("T")
+
+
+class Moved(Exception):
+    """Another write came first. Do the work again under the lock, where this cannot happen."""
+
+
+async def read(call: Call, query: Query = queries.READ) -> Stored:
+    """`query` comes from `queries.reading`."""
+    stored = await _read(call, query)
+    if not stored.watermark_matches:
+        await rebuild_parts(call, "watermark_behind", f"the watermark did not match ver {stored.head.ver}")
+    return stored
+
+
+async def read_whole(call: Call) -> Stored:
+    return await read(call, queries.READ_WHOLE)
+
+
+async def read_head(call: Call) -> Head | None:
+    row = await call.db.one(queries.READ_HEAD, call.account, call.realm)
+    return None if row is None else Head(*row)
+
+
+async def lock_realm(tx: Locked) -> tuple[int, str | None] | None:
+    """Keep plain saves out until the transaction ends. Returns `ver` and the epoch, if the realm exists."""
+    row = await tx.db.one(queries.LOCK_REALM, tx.account, tx.realm)
+    return None if row is None else (row["ver"], row["epoch"])
+
+
+async def hold(tx: Locked) -> Stored:
+    """Lock the realm, then read all of it."""
+    await lock_realm(tx)
+    return await read_whole(tx)
+
+
+async def with_parts(
+    call: Call, stored: Stored, size: int, work: Callable[[], T], likely: Callable[[], Iterable[str]] = tuple
+) -> T:
+    """Do `work` on the stored save and about `size` other bytes. It is run again if it lacks a part.
+
+    The first time, that part and the `likely` ones are fetched; the second time, the whole monolith.
+    """
+
+    async def attempt() -> T:
+        weight = size + stored.at_hand()
+        if weight >= HEAVY_BYTES and not call.db.in_transaction:
+            await call.db.release()
+        return await offload(weight, work)
+
+    try:
+        return await attempt()
+    except Unloaded as missing:
+        assert stored.document is not None
+        frames = stored.document.texts.frames
+        wanted = {missing.part, *likely()} - frames.keys()
+    rows = await call.db.fetch(queries.READ_PARTS, call.account, call.realm, list(wanted))
+    frames.update({row["name"]: row["frame"] for row in rows})
+    try:
+        return await attempt()
+    except Unloaded as missing:
+        part = missing.part
+    await load_base(call, stored)
+    if part in wanted:
+        await rebuild_parts(call, "part_damaged", f"the part {part} did not match ver {stored.head.ver}")
+    return await attempt()
+
+
+async def load_base(call: Call, stored: Stored) -> Frames:
+    """After this, all of the save is at hand. Raises Moved."""
+    if stored.base is not None:
+        return stored.base
+    base = await call.db.value(queries.READ_BASE, call.account, call.realm, stored.head.ver)
+    if base is None:
+        raise Moved
+    return stored.take_base(base)
+
+
+async def rebuild_parts(call: Call, kind: str, note: str) -> None:
+    """Write every part and the watermark again, from the monolith."""
+    call.flag(kind, note)
+    async with locked(call) as tx:
+        await lock_realm(tx)
+        stored = await _read(call, queries.READ_WHOLE)
+        realm = (call.account, call.realm)
+        await call.db.run(queries.DELETE_PARTS, *realm)
+        if stored.document:
+            frames = stored.document.texts.frames
+            rows = [
+                (*realm, name, stored.head.ver, part_size(runs), frames[name])
+                for name, runs in stored.document.parts().items()
+            ]
+            await call.db.run_each(queries.INSERT_PART, rows)
+        await call.db.run(queries.SET_WATERMARK, *realm, stored.head.ver, stored.head.generation)
+
+
+async def _read(call: Call, query: Query) -> Stored:
+    row = await call.db.one(query, call.account, call.realm)
+    return Stored() if row is None else Stored.of(row)

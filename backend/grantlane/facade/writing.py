@@ -1,0 +1,79 @@
+"""Write the monolith, the changed parts and the watermark, in one statement."""
+
+from msgspec.structs import astuple
+
+from grantlane.call import Call
+from grantlane.db.session import weigh
+from grantlane.document.model import Document
+from grantlane.errors import Refusal
+from grantlane.facade import monolith, queries
+from grantlane.facade.head import Head
+from grantlane.facade.lock import Locked
+from grantlane.facade.reading import Moved, load_base, read_head, rebuild_parts, with_parts
+from grantlane.facade.stored import Stored, pack, part_size
+
+
+async def ensure_realm(tx: Locked) -> Head:
+    """The realm's head, after making the realm if it is new."""
+    if head := await read_head(tx):
+        return head
+    limit = tx.game.limits.realms
+    if len(await tx.db.fetch(queries.LIST_REALMS, tx.account)) >= limit:
+        raise Refusal("bad_request", f"an account has at most {limit} realms", limit=limit)
+    head = Head()
+    await tx.db.run(queries.CREATE, tx.account, tx.realm, *astuple(head))
+    await tx.db.run(queries.SET_WATERMARK, tx.account, tx.realm, head.ver, head.generation)
+    return head
+
+
+async def set_epoch(tx: Locked, epoch: str | None, why: str) -> None:
+    await tx.db.run(queries.SET_EPOCH, tx.account, tx.realm, epoch, why)
+
+
+async def commit(call: Call, stored: Stored, head: Head, document: Document | None) -> None:
+    """Replace `stored`. A document of None empties the realm. Raises Moved, having written nothing."""
+    assert head.ver > stored.head.ver
+    before = stored.document.parts() if stored.document else {}
+    after = document.parts() if document else {}
+    sizes = {name: part_size(runs) for name, runs in after.items() if before.get(name) != runs}
+    gone = [name for name in before if name not in after]
+
+    def compress() -> dict[str, bytes]:
+        return {name: document.frame(after[name]) for name in sizes} if document else {}
+
+    changed = await with_parts(call, stored, sum(sizes.values()), compress, sizes.keys)
+    plan = monolith.plan(stored, after, changed)
+    base = None
+    if plan.folds:
+        cold = [name for name in after if name not in plan.overlay]
+        frames = stored.overlay | changed
+        if any(name not in frames for name in cold):
+            frames = await load_base(call, stored) | frames
+        base = pack({name: frames[name] for name in cold}) if cold else b""
+    marks = document.marks if document else {}
+    same_marks = stored.document is not None and stored.document.marks.keys() == marks.keys()
+
+    part_values = (list(sizes), list(sizes.values()), list(changed.values()))
+    row_values = (
+        document.size if document else 0,
+        plan.carried,
+        pack(document.root) if document else b"",
+        pack(plan.overlay),
+        None if same_marks else pack(marks),
+        base,
+        *astuple(head),
+    )
+    arguments = (call.account, call.realm, stored.head.ver, stored.head.epoch, *part_values, *row_values)
+    if gone or any(name not in before for name in sizes):
+        counts = await call.db.one(queries.COMMIT_RESHAPED, *arguments, gone)
+    else:
+        counts = await call.db.one(queries.COMMIT, *arguments)
+    assert counts is not None
+    monoliths, watermarks, parts = counts
+    if not monoliths:
+        raise Moved
+    call.db.charge("saves", monoliths, weigh(row_values))
+    call.db.charge("save_parts", parts, weigh(part_values))
+    call.db.charge("save_parts_mark", watermarks, 16)
+    if not watermarks or parts != len(sizes) + len(gone):
+        await rebuild_parts(call, "part_damaged", f"a part or the watermark was missing at ver {head.ver}")
