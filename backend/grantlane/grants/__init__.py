@@ -1,0 +1,1 @@
+"""The grant lane: mint, pending, and the ack in the save."""

@@ -1,0 +1,49 @@
+"""Absence is not destruction: a client says what it destroyed, and only that is killed and paid for."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from grantlane.facade import Locked
+from grantlane.game import model as game
+from grantlane.inventory.entry import Entry
+from grantlane.inventory.table import Entries
+from grantlane.web.fields import Key
+
+
+class Claim(Struct, frozen=True):
+    uid: Key | int | float
+    reason: Key
+
+    @property
+    def key(self) -> str:
+        """Uids compare as strings."""
+        return str(self.uid).removesuffix(".0") if isinstance(self.uid, float) else str(self.uid)
+
+
+Claims = Annotated[list[Claim], Meta(max_length=10_000)]
+
+
+async def honour(tx: Locked, entries: Entries, claims: Sequence[Claim]) -> dict[str, int]:
+    """Kill the live uids among the claims, and return what they pay."""
+    await entries.load(claim.key for claim in claims)
+    pay: Counter[str] = Counter()
+    for claim in claims:
+        entry = entries.get(claim.key)
+        if entry is None or entry.dead:
+            tx.flag("claim_ignored", f"{claim.key} is {'dead' if entry else 'unknown'} ({claim.reason})")
+        else:
+            entry.kill(claim.reason, tx.now)
+            pay.update(payout(tx.game, entry, claim.reason))
+    return dict(+pay)
+
+
+def payout(rules: game.Game, entry: Entry, reason: str) -> Mapping[str, int]:
+    """By the item as it was minted: nothing that the client did to it changes its price."""
+    if not entry.minted:
+        return {}
+    item = entry.as_item()
+    row = game.Item(item.id or "", item.name or "", item.lane or "", item.tier or 0, item.grade or "")
+    return next((each.currency for each in rules.claims.get(reason, ()) if each.item.matches(row)), {})

@@ -1,0 +1,57 @@
+"""A grant, as clients see it and as its row holds it."""
+
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import msgspec
+from asyncpg import Record
+from msgspec import Raw, Struct
+
+from grantlane.game import model as game
+from grantlane.inventory.entry import Item
+from grantlane.web.fields import JsonObject
+
+_items = msgspec.json.Decoder(list[Item]).decode
+_amounts = msgspec.json.Decoder(dict[str, int]).decode
+
+
+class Grant(Struct):
+    """Apply `removes`, then `items` by uid, then `extra`. `currency` is already in the wallet."""
+
+    seq: int
+    gid: str
+    source: str
+    items: list[Item]
+    removes: list[str]
+    currency: dict[str, int]
+    extra: JsonObject
+
+    @classmethod
+    def of(cls, row: Record, dead: Container[str] = ()) -> "Grant":
+        items = _items(row["items"])
+        for item, state in zip(items, row["states"], strict=True):
+            if state is not None:
+                item.state = Raw(state)
+        items = [item for item in items if item.uid not in dead]
+        return cls(
+            row["seq"],
+            row["gid"],
+            row["source"],
+            items,
+            row["removes"],
+            _amounts(row["currency"]),
+            Raw(row["extra"]),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Reward:
+    """What is about to be minted."""
+
+    items: Sequence[game.Item] = ()
+    currency: Mapping[str, int] = field(default_factory=dict)
+    # A JSON object.
+    extra: bytes = b"{}"
+
+    def __bool__(self) -> bool:
+        return bool(self.items or self.currency or self.extra != b"{}")

@@ -1,0 +1,109 @@
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Raw, Struct, field
+
+from grantlane import facade
+from grantlane.call import Call
+from grantlane.document.text import Malformed, admit, check_depth, compact, unshield
+from grantlane.errors import Refusal
+from grantlane.facade.keys import digest_of
+from grantlane.game import bounds
+from grantlane.game.model import Descriptor, Item
+from grantlane.grants import lane
+from grantlane.grants.model import Grant, Reward
+from grantlane.web.door import door
+from grantlane.web.fields import NULL, Amount, Count, JsonObjectOrNull, Key, Name
+
+
+class After(Struct):
+    after: Count = 0
+
+
+class Pending(Struct):
+    """If there is `more`, ask again with the last `seq` as `after`."""
+
+    grants: list[Grant]
+    more: bool
+
+
+class Wanted(Struct, forbid_unknown_fields=True):
+    """A row of items.csv by its `id`, or any row that has the other fields."""
+
+    id: Key | None = None
+    lane: Key | None = None
+    tier: Count | None = None
+    grade: Key | None = None
+
+
+class Gift(Struct, forbid_unknown_fields=True):
+    gid: Key
+    items: Annotated[list[Wanted], Meta(max_length=bounds.ITEMS_PER_BATTLE)] = field(default_factory=list)
+    currency: Annotated[dict[Name, Amount], Meta(max_length=bounds.CURRENCIES_PER_ENTRY)] = field(
+        default_factory=dict
+    )
+    extra: JsonObjectOrNull = field(default_factory=lambda: NULL)
+
+
+class Granted(Struct):
+    grant: Grant
+    replayed: bool
+
+
+@door("GET", "/api/grants/pending")
+async def list_pending(call: Call, query: After) -> Pending:
+    """The grants that the stored save has not acked, in rising `seq`."""
+    return Pending(*await lane.pending(call, query.after))
+
+
+@door("POST", "/api/ops/grants", "ops", refusals=("insufficient_funds", "key_reused"))
+async def grant(call: Call, body: Gift) -> Granted:
+    """Mint a grant, once for each `gid`, for ever.
+
+    A negative amount takes currency away.
+    """
+    extra = _extra(body.extra)
+    digest = digest_of(body.items, body.currency, _content(extra))
+    async with facade.locked(call) as tx:
+        if first := await lane.replay(tx, "ops", body.gid, digest):
+            return Granted(first, replayed=True)
+        await facade.ensure_realm(tx)
+        currency = {name: amount for name, amount in body.currency.items() if amount}
+        minted = await lane.mint(tx, "ops", body.gid, Reward(_resolve(call, body), currency, extra), digest)
+        if minted.currency != currency:
+            raise Refusal("bad_request", "that would take a balance past 2^53 - 1")
+        return Granted(minted, replayed=False)
+
+
+def _resolve(call: Call, gift: Gift) -> list[Item]:
+    dice = call.dice("ops", gift.gid)
+    items = []
+    for number, wanted in enumerate(gift.items):
+        rows = call.game.candidates(Descriptor(wanted.id, wanted.lane, wanted.tier, wanted.grade))
+        if not rows:
+            raise Refusal("bad_request", f"no row of items.csv matches `$.items[{number}]`")
+        items.append(dice.choice(rows))
+    return items
+
+
+def _extra(given: Raw) -> bytes:
+    if given == NULL:
+        return b"{}"
+    try:
+        text = unshield(compact(admit(bytes(given))))
+        check_depth(text, 0)
+    except Malformed as error:
+        raise Refusal("bad_request", f"in `extra`: {error}") from None
+    if not text.startswith(b"{") or len(text) > bounds.EXTRA_BYTES:
+        raise Refusal("bad_request", f"`extra` must be a JSON object of at most {bounds.EXTRA_BYTES} bytes")
+    return text
+
+
+def _content(extra: bytes) -> object:
+    try:
+        return msgspec.json.decode(extra)
+    except msgspec.DecodeError as error:
+        raise Refusal("bad_request", f"in `extra`: {error}") from None
+
+
+DOORS = [list_pending, grant]

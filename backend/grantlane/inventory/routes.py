@@ -1,0 +1,65 @@
+from datetime import datetime
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from grantlane import facade
+from grantlane.call import Call
+from grantlane.inventory import queries
+from grantlane.inventory.entry import Entry, Item
+from grantlane.web.door import door
+from grantlane.web.fields import Count, Key, PageSize
+
+
+class WhichItems(Struct):
+    uid: Key | None = None
+    limit: PageSize = 10_000
+    offset: Count = 0
+
+
+class Held(Item, kw_only=True):
+    minted: bool
+    copies: int
+
+
+class Tomb(Item, kw_only=True):
+    """An item that is gone. Unless it is `dead`, it can come back."""
+
+    minted: bool
+    dead: bool
+    reason: str
+    gone_at: datetime
+
+
+class Inventory(Struct):
+    """`rows` are held. `pending` are on their way in a grant. `more` says that `offset` reaches others."""
+
+    rows: list[Held]
+    pending: list[Item]
+    tombs: list[Tomb]
+    more: bool
+
+
+@door("GET", "/api/ops/inv", "ops", aliases=("/api/backup/inv",))
+async def list_items(call: Call, query: WhichItems) -> Inventory:
+    """A realm's items, and its tombs, newest first."""
+    head = await facade.read_head(call) or facade.Head()
+    page = (call.account, call.realm, query.uid, query.limit + 1, query.offset)
+    live = [Entry(*row) for row in await call.db.fetch(queries.WITHOUT_TOMB, *page)]
+    gone = [Entry(*row) for row in await call.db.fetch(queries.TOMBS, *page)]
+    found = Inventory([], [], [], max(len(live), len(gone)) > query.limit)
+    for entry in live[: query.limit]:
+        if not entry.copies and any(map(head.awaits, entry.offers)):
+            found.pending.append(entry.as_item())
+        else:
+            found.rows.append(Held(**asdict(entry.as_item()), minted=entry.minted, copies=entry.copies))
+    for entry in gone[: query.limit]:
+        assert entry.reason and entry.gone_at
+        item = asdict(entry.as_offered())
+        found.tombs.append(
+            Tomb(**item, minted=entry.minted, dead=entry.dead, reason=entry.reason, gone_at=entry.gone_at)
+        )
+    return found
+
+
+DOORS = [list_items]

@@ -1,0 +1,92 @@
+"""What a write means for one uid. Items never refuse a save: they are corrected through the grant lane."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from grantlane.document.pointer import spell
+from grantlane.document.text import unshield
+from grantlane.errors import printable
+from grantlane.facade import Head
+from grantlane.inventory.entry import Entry, Item
+from grantlane.inventory.scan import Sighting
+
+# A client that ignores this many corrections of one uid will ignore the next.
+MAX_FIXES = 3
+MISSING = "missing"
+FORGED = "forged"
+
+
+@dataclass(slots=True)
+class Review:
+    """Judges the uids of one write, and gathers their corrections, which travel as the grant `seq`."""
+
+    server_authority: bool
+    # The realm as it stands after the write.
+    head: Head
+    seq: int
+    now: datetime
+    removes: list[str] = field(default_factory=list)
+    offers: list[Entry] = field(default_factory=list)
+    # The uids behind each kind of flag.
+    doubts: dict[str, list[str]] = field(default_factory=dict)
+
+    def first_seen(self, uid: str, sighting: Sighting) -> Entry:
+        source = FORGED if self.server_authority else "adopted"
+        entry = Entry.of(
+            Item(uid, None, None, None, None, None, {"source": source, "at": self.now}, {}), minted=False
+        )
+        if self.server_authority:
+            entry.kill(FORGED, self.now)
+            keep_state(entry, sighting)
+            self._doubt("item_forged", entry)
+        return entry
+
+    def needs_a_copy(self, entry: Entry) -> bool:
+        """Whether `judge` has to be shown one of the copies in the save."""
+        return not entry.dead and entry.copies > 1 and (entry.minted or self.server_authority)
+
+    def judge(self, entry: Entry, copy: Sighting | None) -> None:
+        """`entry.copies` is already that of the new save."""
+        if entry.dead:
+            if entry.copies:
+                if entry.reason != FORGED:
+                    self._doubt("item_dead", entry)
+                self._correct(entry, remove=True, offer=False)
+        elif entry.copies:
+            entry.reason = entry.gone_at = entry.state = entry.place = None
+            if self.needs_a_copy(entry):
+                assert copy is not None
+                keep_state(entry, copy)
+                self._doubt("item_duplicated", entry)
+                self._correct(entry, remove=True, offer=True)
+        elif not any(map(self.head.awaits, entry.offers)):
+            if entry.reason is None:
+                entry.reason, entry.gone_at = MISSING, self.now
+            self._doubt("item_missing", entry)
+            if self.server_authority:
+                self._correct(entry, remove=False, offer=True)
+
+    def _correct(self, entry: Entry, *, remove: bool, offer: bool) -> None:
+        if any(map(self.head.awaits, entry.fixes)):
+            return
+        if (entry.dead_fixes if entry.dead else entry.live_fixes) >= MAX_FIXES:
+            self._doubt("corrections_spent", entry)
+            return
+        if entry.dead:
+            entry.dead_fixes += 1
+        else:
+            entry.live_fixes += 1
+        entry.fixes = [*entry.fixes, self.seq]
+        if remove:
+            self.removes.append(entry.uid)
+        if offer:
+            entry.offers = [*entry.offers, self.seq]
+            self.offers.append(entry)
+
+    def _doubt(self, kind: str, entry: Entry) -> None:
+        self.doubts.setdefault(kind, []).append(entry.uid)
+
+
+def keep_state(entry: Entry, sighting: Sighting) -> None:
+    entry.state = unshield(sighting.state)
+    entry.place = printable(spell(sighting.place))

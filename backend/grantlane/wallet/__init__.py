@@ -1,0 +1,1 @@
+"""Balances, and the append-only ledger that they sum from."""
