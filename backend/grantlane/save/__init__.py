@@ -1,0 +1,1 @@
+"""Saves: the fence, history, and the writes that ops make."""

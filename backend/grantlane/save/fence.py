@@ -1,0 +1,52 @@
+"""The checks that stand between a stale or shrunken save and the stored one."""
+
+from collections.abc import Sequence
+
+from grantlane.document import numbers
+from grantlane.document.change import Change
+from grantlane.document.pointer import Path, spell
+from grantlane.errors import Refusal, printable
+from grantlane.facade import Head
+
+_RETIRED_BY = {
+    "new": "the realm has not been opened",
+    "open": "the realm was opened somewhere else",
+    "rollback": "support rolled the save back",
+    "reset": "support reset the realm",
+}
+
+
+def check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise Refusal(
+            "too_large", f"the save is {size} bytes, and the limit is {limit}", limit=limit, bytes=size
+        )
+
+
+def check_epoch(head: Head, epoch: str) -> None:
+    if epoch != head.epoch:
+        raise Refusal("stale_epoch", f"{_RETIRED_BY[head.epoch_why]}; open it to go on", why=head.epoch_why)
+
+
+def check_version(head: Head, base_ver: int) -> None:
+    if base_ver != head.ver:
+        raise Refusal(
+            "version_conflict", f"this save follows ver {base_ver}, and the stored one is ver {head.ver}"
+        )
+
+
+def check_growth(change: Change, grow_only: Sequence[Path]) -> list[str]:
+    """Raises `regression`. Returns the paths that changed but cannot be compared, since they hold no number."""
+    doubts = []
+    for pattern in grow_only:
+        for each in change.at(pattern):
+            if each.old is None:
+                continue
+            old, new = numbers.number_in(each.old), numbers.number_in(each.new)
+            if each.new is None or (old and new and new < old):
+                path = printable(spell(each.path))
+                what = "is gone" if each.new is None else "fell"
+                raise Refusal("regression", f"{path} may only grow, and it {what}", path=path)
+            if not (old and new):
+                doubts.append(spell(each.path))
+    return doubts

@@ -1,0 +1,105 @@
+import secrets
+from datetime import datetime
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from grantlane import facade
+from grantlane.call import Call
+from grantlane.errors import Code
+from grantlane.facade import Stored, keys
+from grantlane.offload import offload
+from grantlane.save import uploads
+from grantlane.save.write import Attempt, Saved
+from grantlane.web.door import door
+from grantlane.web.fields import JsonObjectOrNull, Key
+
+_REFUSALS: tuple[Code, ...] = ("stale_epoch", "version_conflict", "regression", "bad_ack", "key_reused")
+
+
+class Opening(Struct):
+    request_id: Key | None = None
+
+
+class Loaded(Struct):
+    """A new realm has `ver` 0 and `data` null. `write_id` is that of the last save that landed."""
+
+    ver: int
+    generation: int
+    saved_at: datetime | None
+    server_time: datetime
+    write_id: str | None
+    data: JsonObjectOrNull
+
+
+class Opened(Loaded):
+    epoch: str
+    replayed: bool
+
+
+class WhichEpoch(Struct):
+    epoch: Key
+
+
+class Standing(Struct):
+    """If the epoch is `stale`, `why` says what retired it."""
+
+    stale: bool
+    why: str | None
+    ver: int
+    generation: int
+    saved_at: datetime | None
+
+
+@door("POST", "/api/save/open")
+async def open_realm(call: Call, body: Opening) -> Opened:
+    """Take the realm over, and load it. Any other tab or device that held it is now stale.
+
+    A repeat of a `request_id` gets the same epoch again, and takes nothing over.
+    """
+    async with facade.locked(call) as tx:
+        await facade.ensure_realm(tx)
+        first = await keys.recall(tx, "open", body.request_id, b"", str) if body.request_id else None
+        epoch = first or secrets.token_urlsafe(12)
+        if not first:
+            await facade.set_epoch(tx, epoch, "open")
+            if body.request_id:
+                await keys.remember(tx, "open", body.request_id, b"", epoch)
+        stored = await facade.read_whole(tx)
+    return Opened(**asdict(await _loaded(call, stored)), epoch=epoch, replayed=bool(first))
+
+
+@door("GET", "/api/save")
+async def load(call: Call) -> Loaded:
+    """Read the save, and take nothing over."""
+    return await _loaded(call, await facade.read_whole(call))
+
+
+@door("GET", "/api/save/status")
+async def status(call: Call, query: WhichEpoch) -> Standing:
+    """Learn whether an epoch still holds the realm, without uploading or loading."""
+    head = await facade.read_head(call) or facade.Head()
+    stale = head.epoch != query.epoch
+    return Standing(stale, head.epoch_why if stale else None, head.ver, head.generation, head.saved_at)
+
+
+@door("POST", "/api/save", refusals=_REFUSALS, upload=uploads.WholeSave)
+async def save_whole(call: Call, upload: bytes) -> Saved:
+    """Store a whole save. Only the parts that changed are written."""
+    return await Attempt(call, uploads.read_whole, upload).run()
+
+
+@door("PATCH", "/api/save", refusals=(*_REFUSALS, "bad_patch"), upload=uploads.PatchSave)
+async def save_patch(call: Call, upload: bytes) -> Saved:
+    """Change the stored save by a JSON Patch, all or nothing."""
+    return await Attempt(call, uploads.read_patch, upload).run()
+
+
+async def _loaded(call: Call, stored: Stored) -> Loaded:
+    await call.db.release()
+    head = stored.head
+    data = await offload(stored.size, stored.data)
+    return Loaded(head.ver, head.generation, head.saved_at, call.now, head.write_id, data)
+
+
+DOORS = [open_realm, load, status, save_whole, save_patch]

@@ -1,0 +1,93 @@
+"""One step from the stored save to the next: what it changes, and the commit that carries all of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from grantlane import facade
+from grantlane.call import Call
+from grantlane.document.change import Change
+from grantlane.document.cut import cut
+from grantlane.document.model import Document
+from grantlane.document.pointer import Path
+from grantlane.document.text import shield
+from grantlane.facade import Head, Locked, Stored
+from grantlane.grants import lane
+from grantlane.grants.ack import Ack, read_ack, require_issued
+from grantlane.grants.claims import Claim
+from grantlane.grants.settle import settle
+from grantlane.inventory import scan
+from grantlane.inventory.scan import Moves
+from grantlane.offload import offload
+from grantlane.save import fence
+
+
+@dataclass(slots=True)
+class Step:
+    stored: Stored
+    document: Document
+    ack: Ack
+    moves: Moves
+
+    def is_plain(self, call: Call) -> bool:
+        """Whether it moves no item and no ack."""
+        head = self.stored.head
+        same_ack = self.ack == (head.ack_through, head.ack_also)
+        return same_ack and not self.moves.delta and head.rules == call.game.fingerprint
+
+    def head(self, call: Call, **changes: object) -> Head:
+        old = self.stored.head
+        return replace(
+            old,
+            ver=old.ver + 1,
+            saved_at=call.now,
+            ack_through=self.ack.through,
+            ack_also=self.ack.also,
+            rules=call.game.fingerprint,
+            **changes,
+        )
+
+
+async def study(call: Call, stored: Stored, document: Document, grow_only: Sequence[Path]) -> Step:
+    """Raises `regression` and `bad_ack`, and writes nothing. `document` was made from the stored one."""
+    game, old = call.game, stored.document
+    same_rules = stored.head.rules == game.fingerprint
+    if old and not same_rules:
+        await facade.load_base(call, stored)
+        document = await offload(document.size, lambda: cut(shield(document.text()), game.save.parts, old))
+
+    def work() -> Step:
+        change = Change(document, old.root if old else None, document.root)
+        if doubts := fence.check_growth(change, grow_only):
+            call.flag("grow_only_not_a_number", ", ".join(doubts[:20]))
+        ack = Ack(stored.head.ack_through, stored.head.ack_also)
+        if not (old and same_rules) or change.at(game.save.ack):
+            value = document.at(game.save.ack)
+            ack = read_ack(None if value is None else document.raw(value))
+        moves = scan.moves(change, game.inventory) if game.inventory else Moves()
+        if moves.unusable > 0:
+            call.flag("uid_unusable", f"{moves.unusable} items have a uid that is no short string or number")
+        return Step(stored, document, ack, moves)
+
+    kept = {run.digest for run in document.root.runs()}
+    replaced = [run for run in old.root.runs() if run.digest not in kept] if old else []
+    size = sum([run.size for run in replaced]) + max(document.size - stored.size, 0)
+    return await facade.with_parts(call, stored, size, work, lambda: [run.part for run in replaced])
+
+
+async def commit(tx: Locked, step: Step, head: Head, claims: Sequence[Claim] = ()) -> Head:
+    """The save, with its claims, its items and their corrections. The realm must be locked."""
+
+    async def census() -> Moves:
+        rules = tx.game.inventory
+        assert rules is not None
+        await facade.load_base(tx, step.stored)
+        return await offload(step.document.size, lambda: scan.census(step.document, rules))
+
+    if step.ack != (step.stored.head.ack_through, step.stored.head.ack_also):
+        require_issued(step.ack, await lane.last_seq(tx))
+    await settle(tx, step.stored.head, head, step.moves, census, claims)
+    head = replace(head, write_pending=await lane.count_pending(tx, head))
+    await facade.commit(tx, step.stored, head, step.document)
+    return head

@@ -1,0 +1,56 @@
+"""One PostgreSQL and one migrated database for each test process. Tests keep apart by using new accounts."""
+
+from contextlib import ExitStack
+
+import pytest
+
+from grantlane.db.migrate import migrate
+from tests.support.app import serving
+from tests.support.postgres import fresh_database, postgres_url
+
+
+@pytest.fixture(scope="session")
+def admin_url():
+    with postgres_url() as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def database_url(admin_url):
+    with fresh_database(admin_url) as url:
+        migrate(url)
+        yield url
+
+
+@pytest.fixture
+def own_database_url(admin_url):
+    """For a test that looks at a whole table, or harms the database."""
+    with fresh_database(admin_url) as url:
+        migrate(url)
+        yield url
+
+
+@pytest.fixture(scope="session")
+def tower(database_url):
+    """The example game. Its clock is shared, so a test may move it on but not count on where it starts."""
+    with serving(database_url) as api:
+        yield api
+
+
+@pytest.fixture(scope="session")
+def plain(database_url):
+    """An empty game.toml."""
+    with serving(database_url, "") as api:
+        yield api
+
+
+@pytest.fixture
+def serve(database_url):
+    """Start a server for this test: `serve(toml, **options)`, with the options of `serving`."""
+    with ExitStack() as stack:
+        yield lambda *toml, url=database_url, **options: stack.enter_context(serving(url, *toml, **options))
+
+
+@pytest.fixture
+def player(tower):
+    return tower.player()
