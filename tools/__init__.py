@@ -1,0 +1,1 @@
+"""Programs that examine a server from outside. They do not ship in the wheel."""

@@ -1,0 +1,162 @@
+"""No route writes more rows than it did. The counts are those of the Grantlane-Cost header."""
+
+from collections.abc import Iterator
+
+from tools.probes import saves
+from tools.probes.api import Answer, Api, Unexpected
+from tools.probes.checks import Checks
+from tools.probes.player import Player, new_key
+
+# The most rows of each case. Lower a number when its route gets cheaper; raising one needs a reason.
+ROWS = {
+    "login, new account": 2,
+    "login, known account": 0,
+    "open, new realm": 3,
+    "open": 1,
+    "open with a request_id": 2,
+    "open, replayed": 0,
+    "first save, of four parts": 7,
+    "whole save that changes two parts": 4,
+    "whole save, replayed": 0,
+    "patch of one part": 3,
+    "patch of two parts": 4,
+    "patch, replayed": 0,
+    "save that acks an item": 4,
+    "save that sells an item": 7,
+    "forced save": 4,
+    "refused whole save": 2,
+    "battle, first win: an item and gold": 6,
+    "battle that drops an item": 3,
+    "battle that drops gold": 4,
+    "battle with no drop": 2,
+    "battle, lost": 2,
+    "battle with a drop, replayed": 0,
+    "battle with no drop, replayed": 0,
+    "ops grant of gold": 3,
+    "ops grant of three items": 4,
+    "ops grant, replayed": 0,
+    "ops rollback": 5,
+    "ops rollback, replayed": 0,
+    "ops reset of four parts and one item": 9,
+    "ops reset, replayed": 0,
+    "GET /api/save": 0,
+    "GET /api/save/status": 0,
+    "GET /api/grants/pending": 0,
+    "GET /api/wallet": 0,
+    "GET /api/me": 0,
+    "GET /api/ops/inv": 0,
+    "GET /api/ops/flags": 0,
+    "GET /api/ops/history": 0,
+    "GET /api/ops/parts": 0,
+}
+# The most round trips, where a player's usual traffic depends on them.
+TRIPS = {"patch of one part": 2, "patch of two parts": 2}
+
+# The rarest outcome is 22 in 100, so this many battles miss it once in 10^13 runs. A chain's bank holds 150.
+_BATTLES = 120
+
+Cases = Iterator[tuple[str, Answer]]
+
+
+def run(api: Api, check: Checks) -> None:
+    left = set(ROWS)
+    for cases in (_sessions, _saves, _battles, _ops, _reads):
+        for name, answer in cases(Player(api)):
+            left.discard(name)
+            cost = answer.cost
+            check.that(f"{name}: rows={cost.rows}", cost.rows <= ROWS[name], f"the most is {ROWS[name]}")
+            if name in TRIPS:
+                check.that(
+                    f"{name}: trips={cost.trips}", cost.trips <= TRIPS[name], f"the most is {TRIPS[name]}"
+                )
+    check.equal("every case was measured", left, set())
+
+
+def _ok(answer: Answer) -> Answer:
+    """A refusal is cheap too, and must not pass for the case."""
+    answer.ok()
+    return answer
+
+
+def _sessions(player: Player) -> Cases:
+    yield "login, new account", player.first_login
+    yield "login, known account", _ok(player.log_in())
+    yield "open, new realm", player.open()
+    yield "open", player.open()
+    key = new_key()
+    yield "open with a request_id", player.open(request_id=key)
+    yield "open, replayed", player.open(request_id=key)
+
+
+def _saves(player: Player) -> Cases:
+    player.open()
+    yield "first save, of four parts", _ok(player.save(saves.small()))
+    player.save(saves.large()).ok()
+    data = saves.large(playerXp=11, party=[{"name": "Wisp", "xp": 1}])
+    again = {"write_id": new_key(), "base_ver": player.ver}
+    yield "whole save that changes two parts", _ok(player.save(data, **again))
+    yield "whole save, replayed", _ok(player.save(data, **again))
+    yield "patch of one part", _ok(player.patch(saves.replace("/run/hp", 29)))
+    both = saves.replace("/run/hp", 30), saves.replace("/party/0/xp", 2)
+    again = {"write_id": new_key(), "base_ver": player.ver}
+    yield "patch of two parts", _ok(player.patch(*both, **again))
+    yield "patch, replayed", _ok(player.patch(*both, **again))
+
+    data = saves.drained(player.load()["data"], [player.gift("oak-club").ok()["grant"]])
+    yield "save that acks an item", _ok(player.save(data))
+    claim = {"uid": data["bag"].pop()["uid"], "reason": "sell"}
+    yield "save that sells an item", _ok(player.save(data, consume=[claim]))
+    yield "forced save", _ok(player.save(data | {"playerXp": 0}, force=True))
+    refused = player.save(data, base_ver=0)
+    if refused.code != "version_conflict":
+        raise Unexpected(f"{refused} to an old base_ver")
+    yield "refused whole save", refused
+
+
+def _battles(player: Player) -> Cases:
+    player.open()
+    key = new_key()
+    yield "battle, first win: an item and gold", _ok(player.battle(event_id=key))
+    yield "battle with a drop, replayed", _ok(player.battle(event_id=key))
+    key = new_key()
+    yield "battle, lost", _ok(player.battle(event_id=key, won=False))
+    yield "battle with no drop, replayed", _ok(player.battle(event_id=key, won=False))
+    seen: dict[str, Answer] = {}
+    for _ in range(_BATTLES):
+        answer = player.battle()
+        if reason := answer.ok()["reason"]:
+            raise Unexpected(f"a win on floor-1 was not credited: {reason}")
+        grant = answer.body["grant"]
+        kind = "with no drop" if not grant else "that drops an item" if grant["items"] else "that drops gold"
+        seen[f"battle {kind}"] = answer
+        if len(seen) == 3:
+            break
+    yield from sorted(seen.items())
+
+
+def _ops(player: Player) -> Cases:
+    player.open()
+    player.save(saves.small()).ok()
+    player.save(saves.small(playerXp=11)).ok()
+    request = {"request_id": new_key(), "id": player.history()[0]["id"]}
+    yield "ops rollback", _ok(player.ops("rollback", request))
+    yield "ops rollback, replayed", _ok(player.ops("rollback", request))
+    player.gift("oak-club").ok()
+    request = {"request_id": new_key()}
+    yield "ops reset of four parts and one item", _ok(player.ops("reset", request))
+    yield "ops reset, replayed", _ok(player.ops("reset", request))
+    yield "ops grant of gold", _ok(player.gift(currency={"gold": 5}))
+    items, gid = ("oak-club", "warm-egg", "snow-owl"), new_key()
+    yield "ops grant of three items", _ok(player.gift(*items, gid=gid))
+    yield "ops grant, replayed", _ok(player.gift(*items, gid=gid))
+
+
+def _reads(player: Player) -> Cases:
+    player.open()
+    player.save(saves.large()).ok()
+    player.battle().ok()
+    yield "GET /api/save/status", _ok(player.send("GET", "/api/save/status", epoch=player.epoch))
+    for path in ("/api/save", "/api/grants/pending", "/api/wallet", "/api/me"):
+        yield f"GET {path}", _ok(player.send("GET", path))
+    for door in ("inv", "flags", "history", "parts"):
+        yield f"GET /api/ops/{door}", _ok(player.ops(door))
