@@ -1,4 +1,4 @@
-"""Accounts, saves, the grant lane, wallets, battles and flags."""
+"""Accounts, saves, the grant lane, wallets, battles, flags and usage."""
 
 from alembic import op
 
@@ -188,6 +188,18 @@ CREATE TABLE flags (
 );
 
 CREATE INDEX flags_by_time ON flags (minute);
+
+CREATE TABLE usage (
+    hour timestamptz,
+    route text,
+    table_name text,
+    requests bigint NOT NULL,
+    refused bigint NOT NULL,
+    seconds double precision NOT NULL,
+    rows bigint NOT NULL,
+    bytes bigint NOT NULL,
+    PRIMARY KEY (hour, route, table_name)
+) WITH (fillfactor = 70);
 """
 
 

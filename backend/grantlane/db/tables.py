@@ -186,3 +186,17 @@ _per_account(
     _has("at", Time),
     Index("flags_by_time", "minute"),
 )
+
+# usage/meter.py explains its two special keys.
+Table(
+    "usage",
+    metadata,
+    _key("hour", Time),
+    _key("route", Text),
+    _key("table_name", Text),
+    _has("requests", BigInteger),
+    _has("refused", BigInteger),
+    _has("seconds", Double),
+    _has("rows", BigInteger),
+    _has("bytes", BigInteger),
+)

@@ -68,6 +68,9 @@ class Limits:
     requests_per_second: float = 20
     logins_per_minute: float = 60
     realms: int = 8
+    # A busy honest player, who saves every second and wins every two, writes a fifth of these rows.
+    write_rows_per_minute: int = 3000
+    write_bytes_per_minute: int = 50_000_000
 
 
 @dataclass(frozen=True)

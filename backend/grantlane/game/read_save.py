@@ -5,7 +5,7 @@ import re
 from grantlane.document.pointer import ANY, Path, spell
 from grantlane.game import bounds
 from grantlane.game.mistakes import show
-from grantlane.game.model import NAME_PATTERN, InventoryRules, Limits, SaveRules
+from grantlane.game.model import MAX_INTEGER, NAME_PATTERN, InventoryRules, Limits, SaveRules
 from grantlane.game.node import Node
 from grantlane.game.paths import read_path, read_paths, same_place
 
@@ -89,11 +89,17 @@ def _read_uid(node: Node) -> str:
 
 
 def read_limits(node: Node) -> Limits:
-    node.allow("save_bytes", "requests_per_second", "logins_per_minute", "realms")
+    budgets = ("write_rows_per_minute", "write_bytes_per_minute")
+    node.allow("save_bytes", "requests_per_second", "logins_per_minute", "realms", *budgets)
+    rate = node["requests_per_second"].number(Limits.requests_per_second, 0, bounds.RATE)
+    # Whoever switches the request limit off, as for a load test, expects no other in its place.
+    rows, size = (node[key].integer(getattr(Limits, key) if rate else 0, 0, MAX_INTEGER) for key in budgets)
     return Limits(
         # The smallest save is `{}`.
         save_bytes=node["save_bytes"].integer(Limits.save_bytes, 2, bounds.SAVE_BYTES),
-        requests_per_second=node["requests_per_second"].number(Limits.requests_per_second, 0, bounds.RATE),
+        requests_per_second=rate,
         logins_per_minute=node["logins_per_minute"].number(Limits.logins_per_minute, 0, bounds.RATE),
         realms=node["realms"].integer(Limits.realms, 1, bounds.REALMS),
+        write_rows_per_minute=rows,
+        write_bytes_per_minute=size,
     )

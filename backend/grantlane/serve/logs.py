@@ -1,7 +1,9 @@
-"""One log, on standard error, for the main process and the workers."""
+"""Messages go to standard error, and a JSON line for each request to standard output."""
 
 import logging.config
 from typing import Any
+
+_STREAMS = {"grantlane": "stderr", "_granian": "stderr", "grantlane.requests": "stdout"}
 
 
 def log_config() -> dict[str, Any]:
@@ -12,10 +14,13 @@ def log_config() -> dict[str, Any]:
         "formatters": {
             "plain": {"format": "%(asctime)s %(levelname)s %(message)s", "datefmt": "%Y-%m-%dT%H:%M:%S%z"}
         },
-        "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+        "handlers": {
+            "stderr": {"class": "logging.StreamHandler", "formatter": "plain"},
+            "stdout": {"class": "logging.StreamHandler", "stream": "ext://sys.stdout"},
+        },
         "loggers": {
-            name: {"handlers": ["stderr"], "level": "INFO", "propagate": False}
-            for name in ("grantlane", "_granian")
+            name: {"handlers": [stream], "level": "INFO", "propagate": False}
+            for name, stream in _STREAMS.items()
         },
     }
 

@@ -18,13 +18,19 @@ class Buckets:
 
     def take(self, key: Hashable, now: float) -> int:
         """Spend one. Returns 0, or else the seconds to wait, having spent nothing."""
-        if not self.rate:
-            return 0
-        level = self._level(key, now)
-        if level < 1:
-            return math.ceil((1 - level) / self.rate)
-        self._set(key, level - 1, now)
-        return 0
+        wait = self.wait(key, now)
+        if not wait:
+            self.spend(key, now, 1)
+        return wait
+
+    def wait(self, key: Hashable, now: float) -> int:
+        """The seconds until the key has one to spend."""
+        return max(math.ceil((1 - self._level(key, now)) / self.rate), 0) if self.rate else 0
+
+    def spend(self, key: Hashable, now: float, amount: float, debt_seconds: float = 0) -> None:
+        """What cannot be paid back within `debt_seconds` is forgiven."""
+        if self.rate:
+            self._set(key, max(self._level(key, now) - amount, -debt_seconds * self.rate), now)
 
     def _level(self, key: Hashable, now: float) -> float:
         level, then = self._recent.get(key) or self._older.get(key) or (self.burst, now)

@@ -1,6 +1,7 @@
 """Doors as a Litestar app, with CORS, health and the schema."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Any
 
 from litestar import Litestar, Request, Response, get, route
@@ -9,6 +10,7 @@ from litestar.exceptions import HTTPException
 from litestar.handlers import HTTPRouteHandler
 from litestar.response.base import ASGIResponse
 
+from grantlane.call import Call
 from grantlane.errors import Refusal
 from grantlane.web import openapi
 from grantlane.web.answers import Text, problem, success
@@ -17,21 +19,32 @@ from grantlane.web.schema_page import schema_page
 from grantlane.web.service import Service, bug
 
 AnyRequest = Request[Any, Any, Any]
+Running = Callable[[Callable[[], Call]], AbstractAsyncContextManager[None]]
 
 _PING_SECONDS = 3
 
 
-def build_app(service: Service, doors: Sequence[Door], origins: Sequence[str]) -> Litestar:
+def build_app(service: Service, doors: Sequence[Door], origins: Sequence[str], running: Running) -> Litestar:
+    """`running` is entered once the pool is open, and left before it closes."""
+
+    @asynccontextmanager
+    async def lifespan(_: Litestar) -> AsyncIterator[None]:
+        await service.database.open()
+        try:
+            async with running(service.call):
+                yield
+        finally:
+            await service.database.close()
+
     return Litestar(
         [*(_route(service, door) for door in doors), _health(service), *_schema(doors)],
-        on_startup=[service.database.open],
-        on_shutdown=[service.database.close],
+        lifespan=[lifespan],
         # Tokens travel in a header, never in a cookie, so another origin's page gains nothing by calling.
         cors_config=CORSConfig(
             allow_origins=list(origins),
             allow_methods=["GET", "POST", "PATCH"],
             allow_headers=["*"],
-            expose_headers=["Retry-After"],
+            expose_headers=["Retry-After", "Grantlane-Cost"],
             max_age=86400,
         ),
         exception_handlers={Exception: _outside_a_door},

@@ -2,8 +2,9 @@
 
 import logging
 import traceback
-from collections.abc import Awaitable, Callable, Sequence
-from typing import Any
+from collections.abc import Awaitable, Callable
+from time import perf_counter
+from typing import Any, Protocol
 from urllib.parse import parse_qsl
 
 from litestar.types import HTTPScope, Receive
@@ -21,23 +22,39 @@ from grantlane.web.gate import Gate, read_query
 
 log = logging.getLogger("grantlane")
 
-# Runs once the handler is over, whatever came of it, and outside its transaction.
-After = Callable[[Call], Awaitable[None]]
+
+class Watcher(Protocol):
+    """Sees every request to a door."""
+
+    def before(self, call: Call, door: Door) -> None:
+        """Once the caller is known. It may refuse."""
+
+    async def after(self, call: Call, door: Door, answer: Answer, seconds: float) -> None:
+        """Whatever came of the request, and outside its transaction."""
 
 
 class Service:
-    def __init__(self, game: Game, settings: Settings, clock: Clock, after: Sequence[After]) -> None:
+    def __init__(
+        self,
+        game: Game,
+        settings: Settings,
+        clock: Clock,
+        store_flags: Callable[[Call], Awaitable[None]],
+        watcher: Watcher,
+    ) -> None:
         self.game = game
         self.database = Database(settings)
         self._secret = settings.secret.encode()
         self._clock = clock
         self._gate = Gate(game.limits, settings.ops_key)
-        self._after = after
+        self._store_flags = store_flags
+        self._watcher = watcher
 
     def call(self) -> Call:
         return Call(self.game, self._secret, Session(self.database), self._clock())
 
     async def serve(self, door: Door, scope: HTTPScope, receive: Receive) -> Answer:
+        started = perf_counter()
         call = self.call()
         headers = dict(scope["headers"])
         body = Body(receive)
@@ -50,8 +67,8 @@ class Service:
                 answer = problem(refusal)
             except Exception as error:
                 answer = problem(bug(door.name, error))
-            for step in self._after:
-                await step(call)
+            await self._store_flags(call)
+            await self._watcher.after(call, door, answer, perf_counter() - started)
         finally:
             await call.db.release()
         if answer.status != 200:
@@ -65,6 +82,7 @@ class Service:
         query = _parse_query(scope["query_string"])
         address = scope["client"][0] if scope["client"] else ""
         await self._gate.admit(call, door.who, headers.get(b"authorization", b""), address, query)
+        self._watcher.before(call, door)
         arguments: dict[str, Any] = {}
         for name, shape in door.parameters.items():
             if name == "query":

@@ -1,0 +1,86 @@
+"""The one wrapper around every door: it counts, logs and bounds what the request writes."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+
+import msgspec
+
+from grantlane.call import NOBODY, Call
+from grantlane.game.model import Limits
+from grantlane.usage.budget import Budget
+from grantlane.usage.meter import PERIOD, Meter
+from grantlane.web.answers import Answer
+from grantlane.web.door import Door
+
+request_log = logging.getLogger("grantlane.requests")
+
+_encode = msgspec.json.Encoder().encode
+
+
+class Usage:
+    def __init__(self, limits: Limits) -> None:
+        self.meter = Meter()
+        self._budget = Budget(limits)
+
+    def before(self, call: Call, door: Door) -> None:
+        if door.method != "GET" and call.account != NOBODY:
+            self._budget.check(call, _writer(call, door))
+
+    async def after(self, call: Call, door: Door, answer: Answer, seconds: float) -> None:
+        tables: dict[str, int] = {}
+        rows = size = 0
+        for table, its_rows, its_size in call.db.written:
+            tables[table] = tables.get(table, 0) + its_rows
+            rows += its_rows
+            size += its_size
+        if rows and door.method != "GET":
+            self._budget.charge(call, _writer(call, door), rows, size)
+        self.meter.count(call, door.name, seconds, refused=answer.status != 200)
+        answer.headers["grantlane-cost"] = f"rows={rows}, trips={call.db.trips}"
+        if request_log.isEnabledFor(logging.INFO):
+            line = {
+                "at": call.now,
+                "route": door.name,
+                "status": answer.status,
+                "account": None if call.account == NOBODY else call.account,
+                "realm": call.realm,
+                "ms": round(seconds * 1000, 2),
+                "trips": call.db.trips,
+                "rows": tables,
+                "bytes": size,
+                "flags": list(call.flags),
+            }
+            request_log.info(_encode(line).decode())
+        if self.meter.is_due(call.now):
+            await self.meter.store(call)
+
+    @asynccontextmanager
+    async def storing(self, new_call: Callable[[], Call]) -> AsyncIterator[None]:
+        """Store the totals that no later request comes to store: those of an idle or a stopping worker."""
+
+        async def store(*, stopping: bool) -> None:
+            call = new_call()
+            try:
+                if stopping or self.meter.is_due(call.now):
+                    await self.meter.store(call)
+            finally:
+                await call.db.release()
+
+        async def when_idle() -> None:
+            while True:
+                await asyncio.sleep(PERIOD.total_seconds() / 4)
+                await store(stopping=False)
+
+        task = asyncio.create_task(when_idle())
+        try:
+            yield
+        finally:
+            task.cancel()
+            await store(stopping=True)
+
+
+def _writer(call: Call, door: Door) -> tuple[bool, int]:
+    """Ops have a budget of their own for each account, so a runaway player cannot shut support out."""
+    return door.who == "player", call.account.int
