@@ -1,7 +1,10 @@
 """Thin clients for tests: they keep a token, an epoch and a `ver`, and hide nothing else."""
 
 import json
+import threading
 import uuid
+from concurrent.futures import ThreadPoolExecutor
+from random import Random
 
 from tests.support.postgres import query
 
@@ -130,3 +133,25 @@ class Player:
 
     def flags(self):
         return ok(self.ops("flags"))["kinds"]
+
+
+def together(*actions):
+    """Run each action on a thread of its own, all released at once, and return their results in order."""
+    start = threading.Barrier(len(actions))
+
+    def run(action):
+        start.wait()
+        return action()
+
+    with ThreadPoolExecutor(len(actions)) as threads:
+        return list(threads.map(run, actions))
+
+
+def put(path, value):
+    """A JSON Patch that sets one member of an object."""
+    return [{"op": "add", "path": path, "value": value}]
+
+
+def noise(seed, size):
+    """Text that compresses by only half, and is the same for the same seed."""
+    return Random(seed).randbytes(size // 2).hex()

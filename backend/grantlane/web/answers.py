@@ -2,6 +2,7 @@
 
 import gzip
 import re
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -20,8 +21,9 @@ _COMPRESS_BYTES = 1200
 _CODECS: dict[bytes, Callable[[bytes], bytes]] = {
     b"zstd": frames.compress,
     b"gzip": partial(gzip.compress, compresslevel=1, mtime=0),
+    b"deflate": partial(zlib.compress, level=1),
 }
-_OFFERED = re.compile(rb"(zstd|gzip)(?!\s*;\s*q=0(?:\.0*)?\s*(?:,|$))")
+_OFFERED = re.compile(rb"(zstd|gzip|deflate)(?!\s*;\s*q=0(?:\.0*)?\s*(?:,|$))")
 _encode = msgspec.json.Encoder().encode
 
 

@@ -72,21 +72,35 @@ class Body:
 def _inflate(body: bytes, encoding: bytes, most: int) -> bytes | None:
     """None when there is more than `most`."""
     name = encoding.decode("latin-1")
+    if name not in ("zstd", "gzip", "x-gzip", "deflate"):
+        raise Refusal("bad_request", f"Content-Encoding must be gzip, deflate or zstd, not {name!a}")
     try:
+        if name == "zstd" and _zstd_exceeds(body, most):
+            return None
         if name == "zstd":
-            # A stream, since `max_output_size` does not bound a frame that declares its own size.
-            with zstandard.ZstdDecompressor().stream_reader(body, read_across_frames=True) as reader:
-                inflated = reader.read(most + 1)
-        elif name in ("gzip", "x-gzip", "deflate"):
-            stream = zlib.decompressobj(zlib.MAX_WBITS | 32)  # either header
-            inflated = stream.decompress(body, most + 1)
-            if len(inflated) <= most and (not stream.eof or stream.unused_data):
-                raise zlib.error("it is cut short, or goes on after its end")
+            frame = zstandard.ZstdDecompressor().decompressobj()
+            inflated, whole = frame.decompress(body), frame.eof and not frame.unused_data
         else:
-            raise Refusal("bad_request", f"Content-Encoding must be gzip, deflate or zstd, not {name!a}")
+            stream = zlib.decompressobj(zlib.MAX_WBITS | 32)  # either header
+            inflated, whole = stream.decompress(body, most + 1), stream.eof and not stream.unused_data
     except (zlib.error, zstandard.ZstdError) as error:
         raise Refusal("bad_request", f"the body is not valid {name}: {error}") from None
-    return inflated if len(inflated) <= most else None
+    if len(inflated) > most:
+        return None
+    if not whole:
+        raise Refusal(
+            "bad_request", f"the body is not valid {name}: it is cut short, or goes on after its end"
+        )
+    return inflated
+
+
+def _zstd_exceeds(body: bytes, most: int) -> bool:
+    """A pass of its own: zstandard's reader is bounded but blind to a cut, and its decompressobj the reverse."""
+    # A declared size is believed only when it is too much.
+    if zstandard.frame_content_size(body) > most:
+        return True
+    with zstandard.ZstdDecompressor().stream_reader(body) as reader:
+        return len(reader.read(most + 1)) > most
 
 
 def decode(body: bytes, shape: type[T]) -> T:
