@@ -130,7 +130,7 @@ class Attempt:
                 brief = await offload(
                     upload.document.size, lambda: summary(upload.document, call.game.save.summary)
                 )
-                refusal.fields["yours"] = {"summary": brief}
+                refusal.fields["yours"] = {"summary": brief, "received_at": call.now}
             await history.keep_refused(call, upload.envelope.base_ver, upload.document)
 
 
