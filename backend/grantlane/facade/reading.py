@@ -74,8 +74,10 @@ async def with_parts(
         return await attempt()
     except Unloaded as missing:
         part = missing.part
+    # An earlier piece of work may have fetched the part without reading it.
+    damaged = part in wanted or part in frames
     await load_base(call, stored)
-    if part in wanted:
+    if damaged:
         await rebuild_parts(call, "part_damaged", f"the part {part} did not match ver {stored.head.ver}")
     return await attempt()
 
