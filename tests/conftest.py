@@ -1,32 +1,38 @@
 """One PostgreSQL and one migrated database for each test process. Tests keep apart by using new accounts."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager, nullcontext
 
 import pytest
 
 from grantlane.db.migrate import migrate
+from tests.support import citus
 from tests.support.app import serving
 from tests.support.postgres import fresh_database, postgres_url
 
 
+@contextmanager
+def migrated(admin_url):
+    with citus.distributed_database() if citus.URL else fresh_database(admin_url) as url:
+        migrate(url)
+        yield url
+
+
 @pytest.fixture(scope="session")
 def admin_url():
-    with postgres_url() as url:
+    with nullcontext(citus.URL) if citus.URL else postgres_url() as url:
         yield url
 
 
 @pytest.fixture(scope="session")
 def database_url(admin_url):
-    with fresh_database(admin_url) as url:
-        migrate(url)
+    with migrated(admin_url) as url:
         yield url
 
 
 @pytest.fixture
 def own_database_url(admin_url):
     """For a test that looks at a whole table, or harms the database."""
-    with fresh_database(admin_url) as url:
-        migrate(url)
+    with migrated(admin_url) as url:
         yield url
 
 

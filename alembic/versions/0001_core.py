@@ -120,7 +120,8 @@ CREATE TABLE grants (
     PRIMARY KEY (account_id, realm, seq)
 );
 
-CREATE UNIQUE INDEX grants_once ON grants (account_id, realm, source, gid);
+-- With the account first, the planner could take this for a range of `seq` and read all of a realm's grants.
+CREATE UNIQUE INDEX grants_once ON grants (gid, account_id, realm, source);
 
 CREATE TABLE items (
     account_id uuid,

@@ -19,7 +19,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="grantlane", description="A backend for games with a JSON save.")
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for add in (_add_serve, _add_init, _add_check):
+    for add in (_add_serve, _add_init, _add_check, _add_db):
         add(commands)
     options = parser.parse_args(arguments)
     status: int = options.run(options)
@@ -70,6 +70,19 @@ def _add_check(commands: Commands) -> None:
     parser = commands.add_parser("check", help="name each mistake in a game folder")
     parser.add_argument("folder", type=Path, metavar="DIR")
     parser.set_defaults(run=run)
+
+
+def _add_db(commands: Commands) -> None:
+    def run(_: argparse.Namespace) -> int:
+        from grantlane.serve.distribute import distribute_database
+
+        return distribute_database()
+
+    actions = commands.add_parser("db", help="manage the database").add_subparsers(
+        required=True, metavar="ACTION"
+    )
+    about = "spread the per-player tables over the Citus cluster at GRANTLANE_DATABASE_URL"
+    actions.add_parser("distribute", help=about, description=about).set_defaults(run=run)
 
 
 def _between(least: int, most: int) -> Callable[[str], int]:

@@ -132,7 +132,7 @@ _per_realm(
     _has("currency", Text),
     _has("extra", LargeBinary),
     _has("size", BigInteger),
-    Index("grants_once", "account_id", "realm", "source", "gid", unique=True),
+    Index("grants_once", "gid", "account_id", "realm", "source", unique=True),
 )
 
 # inventory/entry.py explains the columns.

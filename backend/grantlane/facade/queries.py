@@ -75,12 +75,13 @@ _COMMIT = f"""
 """
 
 # The usual save changes parts that exist. UPDATE is cheaper than an upsert, above all on Citus.
+# Nothing here is null: `coalesce` is there because Citus 13.2 crashes on a bare subscript in this place.
 COMMIT = Query(
     _COMMIT.format(
         parts=f"""parts AS (
             UPDATE save_parts SET ver = {_NEW["ver"]},
-                size = ($6::integer[])[array_position($5::text[], name)],
-                frame = ($7::bytea[])[array_position($5::text[], name)]
+                size = coalesce(($6::integer[])[array_position($5::text[], name)], size),
+                frame = coalesce(($7::bytea[])[array_position($5::text[], name)], frame)
             WHERE {_REALM} AND name = ANY($5::text[]) AND {_WON}
             RETURNING 1
         )""",
