@@ -1,0 +1,1 @@
+"""The save path against a jsonb baseline. docs/performance.md gives the method and the results."""

@@ -1,0 +1,113 @@
+import argparse
+import asyncio
+import os
+import platform
+from pathlib import Path
+
+import uvloop
+
+from tools.bench import players, stall
+from tools.bench.players import Player, real_player, tower_player
+from tools.bench.rig import Rig, Server, rig
+from tools.bench.rounds import Scenario, require_intact, run_rounds, spread, table
+
+SECTIONS = ("saves", "others", "stall")
+
+
+async def saves(rig: Rig, count: int, rounds: int) -> None:
+    async def crowd(server: Server, cold: int = 1) -> list[Player]:
+        return [await tower_player(rig, server, seed, cold) for seed in range(count)]
+
+    usual, dropping, large = await crowd(rig.tower), await crowd(rig.tower), await crowd(rig.tower, cold=10)
+    size, bag, changing = usual[0].save.shares()
+    print(
+        f"\nA save is {size:,} bytes, {bag / size:.0%} of it bag. A battle changes values of {changing:,} bytes."
+    )
+    print(f"With ten times the cold data it is {large[0].save.shares()[0]:,} bytes.\n")
+    baseline = Scenario(
+        "Baseline: whole upload to `jsonb`", rig.baseline, await crowd(rig.baseline), players.by_upload, 12
+    )
+    patch = Scenario("Patch", rig.tower, usual, players.by_patch, 60, baseline)
+    cold = Scenario("Patch, ten times the cold data", rig.tower, large, players.by_patch, 60)
+    scenarios = [
+        baseline,
+        patch,
+        Scenario("Patch that replaces whole values", rig.tower, usual, players.by_coarse_patch, 40, baseline),
+        Scenario("Whole upload", rig.tower, usual, players.by_upload, 30, baseline),
+        Scenario("Nine patches, then one with a drop", rig.tower, dropping, players.with_drops, 40, baseline),
+        cold,
+    ]
+    await run_rounds(rig, scenarios, rounds)
+    await require_intact([*usual, *dropping, *large])
+    print(table(scenarios))
+    ratios = [more / less for more, less in zip(cold.cpu_ms, patch.cpu_ms, strict=True)]
+    print(f"\nCPU of a patch with ten times the cold data, against the usual: {spread(ratios)}")
+    print(f"The worker's memory afterwards: {rig.tower.worker().memory_info().rss / 1e6:.0f} MB")
+
+
+async def others(rig: Rig, count: int, rounds: int) -> None:
+    crowd = [await tower_player(rig, rig.tower, seed) for seed in range(count)]
+    fighters = [await tower_player(rig, rig.tower, seed) for seed in range(count)]
+    scenarios = [
+        Scenario("Poll with nothing pending", rig.tower, crowd, players.poll, 100),
+        Scenario("Load", rig.tower, crowd, players.load, 30),
+        # All the rounds together stay within an account's spawn budget, so every battle is credited.
+        Scenario("Credited battle", rig.tower, fighters, players.fight, min(25, 300 // (rounds + 1))),
+    ]
+    await run_rounds(rig, scenarios, rounds)
+    print(f"\n{table(scenarios)}")
+
+
+async def real_saves(rig: Rig, count: int, rounds: int, files: list[Path]) -> None:
+    scenarios = []
+    for file in files:
+        text = await asyncio.to_thread(file.read_bytes)
+        theirs = [await real_player(rig, rig.baseline, seed, text) for seed in range(count)]
+        ours = [await real_player(rig, rig.plain, seed, text) for seed in range(count)]
+        name = f"{file.stem}, {len(text) / 1000:.0f} KB"
+        baseline = Scenario(f"{name}: baseline", rig.baseline, theirs, players.by_upload, 12)
+        plays = {"patch": players.by_patch, "whole upload": players.by_upload}
+        group = [
+            baseline,
+            *(Scenario(f"{name}: {how}", rig.plain, ours, play, 12, baseline) for how, play in plays.items()),
+        ]
+        await run_rounds(rig, group, rounds)
+        await require_intact(ours)
+        scenarios += group
+    print(f"\n{table(scenarios)}")
+
+
+async def measure(rig: Rig, options: argparse.Namespace) -> None:
+    postgres, fsync = await rig.sql("SHOW server_version"), await rig.sql("SHOW fsync")
+    print(
+        f"{os.cpu_count()} cores, Python {platform.python_version()}, PostgreSQL {postgres}, fsync {fsync}."
+    )
+    print(f"{options.players} players. Medians of {options.rounds} rounds, with the least and the most.")
+    if "saves" in options.only:
+        await saves(rig, options.players, options.rounds)
+    if "others" in options.only:
+        await others(rig, options.players, options.rounds)
+    if options.real:
+        await real_saves(rig, options.players, options.rounds, options.real)
+    if "stall" in options.only:
+        size = len(stall.big_save().text())
+        print(f"\n| Request with a save of {size:,} bytes | Longest wait of another player, ms |\n|---|---|")
+        for what, waits in (await stall.stalls(rig, min(options.rounds, 3))).items():
+            print(f"| {what} | {spread(waits, 0)} |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        prog="./dev bench", description="Measure the save path. It takes a few minutes."
+    )
+    parser.add_argument("--players", type=int, default=32)
+    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--only", nargs="*", choices=SECTIONS, default=SECTIONS)
+    parser.add_argument("--real", nargs="+", type=Path, metavar="FILE", help="also measure these JSON saves")
+    options = parser.parse_args()
+    with rig() as made:
+        uvloop.run(measure(made, options))
+
+
+if __name__ == "__main__":
+    main()

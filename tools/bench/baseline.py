@@ -1,0 +1,75 @@
+"""What a blob backend does: one jsonb row a player, with a version check.
+
+It runs on the same doors, logins, pool, request log and HTTP server as Grantlane, and parses nothing itself.
+"""
+
+import os
+import sys
+from pathlib import Path
+from unittest.mock import patch
+
+import msgspec
+from litestar import Litestar
+from msgspec import Raw, Struct
+
+from grantlane.accounts.routes import log_in_by_device
+from grantlane.call import Call
+from grantlane.clock import system_clock
+from grantlane.db.query import Query
+from grantlane.errors import Refusal
+from grantlane.flags.recorder import Recorder
+from grantlane.game.load import load_game
+from grantlane.game.model import Game
+from grantlane.serve.listener import Address
+from grantlane.serve.logs import start_logging
+from grantlane.serve.workers import run_workers
+from grantlane.settings import Settings
+from grantlane.usage.watcher import Usage
+from grantlane.web.door import door
+from grantlane.web.routing import build_app
+from grantlane.web.service import Service
+
+TABLE = "CREATE TABLE blobs (account_id uuid PRIMARY KEY, ver bigint NOT NULL, value jsonb NOT NULL)"
+
+_FIRST = Query("INSERT INTO blobs VALUES ($1, $2 + 1, $3)", writes="blobs")
+_NEXT = Query("UPDATE blobs SET ver = ver + 1, value = $3 WHERE account_id = $1 AND ver = $2", writes="blobs")
+
+
+class Blob(Struct):
+    base_ver: int
+    data: Raw
+
+
+class Stored(Struct):
+    ver: int
+
+
+_decode = msgspec.json.Decoder(Blob).decode
+
+
+@door("POST", "/api/save", upload=Blob)
+async def save(call: Call, upload: bytes) -> Stored:
+    blob = _decode(upload)
+    if not await call.db.run(
+        _NEXT if blob.base_ver else _FIRST, call.account, blob.base_ver, str(blob.data, "utf-8")
+    ):
+        raise Refusal("version_conflict", "the stored version is another")
+    return Stored(blob.base_ver + 1)
+
+
+def create_baseline(game: Game, settings: Settings) -> Litestar:
+    usage = Usage(game.limits)
+    service = Service(game, settings, system_clock, Recorder().store, usage)
+    return build_app(service, [log_in_by_device, save], settings.cors_origins, usage.storing)
+
+
+if __name__ == "__main__":
+    # By its importable name, which is what a worker process can unpickle.
+    from tools.bench.baseline import create_baseline as loader
+
+    start_logging()
+    names = ("DATABASE_URL", "SECRET", "OPS_KEY")
+    url, secret, ops_key = (os.environ[f"GRANTLANE_{name}"] for name in names)
+    address = Address("127.0.0.1", int(sys.argv[2]))
+    with patch("grantlane.serve.workers.load_app", loader):
+        run_workers(load_game(Path(sys.argv[1])), Settings(url, secret, ops_key), address, 1)

@@ -1,0 +1,47 @@
+"""One keep-alive connection. A general client would take more of the two cores than the server does."""
+
+import asyncio
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+
+@dataclass
+class Reply:
+    body: bytes
+    rows: int
+    trips: int
+
+    def json(self) -> Any:
+        return msgspec.json.decode(self.body)
+
+
+class Connection:
+    def __init__(self, port: int, bearer: str = "") -> None:
+        self.port = port
+        self.bearer = bearer
+        self._streams: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
+
+    async def send(self, method: str, path: str, body: bytes = b"") -> Reply:
+        """Anything but a 200 ends the benchmark."""
+        self._streams = self._streams or await asyncio.open_connection("127.0.0.1", self.port)
+        reader, writer = self._streams
+        head = f"{method} {path} HTTP/1.1\r\nHost: bench\r\nAuthorization: Bearer {self.bearer}\r\n"
+        writer.write(f"{head}Content-Length: {len(body)}\r\n\r\n".encode() + body)
+        status, *lines = (await reader.readuntil(b"\r\n\r\n")).decode().strip().split("\r\n")
+        headers = dict(line.lower().split(": ", 1) for line in lines)
+        content = await reader.readexactly(int(headers["content-length"]))
+        if " 200 " not in status:
+            raise RuntimeError(f"{method} {path}: {status} {content[:300]!r}")
+        rows, trips = (int(each.partition("=")[2]) for each in headers["grantlane-cost"].split(", "))
+        return Reply(content, rows, trips)
+
+    async def post(self, path: str, body: object) -> Any:
+        return (await self.send("POST", path, msgspec.json.encode(body))).json()
+
+    def close(self) -> None:
+        """The next request connects again. Servers close a connection that idles through other rounds."""
+        if self._streams:
+            self._streams[1].close()
+        self._streams = None

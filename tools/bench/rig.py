@@ -1,0 +1,118 @@
+"""One PostgreSQL and the servers on it, with what they have cost so far."""
+
+import asyncio
+import os
+import secrets
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import asyncpg
+import psutil
+
+from grantlane.db.embedded import own_database
+from grantlane.db.embedded.install import install, shared_prefix
+from grantlane.db.migrate import migrate
+from grantlane.resources import example_game_folder
+from tools.bench import baseline
+
+_UNLIMITED = "\n[limits]\nrequests_per_second = 0\nlogins_per_minute = 0\n"
+
+
+@dataclass
+class Server:
+    port: int
+    process: psutil.Process
+
+    def worker(self) -> psutil.Process:
+        return max(self.process.children(), key=lambda child: child.memory_info().rss)
+
+
+@dataclass
+class Rig:
+    url: str
+    ops_key: str
+    postgres: psutil.Process
+    baseline: Server
+    # The example game, and one with no rules at all.
+    tower: Server
+    plain: Server
+
+    async def sql(self, statement: str) -> Any:
+        connection = await asyncpg.connect(self.url)
+        try:
+            return await connection.fetchval(statement)
+        finally:
+            await connection.close()
+
+    async def wal_bytes(self) -> int:
+        return int(await self.sql("SELECT pg_current_wal_insert_lsn() - '0/0'"))
+
+
+def cpu_seconds(root: psutil.Process) -> float:
+    """Of a process and all under it, with those that have ended."""
+    total = 0.0
+    for process in (root, *root.children(recursive=True)):
+        with suppress(psutil.NoSuchProcess):
+            total += sum(process.cpu_times()[:4])
+    return total
+
+
+@contextmanager
+def rig() -> Iterator[Rig]:
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="grantlane-bench-")))
+        url = stack.enter_context(own_database(folder, connections=30, programs=install(shared_prefix())))
+        [postgres] = psutil.Process().children()
+        migrate(url)
+        ops_key = secrets.token_hex(24)
+        env = {name: value for name, value in os.environ.items() if not name.startswith("GRANTLANE_")} | {
+            "GRANTLANE_DATABASE_URL": url,
+            "GRANTLANE_SECRET": secrets.token_hex(24),
+            "GRANTLANE_OPS_KEY": ops_key,
+        }
+        tower = _game(folder / "tower", (example_game_folder() / "game.toml").read_text())
+        plain = _game(folder / "plain", "")
+        commands = [
+            ["tools.bench.baseline", plain],
+            *(["grantlane.cli", "serve", "--game", game, "--port"] for game in (tower, plain)),
+        ]
+        made = Rig(
+            url, ops_key, postgres, *(stack.enter_context(_server(each, folder, env)) for each in commands)
+        )
+        asyncio.run(made.sql(baseline.TABLE))
+        yield made
+
+
+def _game(folder: Path, toml: str) -> str:
+    folder.mkdir()
+    (folder / "game.toml").write_text(toml + _UNLIMITED)
+    (folder / "items.csv").write_bytes((example_game_folder() / "items.csv").read_bytes())
+    return str(folder)
+
+
+@contextmanager
+def _server(command: list[str], folder: Path, env: dict[str, str]) -> Iterator[Server]:
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    log_file = folder / f"{port}.log"
+    with log_file.open("wb") as log:
+        process = subprocess.Popen(
+            [sys.executable, "-m", *command, str(port)], env=env, stdout=log, stderr=log
+        )
+    try:
+        while "Serving on" not in log_file.read_text():
+            if process.poll() is not None:
+                raise RuntimeError(f"a server did not start:\n{log_file.read_text()}")
+            time.sleep(0.05)
+        yield Server(port, psutil.Process(process.pid))
+    finally:
+        process.terminate()
+        process.wait()
