@@ -1,0 +1,53 @@
+"""Play against two servers under faults, then check that nothing was lost or paid twice."""
+
+import argparse
+import secrets
+import signal
+import sys
+from collections.abc import Callable, Sequence
+
+from grantlane.db.embedded import EmbeddedError
+from tools.faults.rig import RigError
+from tools.faults.run import Plan, run
+from tools.faults.sabotage import SABOTAGES
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Returns 0 if every invariant holds, 1 if one does not, and 2 if the run shows neither."""
+    parser = argparse.ArgumentParser(prog="python -m tools.faults", description=__doc__)
+    parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6), help="default: a new one")
+    parser.add_argument("--operations", type=_at_least(1), default=2000, help="default: %(default)s")
+    parser.add_argument("--kills", type=_at_least(0), default=4, help="default: %(default)s")
+    parser.add_argument("--accounts", type=_at_least(1), default=12, help="default: %(default)s")
+    parser.add_argument("--sabotage", choices=SABOTAGES, help="break this rule in the servers")
+    plan = Plan(**vars(parser.parse_args(arguments)))
+    print(plan, flush=True)
+    # So that being told to stop unwinds the run, which ends its processes and removes its folder.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        verdict = run(plan)
+    except (RigError, EmbeddedError) as error:
+        print(f"The run could not be made: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    print(verdict)
+    if plan.sabotage and not verdict.breaches:
+        print(
+            "The sabotage was not caught: the run is too short, or the patch has no effect.", file=sys.stderr
+        )
+        return 2
+    return int(bool(verdict.breaches))
+
+
+def _at_least(least: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if int(text) < least:
+            raise argparse.ArgumentTypeError(f"must be at least {least}")
+        return int(text)
+
+    return number
+
+
+if __name__ == "__main__":
+    sys.exit(main())

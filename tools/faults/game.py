@@ -1,0 +1,61 @@
+"""The example game with its limits off, a save for it, and its prices."""
+
+import shutil
+import tomllib
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from grantlane.resources import example_game_folder
+
+Json = dict[str, Any]
+
+_RULES = (example_game_folder() / "game.toml").read_text()
+# These clients play hundreds of times as fast as a person.
+_UNLIMITED = """
+[limits]
+requests_per_second = 0
+logins_per_minute = 0
+
+[battle]
+bank_seconds = 31_536_000
+spawn_burst = 1_000_000_000
+"""
+_CLAIMS: dict[str, list[Json]] = tomllib.loads(_RULES)["claims"]
+
+CLAIM_REASONS = sorted(_CLAIMS)
+# Some 40 KB: enough for several parts, and for a base besides the overlay.
+JOURNAL_PAGES = 100
+
+
+def write_game(folder: Path) -> None:
+    shutil.copytree(example_game_folder(), folder)
+    (folder / "game.toml").write_text(_RULES + _UNLIMITED)
+
+
+def new_save(dice: Random) -> Json:
+    return {
+        "heroName": "Probe",
+        "maxFloor": 9,
+        "playerXp": 0,
+        "run": {"write": None, "hp": 100},
+        "party": [{"name": name, "xp": 0, "weapon": None} for name in ("Wisp", "Moss", "Flint")],
+        "journal": [page(dice) for _ in range(JOURNAL_PAGES)],
+        "bag": [],
+        "potions": 0,
+        "grantAck": {"through": 0, "also": []},
+    }
+
+
+def page(dice: Random) -> str:
+    return dice.randbytes(dice.randint(50, 350)).hex()
+
+
+def items_in(save: Json) -> list[Json]:
+    return [*save["bag"], *(member["weapon"] for member in save["party"] if member["weapon"])]
+
+
+def price(item: Json, reason: str) -> dict[str, int]:
+    """Worked out from game.toml, and not by the server's code."""
+    payout = next(each for each in _CLAIMS[reason] if each.get("item", {}).items() <= item.items())
+    return dict(payout["currency"])

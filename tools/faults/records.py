@@ -1,0 +1,96 @@
+"""What one account's clients sent and were told. An answer that contradicts it is a breach at once."""
+
+from dataclasses import dataclass, field
+
+import msgspec
+from xxhash import xxh3_64_intdigest
+
+from tools.faults.game import Json
+from tools.faults.verdict import Invariant, Verdict
+
+digest_of = xxh3_64_intdigest
+
+
+@dataclass(frozen=True, slots=True)
+class Write:
+    """A save that was sent. Its `id` is also inside the save, so the stored bytes name their own write."""
+
+    id: str
+    # The write whose save this one was made from.
+    parent: str | None
+    base_ver: int
+    digest: int
+    # The `seq` of each grant that it applied, and the reason of each uid that it claimed.
+    applied: tuple[int, ...]
+    claims: dict[str, str]
+
+
+class Loaded(msgspec.Struct):
+    """An answer to `open`, with the save as the bytes that came."""
+
+    epoch: str
+    ver: int
+    write_id: str | None
+    data: msgspec.Raw
+
+
+@dataclass
+class Records:
+    name: str
+    verdict: Verdict
+    account_id: str = ""
+    token: str = ""
+    writes: dict[str, Write] = field(default_factory=dict)
+    # The `ver` of each write that a server acknowledged or showed as stored.
+    acknowledged: dict[str, int] = field(default_factory=dict)
+    highest_ver: int = 0
+    # Each grant as it was first seen, by `seq`.
+    grants: dict[int, Json] = field(default_factory=dict)
+    # What each gid that a client asked for must hold, as far as the client knows.
+    asked: dict[str, Json] = field(default_factory=dict)
+    first_answers: dict[str, object] = field(default_factory=dict)
+    # Epochs that no answered open is known to have replaced.
+    standing_epochs: set[str] = field(default_factory=set)
+    opens_begun: int = 0
+    opens_ended: int = 0
+
+    def breach(self, invariant: Invariant, what: str) -> None:
+        self.verdict.breach(invariant, f"{self.name}: {what}")
+
+    def saved(self, write_id: str, ver: int) -> None:
+        self.highest_ver = max(self.highest_ver, ver)
+        if (first := self.acknowledged.setdefault(write_id, ver)) != ver:
+            self.breach(Invariant.SAVES, f"{write_id} was stored as ver {first}, and also as ver {ver}")
+
+    def loaded(self, loaded: Loaded, at_least: int) -> None:
+        """`at_least` is the highest `ver` that had been acknowledged when the request was sent."""
+        if loaded.ver < at_least:
+            self.breach(Invariant.SAVES, f"ver {loaded.ver} was loaded after ver {at_least} was acknowledged")
+        if loaded.ver:
+            write = self.writes.get(loaded.write_id or "")
+            if write is None or write.digest != digest_of(bytes(loaded.data)):
+                self.breach(
+                    Invariant.SAVES, f"ver {loaded.ver} is not the bytes of its write, {loaded.write_id}"
+                )
+            if write is not None:
+                self.saved(write.id, loaded.ver)
+
+    def granted(self, grant: Json) -> None:
+        """A later sighting may lack items, since grants leave dead ones out."""
+        first = self.grants.setdefault(grant["seq"], grant)
+        if first | {"items": []} != grant | {"items": []} or any(
+            item not in first["items"] for item in grant["items"]
+        ):
+            self.breach(Invariant.REWARDS, f"grant {grant['seq']} was {first['gid']}, and changed: {grant}")
+
+    def answered(self, key: str, outcome: object) -> None:
+        if (first := self.first_answers.setdefault(key, outcome)) != outcome:
+            self.breach(Invariant.REWARDS, f"{key} was answered with {first}, and also with {outcome}")
+
+    def lineage(self, last: str | None) -> list[Write]:
+        """The writes that the save of `last` descends from, oldest first."""
+        writes = []
+        while last in self.writes:
+            writes.append(self.writes[last])
+            last = writes[-1].parent
+        return writes[::-1]

@@ -1,0 +1,149 @@
+"""The run's own PostgreSQL and two servers on it, in a folder that goes when the run ends."""
+
+import asyncio
+import os
+import secrets
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from grantlane.db.embedded import own_database
+from grantlane.db.embedded.children import on_parent_death
+from grantlane.db.embedded.cluster import Cluster
+from grantlane.db.embedded.install import install, shared_prefix
+from grantlane.db.migrate import migrate
+from grantlane.settings import Settings, read_environment
+from tools.faults.game import write_game
+from tools.faults.wire import HOST, Lost, Wire, encode_request
+
+SERVERS = 2
+
+_ROOT = Path(__file__).resolve().parents[2]
+# For a start, or for crash recovery, on a busy machine.
+_PATIENCE_SECONDS = 120
+
+
+class RigError(Exception):
+    """The run cannot go on, for a reason that is no invariant's."""
+
+
+class Server:
+    def __init__(self, port: int, command: list[str], environment: dict[str, str], log: Path) -> None:
+        self.wire = Wire(port)
+        self.log = log
+        self._command = [*command, "--host", HOST, "--port", str(port)]
+        self._environment = environment
+        self.start()
+
+    def start(self) -> None:
+        with self.log.open("ab") as log:
+            self._process = subprocess.Popen(
+                self._command,
+                cwd=_ROOT,
+                env=self._environment,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=log,
+                process_group=0,
+                preexec_fn=on_parent_death(signal.SIGKILL),
+            )
+
+    def kill(self) -> None:
+        if self._process.poll() is None:
+            _kill_family(psutil.Process(self._process.pid))
+            self._process.wait()
+
+    async def is_healthy(self) -> bool:
+        if self._process.poll() is not None:
+            raise RigError(f"a server ended by itself:\n{self.log.read_text(errors='replace')[-3000:]}")
+        try:
+            return (await self.wire.exchange(encode_request("GET", "/healthz"))).status == 200
+        except Lost:
+            return False
+
+
+@dataclass
+class Rig:
+    database_url: str
+    ops_key: str
+    cluster: Cluster
+    servers: list[Server]
+
+    def kill_postgres(self) -> None:
+        """Its supervisor starts it again."""
+        pid, _ = self.cluster.postmaster()
+        ours = [child for child in psutil.Process().children() if child.pid == pid]
+        if not ours:
+            raise RigError("PostgreSQL is not running as a child of this process")
+        _kill_family(ours[0])
+
+    async def wait_until_healthy(self) -> None:
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while not all([await server.is_healthy() for server in self.servers]):
+            if time.monotonic() > deadline:
+                raise RigError(f"the servers were not healthy within {_PATIENCE_SECONDS} seconds")
+            await asyncio.sleep(0.05)
+
+
+@contextmanager
+def rigged(sabotage: str | None) -> Iterator[Rig]:
+    """Of the caller's GRANTLANE_* settings, it takes only those that say how to run PostgreSQL."""
+    given = read_environment({name: value for name, value in os.environ.items() if "_POSTGRES_" in name})
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="grantlane-faults-"))).resolve()
+        write_game(folder / "game")
+        url = stack.enter_context(
+            own_database(
+                folder,
+                connections=SERVERS * Settings.pool_size,
+                programs=given.postgres_bin or install(shared_prefix()),
+                user=given.postgres_user,
+            )
+        )
+        migrate(url)
+        rig = Rig(url, secrets.token_hex(32), Cluster(folder / "postgres"), [])
+        environment = {
+            name: value for name, value in os.environ.items() if not name.startswith("GRANTLANE_")
+        } | {
+            "GRANTLANE_DATABASE_URL": url,
+            "GRANTLANE_SECRET": secrets.token_hex(32),
+            "GRANTLANE_OPS_KEY": rig.ops_key,
+        }
+        program = ["tools.faults.sabotaged", sabotage] if sabotage else ["grantlane.cli"]
+        command = [sys.executable, "-m", *program, "serve", f"--game={folder / 'game'}", f"--data={folder}"]
+        for number in range(SERVERS):
+            port = stack.enter_context(_reserved_port())
+            rig.servers.append(Server(port, command, environment, folder / f"server-{number}.log"))
+            stack.callback(rig.servers[-1].kill)
+        yield rig
+
+
+@contextmanager
+def _reserved_port() -> Iterator[int]:
+    """Bound but not listening, so that Linux gives the port to nobody else while its server is dead."""
+    with socket.socket() as holder:
+        holder.bind((HOST, 0))
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        port = holder.getsockname()[1]
+        if sys.platform != "linux":  # elsewhere it would shut the server out too
+            holder.close()
+        yield port
+
+
+def _kill_family(parent: psutil.Process) -> None:
+    """Freeze them all first, so that none can react to another's death. psutil guards against reused ids."""
+    parent.suspend()
+    family = [parent, *parent.children(recursive=True)]
+    for how in (signal.SIGSTOP, signal.SIGKILL):
+        for process in family:
+            with suppress(psutil.NoSuchProcess):
+                process.send_signal(how)

@@ -1,0 +1,65 @@
+"""Ways to break a server's rules from outside, to show that the checker notices."""
+
+import importlib
+import inspect
+import sys
+from collections.abc import Callable
+from typing import Any
+
+
+class StalePatch(Exception):
+    """The server's code has changed, and a sabotage would no longer break it."""
+
+
+def fence() -> None:
+    """Any epoch and any base_ver will do."""
+    _replace("grantlane.save.fence", "check_epoch", lambda head, epoch: None)
+    _replace("grantlane.save.fence", "check_version", lambda head, base_ver: None)
+
+
+def ack() -> None:
+    """A grant counts as acked once it has been offered, whether or not a save ever holds it."""
+    honest = _find("grantlane.grants.lane", "pending")
+    offered: dict[object, int] = {}
+
+    async def pending(call: Any, after: int) -> Any:
+        grants, more = await honest(call, max(after, offered.get(call.account, 0)))
+        if grants:
+            offered[call.account] = grants[-1].seq
+        return grants, more
+
+    _replace("grantlane.grants.lane", "pending", pending)
+
+
+def watermark() -> None:
+    """The watermark moves on, and vouches for parts that kept their old content."""
+    frame = "($7::bytea[])[array_position($5::text[], name)]"
+    _rewrite("grantlane.facade.queries", "COMMIT", f"frame = {frame}", f"frame = coalesce(frame, {frame})")
+
+
+SABOTAGES: dict[str, Callable[[], None]] = {"fence": fence, "ack": ack, "watermark": watermark}
+
+
+def _find(module: str, name: str) -> Any:
+    importlib.import_module("grantlane.app")
+    if not hasattr(sys.modules.get(module), name):
+        raise StalePatch(f"the server no longer has {module}.{name}")
+    return getattr(sys.modules[module], name)
+
+
+def _replace(module: str, name: str, broken: Callable[..., object]) -> None:
+    """Also in every module that imported the function by name."""
+    honest = _find(module, name)
+    if list(inspect.signature(honest).parameters) != list(inspect.signature(broken).parameters):
+        raise StalePatch(f"{module}.{name} now takes {inspect.signature(honest)}")
+    for each in [loaded for path, loaded in sys.modules.items() if path.startswith("grantlane.")]:
+        for alias in [alias for alias, value in vars(each).items() if value is honest]:
+            setattr(each, alias, broken)
+
+
+def _rewrite(module: str, name: str, old: str, new: str) -> None:
+    """In place, so that every holder of the Query sees it."""
+    query = _find(module, name)
+    if query.sql.count(old) != 1:
+        raise StalePatch(f"{module}.{name} no longer says {old!r} exactly once")
+    object.__setattr__(query, "sql", query.sql.replace(old, new))

@@ -1,0 +1,168 @@
+"""An honest client's side of the protocol: open, save, drain, and come back after a crash or a takeover."""
+
+import asyncio
+from itertools import count
+from random import Random
+
+import msgspec
+
+from tools.faults.draft import Draft
+from tools.faults.game import Json, new_save
+from tools.faults.network import Network, Witness
+from tools.faults.records import Loaded, Records, Write
+from tools.faults.verdict import Invariant
+from tools.faults.wire import Reply, encode_request
+
+# A replaced tab waits up to this long, or two tabs would do nothing but take the realm from each other.
+_AWAY_SECONDS = 0.4
+
+_loaded = msgspec.json.Decoder(Loaded).decode
+
+
+class Tab:
+    def __init__(self, name: str, seed: int, records: Records, network: Network, ops_key: str) -> None:
+        self.records = records
+        self.name = name
+        self.dice = Random(f"{seed} play {name}")
+        self.draft = Draft({}, 0)
+        self._luck = Random(f"{seed} network {name}")
+        self._network = network
+        self._ops_key = ops_key
+        self._keys = count(1)
+        self._epoch = ""
+        self._opens_before = 0
+
+    def new_key(self) -> str:
+        return f"{self.name}-{next(self._keys)}"
+
+    async def log_in(self) -> None:
+        """An account's tabs do this at the same time."""
+        records = self.records
+        login = self.expect(await self.send("POST", "/api/auth/device", {"device_id": records.name}))
+        if records.account_id not in ("", login["account_id"]):
+            records.breach(Invariant.SAVES, "one device id led to two accounts")
+        records.account_id, records.token = login["account_id"], login["token"]
+
+    async def send(
+        self, method: str, path: str, body: Json | None = None, witness: Witness | None = None
+    ) -> Reply:
+        return await self._network.request(
+            self._luck, encode_request(method, path, self.records.token, body), witness
+        )
+
+    async def ops(self, door: str, body: Json | None = None, witness: Witness | None = None) -> Reply:
+        target = f"/api/ops/{door}?account={self.records.account_id}"
+        request = encode_request("POST" if body else "GET", target, self._ops_key, body)
+        return await self._network.request(self._luck, request, witness)
+
+    def expect(self, reply: Reply) -> Json:
+        """For a request that nothing entitles the server to refuse."""
+        if reply.status != 200:
+            raise Refused(f"{self.name} was refused: {reply.content[:300]!r}")
+        return reply.body
+
+    async def write(self, method: str, path: str, fields: Json, witness: Witness) -> Reply:
+        """Send a player's write under the tab's epoch."""
+        records, epoch = self.records, self._epoch
+        was_replaced = epoch not in records.standing_epochs
+        reply = await self.send(method, path, fields | {"epoch": epoch}, witness)
+        if was_replaced and reply.status == 200:
+            records.breach(Invariant.FENCE, f"{method} {path} of {self.name} passed after another tab's open")
+        if reply.outcome == "stale_epoch":
+            if records.opens_begun == self._opens_before + 1:
+                records.breach(Invariant.PROGRESS, f"{self.name} lost its epoch, and nobody else had opened")
+            await asyncio.sleep(self._luck.uniform(0, _AWAY_SECONDS))
+        return reply
+
+    def abandon(self, method: str, path: str, fields: Json, witness: Witness) -> None:
+        request = encode_request(method, path, self.records.token, fields | {"epoch": self._epoch})
+        self._network.abandon(self._luck, request, witness)
+
+    async def reopen(self) -> None:
+        """Take the realm and its stored save, and forget whatever was not saved."""
+        self._adopt(await self._open())
+
+    async def save(self, *, whole: bool) -> None:
+        write, fields = self._seal(whole)
+        if not await self._is_settled(write, fields, None):
+            await self._resume(write, fields)
+
+    async def crash_while_saving(self, *, whole: bool, keeps_it: bool) -> None:
+        write, fields = self._seal(whole)
+        self.abandon(_method(fields), "/api/save", fields, self._witness(write))
+        await (self._resume(write, fields) if keeps_it else self.reopen())
+
+    async def pending(self) -> list[Json]:
+        def witness(reply: Reply) -> None:
+            for grant in reply.body["grants"]:
+                self.records.granted(grant)
+
+        grants: list[Json] = []
+        while True:
+            after = grants[-1]["seq"] if grants else 0
+            page = self.expect(await self.send("GET", f"/api/grants/pending?after={after}", None, witness))
+            grants += page["grants"]
+            if not page["more"]:
+                return grants
+
+    async def drain(self) -> None:
+        draft, grants = self.draft, await self.pending()
+        for grant in grants:
+            if draft.acks(grant["seq"]) and grant["seq"] not in draft.applied:
+                self.records.breach(Invariant.REWARDS, f"{grant['gid']} was offered after its ack was stored")
+            draft.apply(grant)
+        if grants:
+            draft.ack_through(grants[-1]["seq"])
+
+    async def _open(self) -> Loaded:
+        records = self.records
+        at_least, replaced = records.highest_ver, set(records.standing_epochs)
+        self._opens_before = records.opens_ended
+        records.opens_begun += 1
+        reply = await self.send("POST", "/api/save/open", {"request_id": self.new_key()})
+        records.opens_ended += 1
+        if reply.status != 200:
+            self.expect(reply)
+        opened = _loaded(reply.content)
+        records.loaded(opened, at_least)
+        records.standing_epochs = records.standing_epochs - replaced | {opened.epoch}
+        self._epoch = opened.epoch
+        return opened
+
+    def _adopt(self, opened: Loaded) -> None:
+        self.draft = Draft(msgspec.json.decode(opened.data) or new_save(self.dice), opened.ver)
+
+    def _seal(self, whole: bool) -> tuple[Write, Json]:
+        write, fields = self.draft.seal(self.new_key(), whole=whole)
+        self.records.writes[write.id] = write
+        return write, fields
+
+    def _witness(self, write: Write) -> Witness:
+        return lambda reply: self.records.saved(write.id, reply.body["ver"])
+
+    async def _resume(self, write: Write, fields: Json) -> None:
+        """An unsent save keeps its own base_ver, unless `open` shows that it landed."""
+        while (opened := await self._open()).write_id != write.id:
+            if await self._is_settled(write, fields, opened):
+                return
+        self._adopt(opened)
+
+    async def _is_settled(self, write: Write, fields: Json, reopened: Loaded | None) -> bool:
+        """Send the save. False if the epoch is stale. A true conflict is settled for the server's side."""
+        reply = await self.write(_method(fields), "/api/save", fields, self._witness(write))
+        if reply.status == 200:
+            self.draft = Draft(self.draft.data, reply.body["ver"])
+        elif reply.outcome == "version_conflict" and reopened and reopened.ver != write.base_ver:
+            self._adopt(reopened)
+        elif reply.outcome != "stale_epoch":
+            self.records.breach(Invariant.PROGRESS, f"{write.id} got {reply.outcome}: {reply.body['detail']}")
+            await self.reopen()
+        return reply.outcome != "stale_epoch"
+
+
+class Refused(Exception):
+    """A server refused a request that an honest client cannot do without."""
+
+
+def _method(fields: Json) -> str:
+    return "PATCH" if "patch" in fields else "POST"
