@@ -2,6 +2,7 @@
 
 import importlib
 import inspect
+import re
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -33,8 +34,7 @@ def ack() -> None:
 
 def watermark() -> None:
     """The watermark moves on, and vouches for parts that kept their old content."""
-    frame = "($7::bytea[])[array_position($5::text[], name)]"
-    _rewrite("grantlane.facade.queries", "COMMIT", f"frame = {frame}", f"frame = coalesce(frame, {frame})")
+    _rewrite("grantlane.facade.queries", "COMMIT", r"\bframe = (.*[^,\n])", r"frame = coalesce(frame, \1)")
 
 
 SABOTAGES: dict[str, Callable[[], None]] = {"fence": fence, "ack": ack, "watermark": watermark}
@@ -57,9 +57,10 @@ def _replace(module: str, name: str, broken: Callable[..., object]) -> None:
             setattr(each, alias, broken)
 
 
-def _rewrite(module: str, name: str, old: str, new: str) -> None:
+def _rewrite(module: str, name: str, pattern: str, replacement: str) -> None:
     """In place, so that every holder of the Query sees it."""
     query = _find(module, name)
-    if query.sql.count(old) != 1:
-        raise StalePatch(f"{module}.{name} no longer says {old!r} exactly once")
-    object.__setattr__(query, "sql", query.sql.replace(old, new))
+    sql, matches = re.subn(pattern, replacement, query.sql)
+    if matches != 1:
+        raise StalePatch(f"{module}.{name} matches {pattern} {matches} times, and not once")
+    object.__setattr__(query, "sql", sql)

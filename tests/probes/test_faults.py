@@ -1,0 +1,64 @@
+"""A short run of the fault probe holds every invariant, and each sabotage breaks the one that it should."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from grantlane.db.query import Query
+from tools.faults import sabotage
+from tools.faults.verdict import Invariant
+
+
+def faults(arguments):
+    done = subprocess.run(
+        [sys.executable, "-m", "tools.faults", *arguments.split()],
+        cwd=Path(__file__).parents[2],
+        capture_output=True,
+        text=True,
+        timeout=600,
+    )
+    return done.returncode, done.stdout + done.stderr
+
+
+def test_nothing_is_lost_under_faults():
+    status, said = faults("--seed 1 --operations 1500 --kills 4")
+    assert status == 0, said
+    assert "kills: PostgreSQL 2, server 2" in said
+    assert said.count("PostgreSQL ended with status -9") == 2
+    # A run that met none of these would prove little.
+    for met in ("stale_epoch", "version_conflict", "unavailable", "acknowledged saves", "claims", "items"):
+        assert re.search(rf"\b{met} [1-9]", said), said
+
+
+@pytest.mark.parametrize(
+    ("name", "broken", "intact"),
+    [
+        ("fence", [Invariant.SAVES, Invariant.FENCE], [Invariant.LEDGER]),
+        ("ack", [Invariant.REWARDS], [Invariant.SAVES, Invariant.PARTS]),
+        ("watermark", [Invariant.PARTS], [Invariant.SAVES, Invariant.REWARDS]),
+    ],
+)
+def test_a_sabotage_is_caught(name, broken, intact):
+    status, said = faults(f"--seed 1 --operations 600 --kills 0 --accounts 8 --sabotage {name}")
+    assert status == 1, said
+    assert all(f"MISS  {each.value}" in said for each in broken), said
+    assert all(f"ok    {each.value}" in said for each in intact), said
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "changed"),
+    [
+        ("fence", "grantlane.save.fence.check_epoch", lambda head, epoch, device: None),
+        ("ack", "grantlane.grants.lane.pending", lambda call: None),
+        ("watermark", "grantlane.facade.queries.COMMIT", Query("SELECT 1")),
+    ],
+)
+def test_a_patch_that_no_longer_applies_says_so(name, target, changed, monkeypatch):
+    import grantlane.app  # noqa: F401 - so that no module imports the stand-in by name, and keeps it
+
+    monkeypatch.setattr(target, changed)
+    with pytest.raises(sabotage.StalePatch, match=target):
+        sabotage.SABOTAGES[name]()
