@@ -9,6 +9,8 @@ Reason = Literal["lost", "locked", "rate_cap", "spawn_budget"]
 
 # Only banks that are not full are stored. Past this many the fullest is forgotten, which frees no spawn.
 _CHAINS = 32
+# Floats drift: 0.3 less 0.1 twice is under 0.1. A budget that is short by no more than this still pays.
+_DRIFT = 1e-6
 
 
 class Budget(NamedTuple):
@@ -29,9 +31,9 @@ def refilled(rules: BattleRules, budget: Budget, seconds: float) -> Budget:
 
 def spend(rules: BattleRules, budget: Budget, chain: str, encounter: Encounter) -> Budget | Reason:
     bank = budget.chains.get(chain, rules.bank_seconds)
-    if bank < encounter.seconds:
+    if bank + _DRIFT < encounter.seconds:
         return "rate_cap"
-    if budget.spawns < encounter.spawns:
+    if budget.spawns + _DRIFT < encounter.spawns:
         return "spawn_budget"
     others = sorted((left, name) for name, left in budget.chains.items() if name != chain)[: _CHAINS - 1]
     chains = {name: left for left, name in others} | {chain: bank - encounter.seconds}

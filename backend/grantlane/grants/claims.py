@@ -4,23 +4,26 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Raw, Struct
 
+from grantlane.document.text import shield
 from grantlane.facade import Locked
 from grantlane.game import model as game
 from grantlane.inventory.entry import Entry
+from grantlane.inventory.scan import UNUSABLE, uid_in
 from grantlane.inventory.table import Entries
 from grantlane.web.fields import Key
 
 
 class Claim(Struct, frozen=True):
-    uid: Key | int | float
+    # Any value will do: one that can be no uid is a claim to ignore, and no reason to refuse the save.
+    uid: Annotated[Raw, Meta(extra_json_schema={"type": ["string", "number"]})]
     reason: Key
 
     @property
     def key(self) -> str:
-        """Uids compare as strings."""
-        return str(self.uid).removesuffix(".0") if isinstance(self.uid, float) else str(self.uid)
+        """Read as the uids in a save are, so that a number matches by its spelling."""
+        return uid_in(Raw(shield(bytes(self.uid)))) or UNUSABLE
 
 
 Claims = Annotated[list[Claim], Meta(max_length=10_000)]
@@ -28,12 +31,13 @@ Claims = Annotated[list[Claim], Meta(max_length=10_000)]
 
 async def honour(tx: Locked, entries: Entries, claims: Sequence[Claim]) -> dict[str, int]:
     """Kill the live uids among the claims, and return what they pay."""
-    await entries.load(claim.key for claim in claims)
+    uids = [claim.key for claim in claims]
+    await entries.load(uids)
     pay: Counter[str] = Counter()
-    for claim in claims:
-        entry = entries.get(claim.key)
+    for uid, claim in zip(uids, claims, strict=True):
+        entry = entries.get(uid)
         if entry is None or entry.dead:
-            tx.flag("claim_ignored", f"{claim.key} is {'dead' if entry else 'unknown'} ({claim.reason})")
+            tx.flag("claim_ignored", f"{uid!r} is {'dead' if entry else 'unknown'} ({claim.reason})")
         else:
             entry.kill(claim.reason, tx.now)
             pay.update(payout(tx.game, entry, claim.reason))

@@ -62,12 +62,12 @@ async def enqueue(tx: Locked, grant: Grant, digest: bytes = b"") -> None:
 
 
 async def replay(tx: Locked, source: str, gid: str, digest: bytes) -> Grant | None:
-    """The grant that this key already minted, less the items that have died since. Raises `key_reused`."""
+    """The grant that this key already minted, as it was first answered. Raises `key_reused`."""
     row = await tx.db.one(queries.BY_GID, tx.account, tx.realm, source, gid)
     if row is None:
         return None
     keys.require_same(row["digest"], digest, gid)
-    return Grant.of(row, await dead_among(tx, row["uids"]))
+    return Grant.of(row)
 
 
 async def pending(call: Call, after: int) -> tuple[list[Grant], bool]:

@@ -56,9 +56,8 @@ async def _judge(
         return known
 
     known = await offload(len(copies) * _BYTES_PER_UID, recount)
-    sightings = moves.new
-    if any(uid not in sightings and review.needs_a_copy(entries[uid]) for uid in known):
-        sightings = (await census()).new
+    # The copy to keep may sit in a stretch that this write left alone.
+    sightings = (await census()).new if any(review.needs_a_copy(entries[uid]) for uid in known) else {}
 
     def judge() -> None:
         for uid in known:

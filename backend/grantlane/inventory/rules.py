@@ -38,7 +38,6 @@ class Review:
         if self.server_authority:
             entry.kill(FORGED, self.now)
             keep_state(entry, sighting)
-            self._doubt("item_forged", entry)
         return entry
 
     def needs_a_copy(self, entry: Entry) -> bool:
@@ -49,8 +48,9 @@ class Review:
         """`entry.copies` is already that of the new save."""
         if entry.dead:
             if entry.copies:
-                if entry.reason != FORGED:
-                    self._doubt("item_dead", entry)
+                # A claim's reason is the client's own word, which may be this one too.
+                forged = entry.reason == FORGED and not entry.minted
+                self._doubt("item_forged" if forged else "item_dead", entry)
                 self._correct(entry, remove=True, offer=False)
         elif entry.copies:
             entry.reason = entry.gone_at = entry.state = entry.place = None

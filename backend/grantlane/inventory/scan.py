@@ -36,7 +36,8 @@ class Sighting(NamedTuple):
 class Moves:
     # How many more copies the new save holds than the old one. No uid has 0.
     delta: dict[str, int] = field(default_factory=dict)
-    # A copy from the changed stretches of the old save, and of the new.
+    # A copy from the changed stretches of the old save, and of the new. Of several, it is the first of the
+    # longest: a stray duplicate tends to come later, and to lack what the player added to the original.
     old: dict[str, Sighting] = field(default_factory=dict)
     new: dict[str, Sighting] = field(default_factory=dict)
     unusable: int = 0
@@ -51,7 +52,8 @@ def moves(change: Change, rules: InventoryRules) -> Moves:
             for member in members:
                 if (uid := read_uid(member)) is not None:
                     counts[uid] = counts.get(uid, 0) + step
-                    sightings[uid] = Sighting(place, member)
+                    if uid not in sightings or len(member) > len(sightings[uid].state):
+                        sightings[uid] = Sighting(place, member)
     found.unusable = counts.pop(UNUSABLE, 0)
     found.delta = {uid: count for uid, count in counts.items() if count}
     return found
