@@ -10,6 +10,7 @@ from uuid import UUID
 from grantlane.db.session import Session
 from grantlane.errors import printable
 from grantlane.game.model import Game
+from grantlane.recent import Recent
 
 DEFAULT_REALM = "main"
 # The account of a call that is about none: a login, or an ops door that spans accounts.
@@ -21,6 +22,7 @@ class Call:
     game: Game
     secret: bytes = field(repr=False)
     db: Session
+    recent: Recent
     now: datetime
     account: UUID = NOBODY
     realm: str = DEFAULT_REALM

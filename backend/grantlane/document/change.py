@@ -8,6 +8,7 @@ from grantlane.document import nodes
 from grantlane.document.layout import Branch, Child, Run
 from grantlane.document.model import Document, Value
 from grantlane.document.pointer import ANY, Path
+from grantlane.document.projection import alike
 
 _Placed = list[tuple[int, Run | Child]]
 
@@ -32,9 +33,15 @@ class Change:
         a caller who counts values and does not mind where each is.
         """
         changes = [self]
-        for token in pattern:
+        for depth, token in enumerate(pattern):
+            if 0 < depth < len(pattern) - 1:
+                changes = [each for each in changes if not each.is_alike_at(pattern[depth:])]
             changes = [inner for each in changes for inner in each._step(token, ordered or token != ANY)]
         return changes
+
+    def is_alike_at(self, pattern: Path) -> bool:
+        """A quick look, which says False when it cannot tell."""
+        return isinstance(self.old, Raw) and isinstance(self.new, Raw) and alike(self.old, self.new, pattern)
 
     def containers(self) -> tuple[list[Raw], list[Raw]]:
         """Each side as objects or arrays that hold, between them, at least the members that came or went."""

@@ -57,6 +57,7 @@ class Document:
     # The key marks of object runs, by Run.keys.
     marks: dict[int, bytes]
     texts: Texts
+    _parts: dict[str, list[Run]] | None = field(default=None, compare=False)
 
     @classmethod
     def empty(cls) -> "Document":
@@ -67,10 +68,16 @@ class Document:
         return self.root.size
 
     def parts(self) -> dict[str, list[Run]]:
-        parts: dict[str, list[Run]] = {}
-        for run in self.root.runs():
-            parts.setdefault(run.part, []).append(run)
-        return parts
+        if self._parts is None:
+            parts: dict[str, list[Run]] = {}
+            for run in self.root.runs():
+                parts.setdefault(run.part, []).append(run)
+            self._parts = parts
+        return self._parts
+
+    def with_only(self, frames: dict[str, bytes]) -> "Document":
+        """The same save, with none of its text at hand but these frames."""
+        return Document(self.root, self.marks, Texts(dict(frames)), self._parts)
 
     def frame(self, runs: Iterable[Run]) -> bytes:
         return compress(b"\n".join([self.texts.of(run) for run in runs]))
@@ -80,11 +87,19 @@ class Document:
         value = self.root if value is None else value
         if isinstance(value, Raw):
             return unshield(value)
-        members = [
-            self.texts.of(each) if isinstance(each, Run) else each.prefix + self.text(each.branch)
-            for each in value.segments
-        ]
-        return value.wrap(b",".join(members))
+        return b"".join(self.pieces(value))
+
+    def pieces(self, branch: Branch) -> list[bytes]:
+        """The text of a branch, yet to be joined."""
+        pieces = [b"{" if branch.is_object else b"["]
+        for each in branch.segments:
+            if isinstance(each, Run):
+                pieces += (self.texts.of(each), b",")
+            else:
+                pieces += (each.prefix, *self.pieces(each.branch), b",")
+        if branch.segments:
+            pieces.pop()
+        return [*pieces, b"}" if branch.is_object else b"]"]
 
     def raw(self, value: Value) -> Raw:
         return value if isinstance(value, Raw) else Raw(shield(self.text(value)))

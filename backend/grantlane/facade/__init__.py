@@ -5,7 +5,7 @@ The facade owns locking, the transaction and the three save tables. A feature de
     async with facade.locked(call) as tx:      # the account's row; whatever takes `tx` writes under it
         stored = await facade.hold(tx)         # the realm's row, which also shuts out plain saves
         ...
-        await facade.commit(tx, stored, head, document)
+        await facade.commit(tx, statement, stored, head, document)
 
 A plain save, one that moves no item and no ack, skips the lock: `commit` is a single statement, guarded by
 `ver` and the epoch, and raises Moved if another write came first.
@@ -21,6 +21,8 @@ from grantlane.facade.reading import (
     read,
     read_head,
     read_whole,
+    recall,
+    remember,
     with_parts,
 )
 from grantlane.facade.stored import Stored
@@ -40,6 +42,8 @@ __all__ = [
     "read",
     "read_head",
     "read_whole",
+    "recall",
+    "remember",
     "set_epoch",
     "with_parts",
 ]

@@ -9,10 +9,14 @@ from grantlane.document.model import Unloaded
 from grantlane.facade import queries
 from grantlane.facade.head import Head
 from grantlane.facade.lock import Locked, locked
-from grantlane.facade.stored import Frames, Stored, part_size
+from grantlane.facade.stored import Frames, Standing, Stored, part_size
 from grantlane.offload import HEAVY_BYTES, offload
 
 T = TypeVar("T")
+
+# About what their Python objects take.
+_BYTES_A_REALM = 1500
+_BYTES_A_PART = 400
 
 
 class Moved(Exception):
@@ -20,11 +24,25 @@ class Moved(Exception):
 
 
 async def read(call: Call, query: Query = queries.READ) -> Stored:
-    """`query` comes from `queries.reading`."""
+    """The head, the layout and the overlay. `with_parts` fetches the rest as it is needed."""
     stored = await _read(call, query)
     if not stored.watermark_matches:
         await rebuild_parts(call, "watermark_behind", f"the watermark did not match ver {stored.head.ver}")
     return stored
+
+
+def recall(call: Call) -> Stored | None:
+    """The realm as this worker last wrote it. `commit` and `lock_realm` show whether that still stands."""
+    stored = call.recent.take((call.account, call.realm))
+    return stored if isinstance(stored, Stored) else None
+
+
+def remember(call: Call, stored: Stored) -> None:
+    """Once its write has committed."""
+    if stored.document:
+        marks = sum(map(len, stored.document.marks.values()))
+        size = _BYTES_A_REALM + _BYTES_A_PART * len(stored.document.parts()) + marks
+        call.recent.put((call.account, call.realm), stored, size + sum(map(len, stored.overlay.values())))
 
 
 async def read_whole(call: Call) -> Stored:
@@ -36,10 +54,10 @@ async def read_head(call: Call) -> Head | None:
     return None if row is None else Head(*row)
 
 
-async def lock_realm(tx: Locked) -> tuple[int, str | None] | None:
-    """Keep plain saves out until the transaction ends. Returns `ver` and the epoch, if the realm exists."""
+async def lock_realm(tx: Locked) -> Standing | None:
+    """Keep plain saves out until the transaction ends. None if the realm does not exist."""
     row = await tx.db.one(queries.LOCK_REALM, tx.account, tx.realm)
-    return None if row is None else (row["ver"], row["epoch"])
+    return None if row is None else (row["ver"], row["epoch"], row["saved_at"])
 
 
 async def hold(tx: Locked) -> Stored:
@@ -94,10 +112,10 @@ async def load_base(call: Call, stored: Stored) -> Frames:
 
 async def rebuild_parts(call: Call, kind: str, note: str) -> None:
     """Write every part and the watermark again, from the monolith."""
-    call.flag(kind, note)
     async with locked(call) as tx:
         await lock_realm(tx)
         stored = await _read(call, queries.READ_WHOLE)
+        call.flag(kind if stored.watermark_matches else "watermark_behind", note)
         realm = (call.account, call.realm)
         await call.db.run(queries.DELETE_PARTS, *realm)
         if stored.document:

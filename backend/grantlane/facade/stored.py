@@ -5,6 +5,7 @@ A part's frame is in `overlay` if it changed lately, and otherwise in `base`. Al
 """
 
 from dataclasses import dataclass, field
+from datetime import datetime
 
 import msgspec
 from asyncpg import Record
@@ -16,6 +17,9 @@ from grantlane.facade.head import Head
 from grantlane.offload import HEAVY_BYTES
 
 Frames = dict[str, bytes]
+# What shows that a row is still the one that was read. `ver` alone would not, after a database fails over
+# to a replica that had not caught up.
+Standing = tuple[int, str | None, datetime | None]
 
 pack = msgspec.msgpack.Encoder().encode
 _layout = msgspec.msgpack.Decoder(Branch).decode
@@ -39,14 +43,12 @@ class Stored:
     # Bytes of overlay that were written again, unchanged, since the last fold.
     carried: int = 0
     watermark_matches: bool = True
-    # What the reader's own expression gave.
-    also: int = 0
 
     @classmethod
     def of(cls, row: Record) -> "Stored":
         values = tuple(row)
-        carried, layout, marks, overlay, base_bytes, base, matches, also = values[_HEAD_COLUMNS:]
-        stored = cls(Head(*values[:_HEAD_COLUMNS]), True, None, {}, None, base_bytes, carried, matches, also)
+        carried, layout, marks, overlay, base_bytes, base, matches = values[_HEAD_COLUMNS:]
+        stored = cls(Head(*values[:_HEAD_COLUMNS]), True, None, {}, None, base_bytes, carried, matches)
         if layout:
             stored.overlay = _frames(overlay)
             stored.document = Document(_layout(layout), _marks(marks), Texts(dict(stored.overlay)))
@@ -58,12 +60,16 @@ class Stored:
     def size(self) -> int:
         return self.document.size if self.document else 0
 
+    @property
+    def standing(self) -> Standing:
+        return self.head.ver, self.head.epoch, self.head.saved_at
+
     def at_hand(self) -> int:
         """How much of a large save could be read without another round trip. A small one counts as nothing."""
         if self.document is None or self.size < HEAVY_BYTES:
             return 0
-        frames = self.document.texts.frames
-        return sum([run.size for run in self.document.root.runs() if run.part in frames])
+        parts = self.document.parts()
+        return sum([part_size(parts.get(name, [])) for name in self.document.texts.frames])
 
     def take_base(self, base: bytes | None) -> Frames:
         self.base = _frames(base) if base else {}

@@ -1,16 +1,19 @@
 """Write the monolith, the changed parts and the watermark, in one statement."""
 
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from grantlane.call import Call
-from grantlane.db.session import weigh
 from grantlane.document.model import Document
 from grantlane.errors import Refusal
 from grantlane.facade import monolith, queries
 from grantlane.facade.head import Head
 from grantlane.facade.lock import Locked
 from grantlane.facade.reading import Moved, load_base, read_head, rebuild_parts, with_parts
+from grantlane.facade.statement import Commit
 from grantlane.facade.stored import Stored, pack, part_size
+
+_HEAD_BYTES = 200
+_WATERMARK_BYTES = 16
 
 
 async def ensure_realm(tx: Locked) -> Head:
@@ -30,7 +33,9 @@ async def set_epoch(tx: Locked, epoch: str | None, why: str) -> None:
     await tx.db.run(queries.SET_EPOCH, tx.account, tx.realm, epoch, why)
 
 
-async def commit(call: Call, stored: Stored, head: Head, document: Document | None) -> None:
+async def commit(
+    call: Call, statement: Commit, stored: Stored, head: Head, document: Document | None
+) -> Stored:
     """Replace `stored`. A document of None empties the realm. Raises Moved, having written nothing."""
     assert head.ver > stored.head.ver
     before = stored.document.parts() if stored.document else {}
@@ -51,29 +56,46 @@ async def commit(call: Call, stored: Stored, head: Head, document: Document | No
             frames = await load_base(call, stored) | frames
         base = pack({name: frames[name] for name in cold}) if cold else b""
     marks = document.marks if document else {}
-    same_marks = stored.document is not None and stored.document.marks.keys() == marks.keys()
+    key_marks = None if stored.document and stored.document.marks.keys() == marks.keys() else pack(marks)
+    layout, overlay = pack(document.root) if document else b"", pack(plan.overlay)
 
     part_values = (list(sizes), list(sizes.values()), list(changed.values()))
     row_values = (
         document.size if document else 0,
         plan.carried,
-        pack(document.root) if document else b"",
-        pack(plan.overlay),
-        None if same_marks else pack(marks),
+        layout,
+        overlay,
+        key_marks,
         base,
         *astuple(head),
     )
-    arguments = (call.account, call.realm, stored.head.ver, stored.head.epoch, *part_values, *row_values)
+    arguments = (
+        call.account,
+        call.realm,
+        *stored.standing,
+        stored.head.generation,
+        *part_values,
+        *row_values,
+    )
     if gone or any(name not in before for name in sizes):
-        counts = await call.db.one(queries.COMMIT_RESHAPED, *arguments, gone)
+        counts = await call.db.one(statement.reshaped, *arguments, gone)
     else:
-        counts = await call.db.one(queries.COMMIT, *arguments)
+        counts = await call.db.one(statement.usual, *arguments)
     assert counts is not None
-    monoliths, watermarks, parts = counts
-    if not monoliths:
+    pending, watermarks, parts = counts
+    if pending is None:
         raise Moved
-    call.db.charge("saves", monoliths, weigh(row_values))
-    call.db.charge("save_parts", parts, weigh(part_values))
-    call.db.charge("save_parts_mark", watermarks, 16)
-    if not watermarks or parts != len(sizes) + len(gone):
-        await rebuild_parts(call, "part_damaged", f"a part or the watermark was missing at ver {head.ver}")
+    call.db.charge(
+        "saves", 1, _HEAD_BYTES + len(layout) + len(overlay) + len(key_marks or b"") + len(base or b"")
+    )
+    call.db.charge("save_parts", parts, sum(map(len, changed.values())))
+    call.db.charge("save_parts_mark", watermarks, _WATERMARK_BYTES)
+    if not watermarks:
+        await rebuild_parts(call, "watermark_behind", f"the watermark did not match ver {stored.head.ver}")
+    elif parts != len(sizes) + len(gone):
+        await rebuild_parts(call, "part_damaged", f"a part was missing at ver {head.ver}")
+    base_bytes = stored.base_bytes if base is None else len(base)
+    at_hand = document.with_only(plan.overlay) if document else None
+    return Stored(
+        replace(head, write_pending=pending), True, at_hand, plan.overlay, None, base_bytes, plan.carried
+    )

@@ -1,12 +1,15 @@
 """In every statement, $1 is the account and $2 the realm."""
 
 from grantlane.db.query import Query
-from grantlane.facade.queries import reading
-from grantlane.grants.queries import PENDING_COUNT
+from grantlane.facade.statement import NEW, committing
 
 _REALM = "account_id = $1 AND realm = $2"
 
-READ_WITH_PENDING = reading(also=PENDING_COUNT)
+COMMIT, COMMIT_RESHAPED = committing(f"""(
+    SELECT count(*) FROM grants g WHERE g.account_id = $1 AND g.realm = $2
+    AND g.seq > greatest({NEW["ack_through"]}::bigint, {NEW["closed_through"]}::bigint)
+    AND g.seq <> ALL({NEW["ack_also"]}::bigint[])
+)""")
 
 KEPT = Query(f"SELECT id, why, kept_at FROM save_history WHERE {_REALM} ORDER BY id")
 

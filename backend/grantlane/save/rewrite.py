@@ -35,7 +35,7 @@ async def replace_save(tx: Locked, why: str, text: bytes) -> Head:
     repaired = await offload(len(text), lambda: patch.apply_own(document, repairs, tx.game.save.parts))
     await history.keep_stored(tx, why, stored)
     passed = await step.study(tx, stored, repaired, ())
-    return await step.commit(tx, passed, passed.head(tx, **_retired(why)))
+    return (await step.commit(tx, passed, passed.head(tx, **_retired(why)))).head
 
 
 async def reset(tx: Locked) -> Head:
@@ -64,7 +64,7 @@ async def reset(tx: Locked) -> Head:
             entry.kill("reset", tx.now)
     await entries.store()
     await ledger.empty_realm(tx, "reset", f"reset:{head.ver}")
-    await facade.commit(tx, stored, head, None)
+    await step.write(tx, stored, head, None)
     return head
 
 

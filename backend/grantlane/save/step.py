@@ -13,6 +13,8 @@ from grantlane.document.model import Document
 from grantlane.document.pointer import Path
 from grantlane.document.text import shield
 from grantlane.facade import Head, Locked, Stored
+from grantlane.facade.statement import Commit
+from grantlane.facade.stored import part_size
 from grantlane.grants import lane
 from grantlane.grants.ack import Ack, read_ack, require_issued
 from grantlane.grants.claims import Claim
@@ -20,7 +22,7 @@ from grantlane.grants.settle import settle
 from grantlane.inventory import scan
 from grantlane.inventory.scan import Moves
 from grantlane.offload import offload
-from grantlane.save import fence
+from grantlane.save import fence, queries
 
 
 @dataclass(slots=True)
@@ -70,13 +72,19 @@ async def study(call: Call, stored: Stored, document: Document, grow_only: Seque
             call.flag("uid_unusable", f"{moves.unusable} items have a uid that is no short string or number")
         return Step(stored, document, ack, moves)
 
-    kept = {run.digest for run in document.root.runs()}
-    replaced = [run for run in old.root.runs() if run.digest not in kept] if old else []
-    size = sum([run.size for run in replaced]) + max(document.size - stored.size, 0)
-    return await facade.with_parts(call, stored, size, work, lambda: [run.part for run in replaced])
+    after = document.parts()
+    replaced = {name: runs for name, runs in old.parts().items() if after.get(name) != runs} if old else {}
+    size = sum(map(part_size, replaced.values())) + max(document.size - stored.size, 0)
+    return await facade.with_parts(call, stored, size, work, replaced.keys)
 
 
-async def commit(tx: Locked, step: Step, head: Head, claims: Sequence[Claim] = ()) -> Head:
+async def write(call: Call, stored: Stored, head: Head, document: Document | None) -> Stored:
+    """The save alone. The statement also counts the grants that it leaves pending."""
+    statement = Commit(queries.COMMIT, queries.COMMIT_RESHAPED)
+    return await facade.commit(call, statement, stored, head, document)
+
+
+async def commit(tx: Locked, step: Step, head: Head, claims: Sequence[Claim] = ()) -> Stored:
     """The save, with its claims, its items and their corrections. The realm must be locked."""
 
     async def census() -> Moves:
@@ -88,6 +96,4 @@ async def commit(tx: Locked, step: Step, head: Head, claims: Sequence[Claim] = (
     if step.ack != (step.stored.head.ack_through, step.stored.head.ack_also):
         require_issued(step.ack, await lane.last_seq(tx))
     await settle(tx, step.stored.head, head, step.moves, census, claims)
-    head = replace(head, write_pending=await lane.count_pending(tx, head))
-    await facade.commit(tx, step.stored, head, step.document)
-    return head
+    return await write(tx, step.stored, head, step.document)

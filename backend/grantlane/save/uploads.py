@@ -86,7 +86,7 @@ async def read_whole(call: Call, stored: Stored, body: bytes) -> Whole:
         rest, document = cut_upload(body, "data", call.game.save.parts, stored.document or Document.empty())
         fence.check_size(document.size, call.game.limits.save_bytes)
         envelope = decode(rest, Envelope)
-        return Whole(envelope, _digest(envelope, document.text()), document)
+        return Whole(envelope, _digest(envelope, document.pieces(document.root)), document)
 
     try:
         return await facade.with_parts(call, stored, len(body), work)
@@ -100,7 +100,7 @@ async def read_patch(call: Call, stored: Stored, body: bytes) -> Patch:
         envelope = decode(rest, Envelope)
         if memoryview(operations)[0] != ord("["):
             raise Malformed("`patch` must be an array of operations")
-        return Patch(envelope, _digest(envelope, bytes(operations)), operations)
+        return Patch(envelope, _digest(envelope, [bytes(operations)]), operations)
 
     try:
         return await offload(len(body), work)
@@ -108,9 +108,10 @@ async def read_patch(call: Call, stored: Stored, body: bytes) -> Patch:
         raise Refusal("bad_request", str(error)) from None
 
 
-def _digest(envelope: Envelope, content: bytes) -> bytes:
+def _digest(envelope: Envelope, content: list[bytes]) -> bytes:
     """The epoch, white space and compression are not content."""
     claims = [(claim.key, claim.reason) for claim in envelope.consume or ()]
     digest = xxh3_128(digest_of(envelope.base_ver, envelope.force, claims))
-    digest.update(content)
+    for piece in content:
+        digest.update(piece)
     return digest.digest()

@@ -12,7 +12,7 @@ from grantlane.call import Call
 from grantlane.errors import Refusal
 from grantlane.facade import Head, Locked, Moved, Stored, keys
 from grantlane.offload import offload
-from grantlane.save import fence, history, queries, step, thinning
+from grantlane.save import fence, history, step, thinning
 from grantlane.save.conflicts import show_current
 from grantlane.save.progress import summary
 from grantlane.save.step import Step
@@ -53,26 +53,41 @@ class Attempt:
             raise
 
     async def _run(self) -> Saved:
-        """All the work is first done without a lock. It is done again only if another write came between."""
+        """The work is first done without a lock. It is done again only if another write came between."""
         call, passed = self.call, None
         with suppress(Moved):
-            passed = await self._fence()
+            passed = await self._from_memory() or await self._fence(await facade.read(call))
             if isinstance(passed, Saved):
                 return passed
             if passed.is_plain(call) and not self._upload.envelope.consume and not self._why_keep(passed):
-                head = self._head(passed, write_pending=passed.stored.also)
-                await facade.commit(call, passed.stored, head, passed.document)
-                return _saved(call, head, passed.document.size)
+                return self._done(await step.write(call, passed.stored, self._head(passed), passed.document))
         async with facade.locked(call) as tx:
             standing = await facade.lock_realm(tx)
-            if not isinstance(passed, Step) or standing != (passed.stored.head.ver, passed.stored.head.epoch):
-                passed = await self._fence()
-            return passed if isinstance(passed, Saved) else await self._commit(tx, passed)
+            if not isinstance(passed, Step) or standing != passed.stored.standing:
+                passed = await self._fence(await facade.read(tx))
+            if isinstance(passed, Saved):
+                return passed
+            written = await self._commit(tx, passed)
+        return self._done(written)
 
-    async def _fence(self) -> Step | Saved:
+    async def _from_memory(self) -> Step | None:
+        """Spares the read. Only a pass counts, since only a write is checked against the database."""
+        if stored := facade.recall(self.call):
+            try:
+                if isinstance(passed := await self._fence(stored), Step):
+                    return passed
+            except Refusal as refusal:
+                if refusal.code in ("bad_request", "unavailable"):
+                    raise
+        return None
+
+    def _done(self, written: Stored) -> Saved:
+        facade.remember(self.call, written)
+        return _saved(self.call, written.head, written.size)
+
+    async def _fence(self, stored: Stored) -> Step | Saved:
         """Size, shape, replay, epoch, version, patch, regression, ack."""
-        call = self.call
-        self.stored = stored = await facade.read(call, queries.READ_WITH_PENDING)
+        call, self.stored = self.call, stored
         self.upload = upload = await self.reader(call, stored, self.body)
         envelope = upload.envelope
         if envelope.write_id == stored.head.write_id:
@@ -83,7 +98,7 @@ class Attempt:
         document = await upload.applied(call, stored)
         return await step.study(call, stored, document, () if envelope.force else call.game.save.grow_only)
 
-    async def _commit(self, tx: Locked, passed: Step) -> Saved:
+    async def _commit(self, tx: Locked, passed: Step) -> Stored:
         stored, why = passed.stored, self._why_keep(passed)
         head = self._head(passed)
         if stored.document is None:
@@ -93,8 +108,7 @@ class Attempt:
             head = self._head(passed, kept_at=tx.now, kept_ver=stored.head.ver)
         if why:
             await history.keep_stored(tx, why, stored)
-        head = await step.commit(tx, passed, head, self._upload.envelope.consume or ())
-        return _saved(tx, head, passed.document.size)
+        return await step.commit(tx, passed, head, self._upload.envelope.consume or ())
 
     def _why_keep(self, passed: Step) -> str | None:
         """Why history takes a copy of the save that this one replaces, if it does."""

@@ -14,6 +14,7 @@ from grantlane.clock import Clock
 from grantlane.db.session import Database, Session
 from grantlane.errors import Refusal
 from grantlane.game.model import Game
+from grantlane.recent import Recent
 from grantlane.settings import Settings
 from grantlane.web.answers import Answer, problem, success
 from grantlane.web.bodies import ENVELOPE_BYTES, Body, decode
@@ -21,6 +22,9 @@ from grantlane.web.door import Door
 from grantlane.web.gate import Gate, read_query
 
 log = logging.getLogger("grantlane")
+
+# Room for the last save of about six thousand players.
+_RECENT_BYTES = 64_000_000
 
 
 class Watcher(Protocol):
@@ -46,12 +50,13 @@ class Service:
         self.database = Database(settings)
         self._secret = settings.secret.encode()
         self._clock = clock
+        self._recent = Recent(_RECENT_BYTES)
         self._gate = Gate(game.limits, settings.ops_key)
         self._store_flags = store_flags
         self._watcher = watcher
 
     def call(self) -> Call:
-        return Call(self.game, self._secret, Session(self.database), self._clock())
+        return Call(self.game, self._secret, Session(self.database), self._recent, self._clock())
 
     async def serve(self, door: Door, scope: HTTPScope, receive: Receive) -> Answer:
         started = perf_counter()
