@@ -1,0 +1,84 @@
+"""What must hold after every step. Each takes the model, and a player through whom to look at the server."""
+
+import msgspec
+
+from tests.machine import saves
+from tests.wallet.books import audit
+
+
+def no_acknowledged_save_is_lost(model, player):
+    stored = player.get("/api/save")
+    assert (stored["ver"], stored["data"]) == (model.ver, model.data)
+
+
+def pending_is_what_the_stored_save_has_not_acked(model, player):
+    def alive(items):
+        return [item for item in items if item["uid"] not in model.dead]
+
+    grants = [model.grants[seq] for seq in model.pending()]
+    assert player.pending() == [grant | {"items": alive(grant["items"])} for grant in grants]
+
+
+def each_live_minted_uid_is_held_once_or_pending(model, player):
+    """In `mirror` it may have a tomb instead. A client that ignored three corrections is on its own."""
+    copies, on_the_way = saves.copies(model.data), model.on_the_way()
+    for uid in model.minted.keys() - model.dead:
+        if not (model.is_given_up(uid) or model.is_being_corrected(uid)):
+            assert copies[uid] == 1 or (not copies[uid] and (uid in on_the_way or not model.is_server))
+
+
+def the_item_table_agrees_with_the_save(model, player):
+    table, copies = player.inventory(), saves.copies(model.data)
+    held = {uid: count for uid, count in copies.items() if uid in model.live}
+    assert {row["uid"]: row["copies"] for row in table["rows"]} == held
+    assert {tomb["uid"] for tomb in table["tombs"] if tomb["dead"]} == model.dead
+    missing, gone = {tomb["uid"] for tomb in table["tombs"] if not tomb["dead"]}, model.live - held.keys()
+    assert gone - model.on_the_way() <= missing <= gone
+
+
+def no_claim_pays_twice(model, player):
+    assert {name: amount for name, amount in player.wallet().items() if amount} == +model.wallet
+
+
+def the_ledger_sums_to_the_balance(model, player):
+    audit(player)
+
+
+def parts_equal_the_monolith(model, player):
+    sql = """
+        SELECT s.base, s.overlay, (s.ver, s.generation) = (m.ver, m.generation),
+            ARRAY(SELECT (name, frame) FROM save_parts WHERE account_id = $1)
+        FROM saves s JOIN save_parts_mark m USING (account_id, realm) WHERE account_id = $1
+    """
+    [(base, overlay, in_step, parts)] = player.api.sql(sql, player.account)
+    monolith = {
+        name: frame
+        for each in (base, overlay)
+        if each
+        for name, frame in msgspec.msgpack.decode(each).items()
+    }
+    assert in_step and bool(parts) == (model.data is not None)
+    for name, frame in parts:
+        assert frame == monolith[name]
+    # A part that is lost gets rebuilt, which only its flag shows.
+    assert not [kind for kind in player.flags() if not kind.startswith(EXPECTED_FLAGS)]
+
+
+EXPECTED_FLAGS = (
+    "item_",
+    "claim_ignored",
+    "corrections_spent",
+    "battle_lost",
+    "stale_epoch",
+    "insufficient_funds",
+)
+
+ALL = (
+    no_acknowledged_save_is_lost,
+    pending_is_what_the_stored_save_has_not_acked,
+    each_live_minted_uid_is_held_once_or_pending,
+    the_item_table_agrees_with_the_save,
+    no_claim_pays_twice,
+    the_ledger_sums_to_the_balance,
+    parts_equal_the_monolith,
+)

@@ -1,0 +1,87 @@
+"""The machine's game, and its saves as plain values. None of this uses the server's code."""
+
+from collections import Counter
+
+from tests.inventory.games import game
+
+EXTRAS = """
+[save]
+grow_only = ["/tick"]
+
+[save.parts]
+run = ["/tick"]
+
+[encounters.cave]
+seconds = 0
+drops = "cave"
+
+# One entry, so that an example that fails does so again under another account.
+[drops.cave]
+entries = [{ item = "hunters-bow", currency = { gold = 2 } }]
+"""
+
+
+def toml(authority):
+    return game(authority) + EXTRAS
+
+
+def price(item):
+    return {"gold": 25, "gems": 1} if item["grade"] == "rare" else {"gold": 5}
+
+
+def new_save():
+    return {"tick": 0, "bag": [], "stash": {}, "party": [], "grantAck": {"through": 0, "also": []}}
+
+
+def uid_of(item):
+    return str(item["uid"])
+
+
+def spots(data):
+    """Each copy of an item, as its container and its key there."""
+    weapons = [(hero, "weapon") for hero in data["party"] if hero.get("weapon")]
+    lists = [(data[name], index) for name in ("bag", "party") for index in range(len(data[name]))]
+    return weapons + lists + [(data["stash"], name) for name in data["stash"]]
+
+
+def copies(data):
+    return Counter(uid_of(container[key]) for container, key in spots(data)) if data else Counter()
+
+
+def take(container, key):
+    if key != "weapon":
+        return container.pop(key)
+    item, container[key] = container[key], None
+    return item
+
+
+def remove(data, uids):
+    while found := [(container, key) for container, key in spots(data) if uid_of(container[key]) in uids]:
+        take(*found[0])
+
+
+def acks(data, seq):
+    return data is not None and (seq <= data["grantAck"]["through"] or seq in data["grantAck"]["also"])
+
+
+def difference(old, new, path=""):
+    """An RFC 6902 patch. Keys here need no escapes."""
+    if old == new:
+        return []
+    if isinstance(old, dict) and isinstance(new, dict):
+        return [
+            *({"op": "remove", "path": f"{path}/{key}"} for key in old if key not in new),
+            *({"op": "add", "path": f"{path}/{key}", "value": new[key]} for key in new if key not in old),
+            *(each for key in new if key in old for each in difference(old[key], new[key], f"{path}/{key}")),
+        ]
+    if isinstance(old, list) and isinstance(new, list):
+        start, old_end, new_end = 0, len(old), len(new)
+        while start < min(old_end, new_end) and old[start] == new[start]:
+            start += 1
+        while start < min(old_end, new_end) and old[old_end - 1] == new[new_end - 1]:
+            old_end, new_end = old_end - 1, new_end - 1
+        removals = [{"op": "remove", "path": f"{path}/{start}"}] * (old_end - start)
+        return removals + [
+            {"op": "add", "path": f"{path}/{n}", "value": new[n]} for n in range(start, new_end)
+        ]
+    return [{"op": "replace", "path": path, "value": new}]
