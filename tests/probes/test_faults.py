@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from grantlane.db.query import Query
 from tools.faults import sabotage
 from tools.faults.verdict import Invariant
 
@@ -42,7 +41,9 @@ def test_nothing_is_lost_under_faults():
     ],
 )
 def test_a_sabotage_is_caught(name, broken, intact):
-    status, said = faults(f"--seed 1 --operations 600 --kills 0 --accounts 8 --sabotage {name}")
+    # The broken ack shows only after a lost answer or a lost save, a few times in 500 operations.
+    operations = 2000 if name == "ack" else 500
+    status, said = faults(f"--seed 1 --operations {operations} --kills 0 --accounts 8 --sabotage {name}")
     assert status == 1, said
     assert all(f"MISS  {each.value}" in said for each in broken), said
     assert all(f"ok    {each.value}" in said for each in intact), said
@@ -53,12 +54,12 @@ def test_a_sabotage_is_caught(name, broken, intact):
     [
         ("fence", "grantlane.save.fence.check_epoch", lambda head, epoch, device: None),
         ("ack", "grantlane.grants.lane.pending", lambda call: None),
-        ("watermark", "grantlane.facade.queries.COMMIT", Query("SELECT 1")),
+        ("watermark", "grantlane.db.query.Query", type("Query", (), {})),
     ],
 )
 def test_a_patch_that_no_longer_applies_says_so(name, target, changed, monkeypatch):
     import grantlane.app  # noqa: F401 - so that no module imports the stand-in by name, and keeps it
 
     monkeypatch.setattr(target, changed)
-    with pytest.raises(sabotage.StalePatch, match=target):
+    with pytest.raises(sabotage.StalePatch, match=target.rpartition(".")[2]):
         sabotage.SABOTAGES[name]()

@@ -1,5 +1,6 @@
 """Ways to break a server's rules from outside, to show that the checker notices."""
 
+import gc
 import importlib
 import inspect
 import re
@@ -34,7 +35,7 @@ def ack() -> None:
 
 def watermark() -> None:
     """The watermark moves on, and vouches for parts that kept their old content."""
-    _rewrite("grantlane.facade.queries", "COMMIT", r"\bframe = (.*[^,\n])", r"frame = coalesce(frame, \1)")
+    _rewrite("UPDATE save_parts SET", r"\bframe = (.*[^,\n])", r"frame = coalesce(frame, \1)")
 
 
 SABOTAGES: dict[str, Callable[[], None]] = {"fence": fence, "ack": ack, "watermark": watermark}
@@ -57,10 +58,14 @@ def _replace(module: str, name: str, broken: Callable[..., object]) -> None:
             setattr(each, alias, broken)
 
 
-def _rewrite(module: str, name: str, pattern: str, replacement: str) -> None:
-    """In place, so that every holder of the Query sees it."""
-    query = _find(module, name)
-    sql, matches = re.subn(pattern, replacement, query.sql)
-    if matches != 1:
-        raise StalePatch(f"{module}.{name} matches {pattern} {matches} times, and not once")
-    object.__setattr__(query, "sql", sql)
+def _rewrite(marker: str, pattern: str, replacement: str) -> None:
+    """Change, in place, every Query that says `marker`, whichever module or object holds it."""
+    kind = _find("grantlane.db.query", "Query")
+    queries = [each for each in gc.get_objects() if type(each) is kind and marker in each.sql]
+    if not queries:
+        raise StalePatch(f"no Query says {marker} any more")
+    for query in queries:
+        sql, matches = re.subn(pattern, replacement, query.sql)
+        if matches != 1:
+            raise StalePatch(f"a Query that says {marker} matches {pattern} {matches} times, and not once")
+        object.__setattr__(query, "sql", sql)
