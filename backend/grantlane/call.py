@@ -1,9 +1,9 @@
 """What every feature is handed: who is asking, about which realm, when, and a way to the database."""
 
-import hmac
 import json
 from dataclasses import dataclass, field
 from datetime import datetime
+from hashlib import blake2s
 from random import Random
 from uuid import UUID
 
@@ -20,6 +20,7 @@ NOBODY = UUID(int=0)
 @dataclass(slots=True)
 class Call:
     game: Game
+    # 32 bytes.
     secret: bytes = field(repr=False)
     db: Session
     recent: Recent
@@ -34,9 +35,9 @@ class Call:
 
     def keyed(self, *purpose: str | int) -> bytes:
         """32 bytes that depend only on this realm and `purpose`, and that no client can work out."""
-        return hmac.digest(
-            self.secret, json.dumps([str(self.account), self.realm, *purpose]).encode(), "sha256"
-        )
+        return blake2s(
+            json.dumps([str(self.account), self.realm, *purpose]).encode(), key=self.secret
+        ).digest()
 
     def dice(self, *purpose: str | int) -> Random:
         """Each purpose has a seed of its own, so what one stream shows says nothing of the next."""

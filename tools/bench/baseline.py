@@ -22,6 +22,7 @@ from grantlane.game.load import load_game
 from grantlane.game.model import Game
 from grantlane.serve.listener import Address
 from grantlane.serve.logs import start_logging
+from grantlane.serve.worker import tune_interpreter
 from grantlane.serve.workers import run_workers
 from grantlane.settings import Settings
 from grantlane.usage.watcher import Usage
@@ -58,6 +59,7 @@ async def save(call: Call, upload: bytes) -> Stored:
 
 
 def create_baseline(game: Game, settings: Settings) -> Litestar:
+    tune_interpreter()
     usage = Usage(game.limits)
     service = Service(game, settings, system_clock, Recorder().store, usage)
     return build_app(service, [log_in_by_device, save], settings.cors_origins, usage.storing)

@@ -2,7 +2,8 @@
 
 import re
 from abc import ABC, abstractmethod
-from typing import TypeAlias
+from collections.abc import Callable
+from typing import Any, TypeAlias
 
 import msgspec
 from msgspec import Raw
@@ -12,8 +13,10 @@ from grantlane.document.text import TooDeep, meaning, spelling
 Node: TypeAlias = "Raw | Container"
 
 _INDEX = re.compile("0|[1-9][0-9]{0,17}")
-_split_object = msgspec.json.Decoder(dict[str, Raw]).decode
-_split_array = msgspec.json.Decoder(list[Raw]).decode
+_OPEN_ARRAY, _OPEN_OBJECT, _BACKSLASH = b"[{\\"
+_SMALL = {str(n): n for n in range(1000)}
+_split_object: Callable[[bytes], Any] = msgspec.json.Decoder(dict[str, Raw]).decode
+_split_array: Callable[[bytes], Any] = msgspec.json.Decoder(list[Raw]).decode
 
 
 class _Occurrence:
@@ -113,32 +116,39 @@ class Array(Container):
         return self.members
 
     def behind(self, token: str) -> int:
-        return max(len(self.members) - int(token), 0) if _INDEX.fullmatch(token) else 0
+        position = _position(token)
+        return 0 if position is None else max(len(self.members) - position, 0)
 
 
 def index(token: str, length: int) -> int:
-    if not _INDEX.fullmatch(token) or int(token) >= length:
+    position = _position(token)
+    if position is None or position >= length:
         raise Missing
-    return int(token)
+    return position
+
+
+def _position(token: str) -> int | None:
+    if token in _SMALL:
+        return _SMALL[token]
+    return int(token) if _INDEX.fullmatch(token) else None
 
 
 def split(value: Raw | bytes) -> Object | Array | None:
     """Open shielded, compact text. None for a scalar. A repeated key keeps its last value."""
+    text = bytes(value)
     try:
-        return _split(bytes(value))
+        if text[0] == _OPEN_ARRAY:
+            return Array(_split_array(text))
+        if text[0] != _OPEN_OBJECT:
+            return None
+        members = _split_object(text)
+        return _with_escapes(text, members) if _BACKSLASH in text else Object(members, {})
     except RecursionError:
         # Text that `compact` only just got through can overflow here, a few calls further down.
         raise TooDeep from None
 
 
-def _split(text: bytes) -> Object | Array | None:
-    if text[0] == ord("["):
-        return Array(list(_split_array(text)))
-    if text[0] != ord("{"):
-        return None
-    members: dict[str, Node] = {**_split_object(text)}
-    if b"\\" not in text:
-        return Object(members, {})
+def _with_escapes(text: bytes, members: dict[str, Node]) -> Object:
     keys = [meaning(spelled) for spelled in members]
     spellings = {key: spelled for key, spelled in zip(keys, members, strict=True) if key != spelled}
     by_meaning = dict(zip(keys, members.values(), strict=True))

@@ -77,7 +77,7 @@ async def with_parts(
     async def attempt() -> T:
         weight = size + stored.at_hand()
         if weight >= HEAVY_BYTES and not call.db.in_transaction:
-            await call.db.release()
+            call.db.release()
         return await offload(weight, work)
 
     try:

@@ -96,7 +96,7 @@ async def save_patch(call: Call, upload: bytes) -> Saved:
 
 
 async def _loaded(call: Call, stored: Stored) -> Loaded:
-    await call.db.release()
+    call.db.release()
     head = stored.head
     data = await offload(stored.size, stored.data)
     return Loaded(head.ver, head.generation, head.saved_at, call.now, head.write_id, data)

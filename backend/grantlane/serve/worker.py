@@ -1,8 +1,10 @@
 """What a worker process runs before Granian hands it requests."""
 
+import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable
 from typing import Any
@@ -20,7 +22,18 @@ def load_app(game: Game, settings: Settings) -> Callable[..., Any]:
     # Imported here because the main process, which imports this module too, has no use for it.
     from grantlane.app import create_app
 
-    return create_app(game, settings)
+    app = create_app(game, settings)
+    tune_interpreter()
+    return app
+
+
+def tune_interpreter() -> None:
+    # What is loaded by now lives for ever, and a request leaves hardly any cycles. So the collector need
+    # not walk the one, nor look often for the other.
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 100)
+    # Each time that the event loop wakes while a large save is cut in a thread, it waits this long.
+    sys.setswitchinterval(0.0005)
 
 
 def _exit_with_parent() -> None:

@@ -66,7 +66,7 @@ class Usage:
                 if stopping or self.meter.is_due(call.now):
                     await self.meter.store(call)
             finally:
-                await call.db.release()
+                call.db.release()
 
         async def when_idle() -> None:
             while True:

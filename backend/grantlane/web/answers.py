@@ -9,7 +9,7 @@ from functools import partial
 from http import HTTPStatus
 
 import msgspec
-from litestar.response.base import ASGIResponse
+from litestar.types import Receive, Scope, Send
 
 from grantlane.document import frames
 from grantlane.errors import STATUS, Refusal
@@ -51,17 +51,19 @@ class Answer:
             self.body = await offload(len(self.body), partial(_CODECS[name], self.body))
             self.headers["content-encoding"] = name.decode()
 
-    def response(self) -> ASGIResponse:
-        return ASGIResponse(
-            body=self.body, status_code=self.status, media_type=self.media_type, headers=self.headers
-        )
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """An answer is an ASGI app."""
+        headers = [(name.encode(), value.encode()) for name, value in self.headers.items()]
+        headers += [(b"content-type", self.media_type.encode()), (b"content-length", b"%d" % len(self.body))]
+        await send({"type": "http.response.start", "status": self.status, "headers": headers})
+        await send({"type": "http.response.body", "body": self.body, "more_body": False})
 
 
 def success(result: object) -> Answer:
     # A cached save or token would be a stale or a leaked one.
     headers = {"cache-control": "no-store"}
     if isinstance(result, Text):
-        return Answer(200, result.media_type, result.content.encode(), headers)
+        return Answer(200, f"{result.media_type}; charset=utf-8", result.content.encode(), headers)
     return Answer(200, "application/json", _encode(result), headers)
 
 

@@ -35,12 +35,13 @@ class Body:
         # As it came over the wire.
         self.size = 0
 
-    async def read(self, encoding: bytes, most: int, too_large: Refusal) -> bytes:
+    async def read(self, encoding: bytes, most: int, limit: int) -> bytes:
+        """Past `most` bytes it refuses, and names `limit`."""
         chunks = []
         while self._more:
             chunks.append(await self._chunk())
             if self.size > most:
-                raise too_large
+                raise _too_large(limit)
         body = b"".join(chunks)
         if encoding in (b"", b"identity"):
             return body
@@ -50,7 +51,7 @@ class Body:
         if inflated is None and guess < most:
             inflated = await offload(most, lambda: _inflate(body, encoding, most))
         if inflated is None:
-            raise too_large
+            raise _too_large(limit)
         return inflated
 
     async def drain(self) -> None:
@@ -67,6 +68,10 @@ class Body:
         self._more = message.get("more_body", False)
         self.size += len(message["body"])
         return message["body"]
+
+
+def _too_large(limit: int) -> Refusal:
+    return Refusal("too_large", f"the body is over the limit of {limit} bytes", limit=limit)
 
 
 def _inflate(body: bytes, encoding: bytes, most: int) -> bytes | None:

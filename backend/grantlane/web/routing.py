@@ -4,11 +4,12 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Any
 
-from litestar import Litestar, Request, Response, get, route
+from litestar import Litestar, Request, Response, asgi, get
 from litestar.config.cors import CORSConfig
-from litestar.exceptions import HTTPException
-from litestar.handlers import HTTPRouteHandler
-from litestar.response.base import ASGIResponse
+from litestar.enums import ScopeType
+from litestar.exceptions import HTTPException, MethodNotAllowedException
+from litestar.handlers import ASGIRouteHandler, HTTPRouteHandler
+from litestar.types import ASGIApp, Receive, Scope, Send
 
 from grantlane.call import Call
 from grantlane.errors import Refusal
@@ -25,19 +26,27 @@ _PING_SECONDS = 3
 
 
 def build_app(service: Service, doors: Sequence[Door], origins: Sequence[str], running: Running) -> Litestar:
-    """`running` is entered once the pool is open, and left before it closes."""
+    """`running` lasts as long as the app, and ends before the pool closes."""
 
     @asynccontextmanager
     async def lifespan(_: Litestar) -> AsyncIterator[None]:
-        await service.database.open()
         try:
             async with running(service.call):
                 yield
         finally:
-            await service.database.close()
+            await service.pool.close()
+
+    paths: dict[str, dict[str, Door]] = {}
+    for door in doors:
+        for path in (door.path, *door.aliases):
+            paths.setdefault(path, {})[door.method] = door
 
     return Litestar(
-        [*(_route(service, door) for door in doors), _health(service), *_schema(doors)],
+        [
+            *(_route(service, path, methods) for path, methods in paths.items()),
+            _health(service),
+            *_schema(doors),
+        ],
         lifespan=[lifespan],
         # Tokens travel in a header, never in a cookie, so another origin's page gains nothing by calling.
         cors_config=CORSConfig(
@@ -53,39 +62,46 @@ def build_app(service: Service, doors: Sequence[Door], origins: Sequence[str], r
     )
 
 
-def _route(service: Service, door: Door) -> HTTPRouteHandler:
-    async def handle(request: AnyRequest) -> ASGIResponse:
-        return (await service.serve(door, request.scope, request.receive)).response()
+def _route(service: Service, path: str, methods: dict[str, Door]) -> ASGIRouteHandler:
+    """Plain ASGI, since a door reads its own request and writes its own answer."""
 
-    paths = [path.replace("}", ":str}") for path in (door.path, *door.aliases)]
-    return route(paths, http_method=door.method, status_code=200)(handle)
+    @asgi(path.replace("}", ":str}"), copy_scope=False)
+    async def handle(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != ScopeType.HTTP:
+            await send({"type": "websocket.close", "code": 1000, "reason": ""})
+        elif door := methods.get(scope["method"]):
+            await (await service.serve(door, scope, receive))(scope, receive, send)
+        else:
+            raise MethodNotAllowedException(headers={"allow": ", ".join(methods)})
+
+    return handle
 
 
 def _health(service: Service) -> HTTPRouteHandler:
     @get("/healthz")
-    async def health() -> ASGIResponse:
+    async def health() -> ASGIApp:
         session = service.call().db
         try:
             await session.ping(_PING_SECONDS)
         except Refusal as refusal:
-            return problem(refusal).response()
+            return problem(refusal)
         finally:
-            await session.release()
-        return success({"ok": True}).response()
+            session.release()
+        return success({"ok": True})
 
     return health
 
 
 def _schema(doors: Sequence[Door]) -> list[HTTPRouteHandler]:
     @get("/schema")
-    async def either(request: AnyRequest) -> ASGIResponse:
+    async def either(request: AnyRequest) -> ASGIApp:
         document = openapi.document(doors)
         for_people = "text/html" in request.headers.get("accept", "")
-        return success(Text("text/html", schema_page(document)) if for_people else document).response()
+        return success(Text("text/html", schema_page(document)) if for_people else document)
 
     @get("/schema/openapi.json")
-    async def for_programs() -> ASGIResponse:
-        return success(openapi.document(doors)).response()
+    async def for_programs() -> ASGIApp:
+        return success(openapi.document(doors))
 
     return [either, for_programs]
 

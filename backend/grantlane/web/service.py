@@ -3,6 +3,7 @@
 import logging
 import traceback
 from collections.abc import Awaitable, Callable
+from hashlib import sha256
 from time import perf_counter
 from typing import Any, Protocol
 from urllib.parse import parse_qsl
@@ -11,7 +12,8 @@ from litestar.types import HTTPScope, Receive
 
 from grantlane.call import Call
 from grantlane.clock import Clock
-from grantlane.db.session import Database, Session
+from grantlane.db.pool import Pool
+from grantlane.db.session import Session
 from grantlane.errors import Refusal
 from grantlane.game.model import Game
 from grantlane.recent import Recent
@@ -47,8 +49,8 @@ class Service:
         watcher: Watcher,
     ) -> None:
         self.game = game
-        self.database = Database(settings)
-        self._secret = settings.secret.encode()
+        self.pool = Pool(settings)
+        self._secret = sha256(settings.secret.encode()).digest()
         self._clock = clock
         self._recent = Recent(_RECENT_BYTES)
         self._gate = Gate(game.limits, settings.ops_key)
@@ -56,7 +58,7 @@ class Service:
         self._watcher = watcher
 
     def call(self) -> Call:
-        return Call(self.game, self._secret, Session(self.database), self._recent, self._clock())
+        return Call(self.game, self._secret, Session(self.pool), self._recent, self._clock())
 
     async def serve(self, door: Door, scope: HTTPScope, receive: Receive) -> Answer:
         started = perf_counter()
@@ -75,7 +77,7 @@ class Service:
             await self._store_flags(call)
             await self._watcher.after(call, door, answer, perf_counter() - started)
         finally:
-            await call.db.release()
+            call.db.release()
         if answer.status != 200:
             await body.drain()
         await answer.compress(headers.get(b"accept-encoding", b""))
@@ -93,11 +95,10 @@ class Service:
             if name == "query":
                 arguments[name] = read_query(query, shape)
             elif name in ("body", "upload"):
-                await call.db.release()  # a slow upload must not hold a connection
+                call.db.release()  # a slow upload must not hold a connection
                 limit = self.game.limits.save_bytes if name == "upload" else ENVELOPE_BYTES
                 most = limit + ENVELOPE_BYTES if name == "upload" else limit
-                too_large = Refusal("too_large", f"the body is over the limit of {limit} bytes", limit=limit)
-                content = await body.read(headers.get(b"content-encoding", b"").lower(), most, too_large)
+                content = await body.read(headers.get(b"content-encoding", b"").lower(), most, limit)
                 arguments[name] = content if name == "upload" else decode(content, shape)
                 call.now = self._clock()
             else:

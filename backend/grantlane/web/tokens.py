@@ -3,6 +3,7 @@
 import hmac
 from base64 import urlsafe_b64encode
 from datetime import datetime
+from hashlib import blake2s
 from uuid import UUID
 
 from grantlane.errors import Refusal
@@ -21,4 +22,4 @@ def account_of(secret: bytes, token: bytes) -> UUID:
 
 
 def _signature(secret: bytes, claim: bytes) -> bytes:
-    return urlsafe_b64encode(hmac.digest(secret, b"token " + claim, "sha256")).rstrip(b"=")
+    return urlsafe_b64encode(blake2s(claim, key=secret, person=b"token").digest()).rstrip(b"=")

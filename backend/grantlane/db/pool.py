@@ -1,0 +1,94 @@
+"""A worker's connections to PostgreSQL.
+
+asyncpg's own pool starts a task and resets the session at every release, on every request.
+No statement here changes a session's state, so a connection that is idle can simply be used again.
+"""
+
+import asyncio
+import logging
+from typing import TYPE_CHECKING
+
+import asyncpg
+
+from grantlane.errors import Refusal
+from grantlane.settings import Settings
+
+if TYPE_CHECKING:
+    Connection = asyncpg.Connection[asyncpg.Record]
+else:
+    Connection = asyncpg.Connection
+
+log = logging.getLogger("grantlane")
+
+_CONNECT_SECONDS = 5
+# For a free connection. A client that has waited this long is better off retrying.
+_QUEUE_SECONDS = 10
+# The slowest honest statement, which stores the largest save, takes a few seconds.
+_STATEMENT_SECONDS = 60
+
+
+class Pool:
+    """Connects on demand, so a worker starts, and comes back, whether or not PostgreSQL is there."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._places = asyncio.Semaphore(settings.pool_size)
+        self._idle: list[Connection] = []
+        self._away = False
+
+    async def acquire(self) -> Connection:
+        """Raises `unavailable`."""
+        await (self._queue() if self._places.locked() else self._places.acquire())
+        while self._idle:
+            if not (connection := self._idle.pop()).is_closed():
+                return connection
+        try:
+            return await self._connect()
+        except BaseException:
+            self._places.release()
+            raise
+
+    def release(self, connection: Connection, *, broken: bool = False) -> None:
+        """Closing one that is still in a transaction rolls that back."""
+        if broken or connection.is_closed() or connection.is_in_transaction():
+            connection.terminate()
+        else:
+            self._idle.append(connection)
+        self._places.release()
+
+    async def close(self) -> None:
+        idle, self._idle = self._idle, []
+        await asyncio.gather(*(each.close(timeout=1) for each in idle), return_exceptions=True)
+
+    def lost(self, error: Exception) -> Refusal:
+        if not self._away:
+            # The class alone: a connection error's text can quote the URL.
+            log.warning("The database is away (%s)", type(error).__name__)
+        self._away = True
+        return Refusal("unavailable", "the database is away; send the same request again", retry_after=1)
+
+    def found(self) -> None:
+        if self._away:
+            log.info("The database is back")
+        self._away = False
+
+    async def _queue(self) -> None:
+        try:
+            async with asyncio.timeout(_QUEUE_SECONDS):
+                await self._places.acquire()
+        except TimeoutError:
+            raise Refusal(
+                "unavailable", "the database is busy; send the same request again", retry_after=1
+            ) from None
+
+    async def _connect(self) -> Connection:
+        try:
+            return await asyncpg.connect(
+                self._settings.database_url,
+                timeout=_CONNECT_SECONDS,
+                command_timeout=_STATEMENT_SECONDS,
+                statement_cache_size=0 if self._settings.pgbouncer else 256,
+                max_cached_statement_lifetime=0,
+            )
+        except (OSError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
+            raise self.lost(error) from None
