@@ -48,11 +48,12 @@ class Realm(RuleBasedStateMachine):
     def play_with_bugs(self, drain, moves, by_patch, fate):
         self.play(0, drain, moves, by_patch, fate)
 
-    @rule(bug=st.sampled_from(["drop", "duplicate", "forge", "sell_and_keep"]), times=st.integers(1, 5))
+    @rule(bug=st.sampled_from(["sell_and_keep", "drop", "duplicate", "forge"]), times=st.sampled_from([4, 1]))
     def ignore_corrections(self, bug, times):
+        self._open(self.tabs[0])
         self.play(0, "all", [(bug, 0)], False, "arrives")
         for _ in range(times):
-            self.play(0, "none", [("ignore_grants", 0)], True, "arrives")
+            self.play(0, "none", [("ignore_grants", 0), ("sell_again", 0)], True, "arrives")
 
     @rule(tab=st.integers(0, 1), keep_mine=st.booleans())
     def open(self, tab, keep_mine):

@@ -80,7 +80,7 @@ class Tab:
 
     def act(self, action, pick):
         """`action` names a method below, and `pick` chooses the item."""
-        if action in ("forge", "revive"):
+        if action in ("forge", "revive", "sell_again", "ignore_grants"):
             getattr(self, action)(pick)
         elif spots := saves.spots(self.data):
             getattr(self, action)(*spots[pick % len(spots)])
@@ -114,7 +114,7 @@ class Tab:
             self.data["bag"].append(weapon)
         return item
 
-    BUGS = ("drop", "duplicate", "forge", "revive", "sell_and_keep", "ignore_grants")
+    BUGS = ("drop", "duplicate", "forge", "revive", "sell_and_keep", "sell_again", "ignore_grants")
 
     def drop(self, container, place):
         saves.take(container, place)
@@ -130,8 +130,13 @@ class Tab:
             self.data["bag"].append(deepcopy(self.sold[pick % len(self.sold)]))
 
     def sell_and_keep(self, container, place):
-        self.claims.append({"uid": container[place]["uid"], "reason": "sell"})
+        self.sold.append(deepcopy(container[place]))
+        self.sell_again(-1)
 
-    def ignore_grants(self, container, place):
+    def sell_again(self, pick):
+        if self.sold:
+            self.claims.append({"uid": self.sold[pick % len(self.sold)]["uid"], "reason": "sell"})
+
+    def ignore_grants(self, pick):
         if pending := self.player.pending():
             self.data["grantAck"] = {"through": pending[-1]["seq"], "also": []}

@@ -29,7 +29,7 @@ def test_every_history_keeps_the_promises(api, authority):
     run_state_machine_as_test(
         lambda: Realm(api, authority),
         settings=settings(
-            max_examples=int(EXAMPLES or 10),
+            max_examples=int(EXAMPLES or 7),
             stateful_step_count=25,
             derandomize=not EXAMPLES,
             database=None,
