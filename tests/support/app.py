@@ -65,13 +65,13 @@ def listening(app):
     thread = threading.Thread(target=loop.run_until_complete, args=(server.serve(),), daemon=True)
     thread.start()
     try:
-        wait_for(lambda: _accepts(port), "the app to listen")
+        wait_for(lambda: accepts(port), "the app to listen")
         yield f"http://127.0.0.1:{port}"
     finally:
         loop.call_soon_threadsafe(server.stop)
         thread.join(30)
 
 
-def _accepts(port):
+def accepts(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0

@@ -35,7 +35,8 @@ class Usage:
             tables[table] = tables.get(table, 0) + its_rows
             rows += its_rows
             size += its_size
-        if rows and door.method != "GET":
+        # What a refusal writes is bounded already, and charging it would make its Retry-After untrue.
+        if rows and door.method != "GET" and answer.status == 200:
             self._budget.charge(call, _writer(call, door), rows, size)
         self.meter.count(call, door.name, seconds, refused=answer.status != 200)
         answer.headers["grantlane-cost"] = f"rows={rows}, trips={call.db.trips}"

@@ -5,6 +5,8 @@ from collections.abc import Hashable
 
 # Past this many keys, the half that was used longest ago is forgotten, which only refills them early.
 _KEYS = 200_000
+# Less a rounding error, so that a client who waits exactly as long as it was told is let in.
+_ONE = 1 - 1e-6
 
 
 class Buckets:
@@ -25,7 +27,7 @@ class Buckets:
 
     def wait(self, key: Hashable, now: float) -> int:
         """The seconds until the key has one to spend."""
-        return max(math.ceil((1 - self._level(key, now)) / self.rate), 0) if self.rate else 0
+        return max(math.ceil((_ONE - self._level(key, now)) / self.rate), 0) if self.rate else 0
 
     def spend(self, key: Hashable, now: float, amount: float, debt_seconds: float = 0) -> None:
         """What cannot be paid back within `debt_seconds` is forgiven."""
