@@ -15,7 +15,7 @@ from grantlane.save import ops_routes as history
 from grantlane.save import routes as save
 from grantlane.settings import Settings
 from grantlane.usage import routes as usage
-from grantlane.usage.watcher import Usage
+from grantlane.usage.watcher import RequestLog, Usage
 from grantlane.wallet import routes as wallet
 from grantlane.web.routing import build_app
 from grantlane.web.service import Service
@@ -23,9 +23,11 @@ from grantlane.web.service import Service
 _FEATURES = (accounts, save, battle, grants, wallet, inventory, history, parts, flags)
 
 
-def create_app(game: Game, settings: Settings, *, clock: Clock = system_clock) -> Litestar:
+def create_app(
+    game: Game, settings: Settings, *, clock: Clock = system_clock, request_log: RequestLog | None = None
+) -> Litestar:
     """The database must be migrated. It need not be reachable yet."""
-    watcher = Usage(game.limits)
+    watcher = Usage(game.limits, request_log)
     doors = [*(door for feature in _FEATURES for door in feature.DOORS), *usage.doors(watcher.meter)]
     service = Service(game, settings, clock, store_flags=Recorder().store, watcher=watcher)
     return build_app(service, doors, settings.cors_origins, watcher.storing)

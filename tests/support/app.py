@@ -48,11 +48,16 @@ def game_of(toml, files=None):
 
 
 @contextmanager
-def serving(database_url, toml=TOWER, *, files=None, clock=None, **settings):
+def serving(database_url, toml=TOWER, *, files=None, clock=None, request_log=None, **settings):
     """Yield an Api. Several can share one database, as several servers would."""
     clock = clock or Clock()
     settings = {"secret": "secret-for-tests", "ops_key": OPS_KEY} | settings
-    app = create_app(game_of(toml, files), Settings(database_url=database_url, **settings), clock=clock)
+    app = create_app(
+        game_of(toml, files),
+        Settings(database_url=database_url, **settings),
+        clock=clock,
+        request_log=request_log,
+    )
     with listening(app) as url, httpx.Client(base_url=url, trust_env=False, timeout=60, verify=False) as http:
         yield Api(http, settings["ops_key"], clock, database_url)
 

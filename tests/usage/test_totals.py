@@ -1,5 +1,4 @@
 import json
-import logging
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
@@ -100,11 +99,10 @@ def test_counters_never_fall_whichever_worker_answers_or_however_long_it_has_bee
     refused(one.http.get("/metrics"), 401, "unauthorized")
 
 
-def test_each_request_logs_one_json_line_without_its_secrets(tower, caplog):
-    with caplog.at_level(logging.INFO, "grantlane.requests"):
-        player = tower.player(realm='a "realm"')
-        ok(player.save({"password": "hunter2"}))
-    lines = [record.getMessage() for record in caplog.records if record.name == "grantlane.requests"]
+def test_each_request_logs_one_json_line_without_its_secrets(serve):
+    lines = []
+    player = serve(request_log=lambda line: lines.append(line.decode())).player(realm='a "realm"')
+    ok(player.save({"password": "hunter2"}))
     assert [json.loads(line)["route"] for line in lines] == [
         "POST /api/auth/device",
         "POST /api/save/open",

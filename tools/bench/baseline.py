@@ -21,7 +21,7 @@ from grantlane.flags.recorder import Recorder
 from grantlane.game.load import load_game
 from grantlane.game.model import Game
 from grantlane.serve.listener import Address
-from grantlane.serve.logs import start_logging
+from grantlane.serve.logs import log_request, start_logging
 from grantlane.serve.worker import tune_interpreter
 from grantlane.serve.workers import run_workers
 from grantlane.settings import Settings
@@ -60,7 +60,7 @@ async def save(call: Call, upload: bytes) -> Stored:
 
 def create_baseline(game: Game, settings: Settings) -> Litestar:
     tune_interpreter()
-    usage = Usage(game.limits)
+    usage = Usage(game.limits, log_request)
     service = Service(game, settings, system_clock, Recorder().store, usage)
     return build_app(service, [log_in_by_device, save], settings.cors_origins, usage.storing)
 

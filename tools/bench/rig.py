@@ -41,8 +41,9 @@ class Rig:
     ops_key: str
     postgres: psutil.Process
     baseline: Server
-    # The example game, and one with no rules at all.
+    # The example game twice, and one with no rules at all.
     tower: Server
+    second_tower: Server
     plain: Server
 
     async def sql(self, statement: str) -> Any:
@@ -69,7 +70,7 @@ def cpu_seconds(root: psutil.Process) -> float:
 def rig() -> Iterator[Rig]:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="grantlane-bench-")))
-        url = stack.enter_context(own_database(folder, connections=30, programs=install(shared_prefix())))
+        url = stack.enter_context(own_database(folder, connections=40, programs=install(shared_prefix())))
         [postgres] = psutil.Process().children()
         migrate(url)
         ops_key = secrets.token_hex(24)
@@ -82,7 +83,7 @@ def rig() -> Iterator[Rig]:
         plain = _game(folder / "plain", "")
         commands = [
             ["tools.bench.baseline", plain],
-            *(["grantlane.cli", "serve", "--game", game, "--port"] for game in (tower, plain)),
+            *(["grantlane.cli", "serve", "--game", game, "--port"] for game in (tower, tower, plain)),
         ]
         made = Rig(
             url, ops_key, postgres, *(stack.enter_context(_server(each, folder, env)) for each in commands)

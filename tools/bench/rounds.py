@@ -4,8 +4,10 @@ import asyncio
 import json
 import time
 from dataclasses import dataclass, field
+from itertools import cycle
 from statistics import median, quantiles
 
+from tools.bench.http import Connection
 from tools.bench.players import Play, Player, Request
 from tools.bench.rig import Rig, Server, cpu_seconds
 
@@ -20,6 +22,8 @@ class Scenario:
     each: int
     # The scenario that it is measured against.
     against: "Scenario | None" = None
+    # If there is one, every other request goes there.
+    second: Server | None = None
     # One figure a round, for each request: CPU milliseconds, and bytes of WAL.
     server_ms: list[float] = field(default_factory=list)
     database_ms: list[float] = field(default_factory=list)
@@ -38,29 +42,43 @@ async def run_rounds(rig: Rig, scenarios: list[Scenario], rounds: int) -> None:
     """After one round that warms everything up and is not counted."""
     for number in range(rounds + 1):
         for scenario in scenarios:
-            blank = Scenario(scenario.name, scenario.server, scenario.players, scenario.play, scenario.each)
+            blank = Scenario(
+                scenario.name,
+                scenario.server,
+                scenario.players,
+                scenario.play,
+                scenario.each,
+                None,
+                scenario.second,
+            )
             await _round(rig, scenario if number else blank)
 
 
 async def _round(rig: Rig, scenario: Scenario) -> None:
     async def send(player: Player, requests: list[Request]) -> None:
         player.http.close()
-        for request in requests:
+        connections = [
+            player.http,
+            *([Connection(scenario.second.port, player.http.bearer)] if scenario.second else []),
+        ]
+        for connection, request in zip(cycle(connections), requests):
             started = time.perf_counter()
-            reply = await player.http.send(*request)
+            reply = await connection.send(*request)
             scenario.latency_ms.append((time.perf_counter() - started) * 1000)
             scenario.rows.append(reply.rows)
             scenario.trips.append(reply.trips)
+        for connection in connections:
+            connection.close()
 
     scripts = [[await scenario.play(player, n) for n in range(scenario.each)] for player in scenario.players]
-    processes = (scenario.server.process, rig.postgres)
+    processes = [rig.postgres, *(each.process for each in (scenario.server, scenario.second) if each)]
     wal = await rig.wal_bytes()
     before = list(map(cpu_seconds, processes))
     await asyncio.gather(*map(send, scenario.players, scripts))
     after = list(map(cpu_seconds, processes))
     requests = sum(map(len, scripts))
-    scenario.server_ms.append((after[0] - before[0]) * 1000 / requests)
-    scenario.database_ms.append((after[1] - before[1]) * 1000 / requests)
+    scenario.server_ms.append((sum(after[1:]) - sum(before[1:])) * 1000 / requests)
+    scenario.database_ms.append((after[0] - before[0]) * 1000 / requests)
     scenario.wal.append((await rig.wal_bytes() - wal) / requests)
 
 

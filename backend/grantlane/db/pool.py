@@ -26,6 +26,14 @@ _QUEUE_SECONDS = 10
 # The slowest honest statement, which stores the largest save, takes a few seconds.
 _STATEMENT_SECONDS = 60
 
+# Every statement finds its rows by key, so one plan suits all arguments. Left to itself, PostgreSQL plans
+# a statement with an array afresh each time, which costs nearly as much as running it. Citus has to do that.
+_PLAN_ONCE = """
+    SELECT set_config('plan_cache_mode', 'force_generic_plan', false), set_config('enable_seqscan', 'off', false),
+        set_config('jit', 'off', false)
+    WHERE NOT EXISTS (SELECT FROM pg_extension WHERE extname = 'citus')
+"""
+
 
 class Pool:
     """Connects on demand, so a worker starts, and comes back, whether or not PostgreSQL is there."""
@@ -83,12 +91,15 @@ class Pool:
 
     async def _connect(self) -> Connection:
         try:
-            return await asyncpg.connect(
+            connection = await asyncpg.connect(
                 self._settings.database_url,
                 timeout=_CONNECT_SECONDS,
                 command_timeout=_STATEMENT_SECONDS,
                 statement_cache_size=0 if self._settings.pgbouncer else 256,
                 max_cached_statement_lifetime=0,
             )
+            if not self._settings.pgbouncer:
+                await connection.execute(_PLAN_ONCE)
+            return connection
         except (OSError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
             raise self.lost(error) from None

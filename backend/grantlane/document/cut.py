@@ -8,7 +8,7 @@ from msgspec import Raw
 
 from grantlane.document import nodes
 from grantlane.document.layout import Branch, Child, Run, mark
-from grantlane.document.model import Document, digest
+from grantlane.document.model import Document, by_part, digest
 from grantlane.document.pointer import ANY, Path
 from grantlane.document.text import check_depth, unshield
 
@@ -160,7 +160,8 @@ class Cutter:
         runs = root.runs()
         if self.unnamed:
             self._name({run.part for run in runs})
-        return Document(root, {run.keys: self.marks[run.keys] for run in runs if run.keys}, self.old.texts)
+        marks = {run.keys: self.marks[run.keys] for run in runs if run.keys}
+        return Document(root, marks, self.old.texts, by_part(runs))
 
     def _name(self, taken: set[str]) -> None:
         """Hand on the parts that fell free: the same text keeps its part, and an UPDATE beats an INSERT."""
@@ -210,4 +211,7 @@ def spelled_key(container: nodes.Object | nodes.Array, token: str) -> str | None
 
 def _leads(pattern: Path, path: Path) -> bool:
     """Whether the two agree as far as the shorter goes."""
-    return all(wanted in (ANY, token) for wanted, token in zip(pattern, path, strict=False))
+    for wanted, token in zip(pattern, path, strict=False):  # noqa: SIM110 - a generator costs more than the work
+        if wanted != token and wanted != ANY:
+            return False
+    return True

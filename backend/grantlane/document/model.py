@@ -19,6 +19,8 @@ Value = Raw | Branch
 
 digest = xxh3_64_intdigest
 
+_SPLIT_RUNS = 8
+
 
 class Unloaded(Exception):
     """The work needs a part that is not at hand. Supply its frame and run the work again."""
@@ -34,6 +36,8 @@ class Texts:
     # Stored parts, still compressed.
     frames: dict[str, bytes] = field(default_factory=dict)
     known: dict[int, bytes] = field(default_factory=dict)
+    # The first few runs that were opened. A patch opens them, and then the checks on it do.
+    split: dict[tuple[int, bool], nodes.Object | nodes.Array] = field(default_factory=dict)
 
     def of(self, run: Run) -> bytes:
         """A frame that is damaged, or is of another version, counts as not at hand."""
@@ -69,10 +73,7 @@ class Document:
 
     def parts(self) -> dict[str, list[Run]]:
         if self._parts is None:
-            parts: dict[str, list[Run]] = {}
-            for run in self.root.runs():
-                parts.setdefault(run.part, []).append(run)
-            self._parts = parts
+            self._parts = by_part(self.root.runs())
         return self._parts
 
     def with_only(self, frames: dict[str, bytes]) -> "Document":
@@ -105,9 +106,13 @@ class Document:
         return value if isinstance(value, Raw) else Raw(shield(self.text(value)))
 
     def open(self, branch: Branch, run: Run) -> nodes.Object | nodes.Array:
-        container = nodes.split(branch.wrap(shield(self.texts.of(run))))
+        """The caller may change what it gets."""
+        key = run.digest, branch.is_object
+        container = self.texts.split.get(key) or nodes.split(branch.wrap(shield(self.texts.of(run))))
         assert container is not None
-        return container
+        if len(self.texts.split) < _SPLIT_RUNS:
+            self.texts.split[key] = container
+        return container.copy()
 
     def holders(self, branch: Branch, token: str) -> list[tuple[int, str]]:
         """The segments that may hold `token`: each one's place, and what the token is inside it."""
@@ -154,6 +159,16 @@ class Document:
         return parts
 
 
+def by_part(runs: list[Run]) -> dict[str, list[Run]]:
+    parts: dict[str, list[Run]] = {}
+    for run in runs:
+        if run.part in parts:
+            parts[run.part].append(run)
+        else:
+            parts[run.part] = [run]
+    return parts
+
+
 def locate(token: str, counts: list[int]) -> list[tuple[int, str]]:
     """Which of an array's segments, of these lengths, holds index `token`, and at which index of its own."""
     starts = list(accumulate(counts, initial=0))
@@ -170,5 +185,5 @@ def _get(container: nodes.Container | None, token: str) -> Raw | None:
         found = None if container is None else container.get(token)
     except nodes.Missing:
         return None
-    assert not isinstance(found, nodes.Container)
+    assert found is None or isinstance(found, Raw)
     return found

@@ -68,6 +68,9 @@ class Object(Container):
         # Only for the keys that are written with escapes.
         self.spellings = spellings
 
+    def copy(self) -> "Object":
+        return Object(self.members.copy(), self.spellings.copy())
+
     def get(self, token: str) -> Node:
         if token not in self.members:
             raise Missing
@@ -98,6 +101,9 @@ class Array(Container):
 
     def __init__(self, members: list[Node]) -> None:
         self.members = members
+
+    def copy(self) -> "Array":
+        return Array(self.members.copy())
 
     def get(self, token: str) -> Node:
         return self.members[index(token, len(self.members))]

@@ -49,3 +49,11 @@ def number_in(value: object) -> Exact | None:
         return None
     string = string_in(value)
     return parse(bytes(value).decode() if string is None else string)
+
+
+def plainly_rose(old: object, new: object) -> bool:
+    """The usual case, cheaply: two whole numbers in plain digits, the second no smaller."""
+    if not (isinstance(old, Raw) and isinstance(new, Raw)):
+        return False
+    was, now = bytes(old), bytes(new)
+    return was.isdigit() and now.isdigit() and (len(was), was) <= (len(now), now)

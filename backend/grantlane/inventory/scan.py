@@ -78,8 +78,9 @@ def _candidates(change: Change, rules: InventoryRules) -> Iterator[tuple[Path, l
     """For each bag or slot that changed: its path, and values from its old and its new side."""
     for bag in rules.bags:
         for each in change.at(bag, ordered=False):
-            old, new = each.containers()
-            yield each.path, _members(old), _members(new)
+            if not each.is_alike_at((ANY, rules.uid)):
+                old, new = each.containers()
+                yield each.path, _members(old), _members(new)
     for slot in rules.slots:
         for each in change.at(slot, ordered=False):
             yield each.path, _held(change.document, each.old), _held(change.document, each.new)

@@ -40,7 +40,7 @@ def check_growth(change: Change, grow_only: Sequence[Path]) -> list[str]:
     doubts = []
     for pattern in grow_only:
         for each in change.at(pattern):
-            if each.old is None:
+            if each.old is None or numbers.plainly_rose(each.old, each.new):
                 continue
             old, new = numbers.number_in(each.old), numbers.number_in(each.new)
             if each.new is None or (old and new and new < old):

@@ -1,9 +1,9 @@
 """Messages go to standard error, and a JSON line for each request to standard output."""
 
 import logging.config
+import os
+from contextlib import suppress
 from typing import Any
-
-_STREAMS = {"grantlane": "stderr", "_granian": "stderr", "grantlane.requests": "stdout"}
 
 
 def log_config() -> dict[str, Any]:
@@ -14,16 +14,19 @@ def log_config() -> dict[str, Any]:
         "formatters": {
             "plain": {"format": "%(asctime)s %(levelname)s %(message)s", "datefmt": "%Y-%m-%dT%H:%M:%S%z"}
         },
-        "handlers": {
-            "stderr": {"class": "logging.StreamHandler", "formatter": "plain"},
-            "stdout": {"class": "logging.StreamHandler", "stream": "ext://sys.stdout"},
-        },
+        "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
         "loggers": {
-            name: {"handlers": [stream], "level": "INFO", "propagate": False}
-            for name, stream in _STREAMS.items()
+            name: {"handlers": ["stderr"], "level": "INFO", "propagate": False}
+            for name in ("grantlane", "_granian")
         },
     }
 
 
 def start_logging() -> None:
     logging.config.dictConfig(log_config())
+
+
+def log_request(line: bytes) -> None:
+    """One write, so that workers' lines never mix. A full disk or a closed pipe must not fail the request."""
+    with suppress(OSError):
+        os.write(1, line)

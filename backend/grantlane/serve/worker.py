@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from grantlane.game.model import Game
+from grantlane.serve.logs import log_request
 from grantlane.settings import Settings
 
 
@@ -22,7 +23,7 @@ def load_app(game: Game, settings: Settings) -> Callable[..., Any]:
     # Imported here because the main process, which imports this module too, has no use for it.
     from grantlane.app import create_app
 
-    app = create_app(game, settings)
+    app = create_app(game, settings, request_log=log_request)
     tune_interpreter()
     return app
 

@@ -1,7 +1,6 @@
 """The one wrapper around every door: it counts, logs and bounds what the request writes."""
 
 import asyncio
-import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
@@ -14,13 +13,15 @@ from grantlane.usage.meter import PERIOD, Meter
 from grantlane.web.answers import Answer
 from grantlane.web.door import Door
 
-request_log = logging.getLogger("grantlane.requests")
+# Takes one line of JSON, with its line break.
+RequestLog = Callable[[bytes], object]
 
 _encode = msgspec.json.Encoder().encode
 
 
 class Usage:
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, limits: Limits, request_log: RequestLog | None) -> None:
+        self._request_log = request_log
         self.meter = Meter()
         self._budget = Budget(limits)
 
@@ -40,7 +41,7 @@ class Usage:
             self._budget.charge(call, _writer(call, door), rows, size)
         self.meter.count(call, door.name, seconds, refused=answer.status != 200)
         answer.headers["grantlane-cost"] = f"rows={rows}, trips={call.db.trips}"
-        if request_log.isEnabledFor(logging.INFO):
+        if self._request_log:
             line = {
                 "at": call.now,
                 "route": door.name,
@@ -53,7 +54,7 @@ class Usage:
                 "bytes": size,
                 "flags": list(call.flags),
             }
-            request_log.info(_encode(line).decode())
+            self._request_log(_encode(line) + b"\n")
         if self.meter.is_due(call.now):
             await self.meter.store(call)
 
