@@ -9,7 +9,7 @@ from msgspec import Raw
 from grantlane.document import nodes
 from grantlane.document.layout import Branch, Child, Run, mark
 from grantlane.document.model import Document, by_part, digest
-from grantlane.document.pointer import ANY, Path
+from grantlane.document.pointer import ANY, Path, leads
 from grantlane.document.text import check_depth, unshield
 
 Groups = Mapping[str, Sequence[Path]]
@@ -66,12 +66,12 @@ class Cutter:
     def must_cut(self, path: Path) -> set[str]:
         """The members of the container at `path` that are cut however small they are."""
         depth = len(path)
-        return {each[depth] for _, each in self.patterns if len(each) > depth + 1 and _leads(each, path)}
+        return {each[depth] for _, each in self.patterns if len(each) > depth + 1 and leads(each, path)}
 
     def group(self, path: Path) -> str:
         """The group with the longest path that holds `path`."""
         found = [
-            (len(each), name) for name, each in self.patterns if len(each) <= len(path) and _leads(each, path)
+            (len(each), name) for name, each in self.patterns if len(each) <= len(path) and leads(each, path)
         ]
         return max(found)[1] if found else ""
 
@@ -99,7 +99,7 @@ class Cutter:
                     children[position] = Child(key, branch)
 
         depth = len(path)
-        named = {each[depth] for _, each in self.patterns if len(each) == depth + 1 and _leads(each, path)}
+        named = {each[depth] for _, each in self.patterns if len(each) == depth + 1 and leads(each, path)}
         inherited = self.group((*path, ANY))
 
         def kind(position: int) -> str | int:
@@ -207,11 +207,3 @@ def section(
 
 def spelled_key(container: nodes.Object | nodes.Array, token: str) -> str | None:
     return container.spellings.get(token, token) if isinstance(container, nodes.Object) else None
-
-
-def _leads(pattern: Path, path: Path) -> bool:
-    """Whether the two agree as far as the shorter goes."""
-    for wanted, token in zip(pattern, path, strict=False):  # noqa: SIM110 - a generator costs more than the work
-        if wanted != token and wanted != ANY:
-            return False
-    return True

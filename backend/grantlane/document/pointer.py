@@ -26,3 +26,11 @@ def parse(pointer: str) -> Path:
 
 def spell(path: Path) -> str:
     return "".join("/" + token.replace("~", "~0").replace("/", "~1") for token in path)
+
+
+def leads(pattern: Path, path: Path) -> bool:
+    """Whether the two agree as far as the shorter goes."""
+    for wanted, token in zip(pattern, path, strict=False):  # noqa: SIM110 - a generator costs more than the work
+        if wanted != token and wanted != ANY:
+            return False
+    return True

@@ -51,7 +51,9 @@ class Step:
         )
 
 
-async def study(call: Call, stored: Stored, document: Document, grow_only: Sequence[Path]) -> Step:
+async def study(
+    call: Call, stored: Stored, document: Document, grow_only: Sequence[Path], *, moves_items: bool = True
+) -> Step:
     """Raises `regression` and `bad_ack`, and writes nothing. `document` was made from the stored one."""
     game, old = call.game, stored.document
     same_rules = stored.head.rules == game.fingerprint
@@ -67,7 +69,7 @@ async def study(call: Call, stored: Stored, document: Document, grow_only: Seque
         if not (old and same_rules) or change.at(game.save.ack):
             value = document.at(game.save.ack)
             ack = read_ack(None if value is None else document.raw(value))
-        moves = scan.moves(change, game.inventory) if game.inventory else Moves()
+        moves = scan.moves(change, game.inventory) if game.inventory and moves_items else Moves()
         if moves.unusable > 0:
             call.flag("uid_unusable", f"{moves.unusable} items have a uid that is no short string or number")
         return Step(stored, document, ack, moves)

@@ -16,10 +16,14 @@ from grantlane.errors import Refusal
 from grantlane.facade import Stored
 from grantlane.facade.keys import digest_of
 from grantlane.grants.claims import Claims
+from grantlane.inventory.reach import may_move_items
 from grantlane.offload import offload
 from grantlane.save import fence
 from grantlane.web.bodies import decode
 from grantlane.web.fields import Count, JsonObject, Key
+
+# Past this many, reading the changed runs for items costs less than reading the paths.
+_FEW_OPERATIONS = 200
 
 
 class Envelope(Struct, kw_only=True):
@@ -45,6 +49,7 @@ class Whole:
     envelope: Envelope
     digest: bytes
     document: Document
+    moves_items = True
 
     async def applied(self, call: Call, stored: Stored) -> Document:
         return self.document
@@ -55,6 +60,8 @@ class Patch:
     envelope: Envelope
     digest: bytes
     patch: Raw
+    # False once its operations show that it cannot.
+    moves_items: bool = True
 
     async def applied(self, call: Call, stored: Stored) -> Document:
         old, limit = stored.document, call.game.limits.save_bytes
@@ -76,6 +83,8 @@ class Patch:
                 "too_large", f"the patch copies more than the limit of {limit} bytes", limit=limit
             ) from None
         fence.check_size(new.size, limit)
+        if call.game.inventory and len(operations) < _FEW_OPERATIONS:
+            self.moves_items = may_move_items(operations, call.game.inventory)
         return new
 
 

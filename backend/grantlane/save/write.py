@@ -96,7 +96,8 @@ class Attempt:
         fence.check_epoch(stored.head, envelope.epoch)
         fence.check_version(stored.head, envelope.base_ver)
         document = await upload.applied(call, stored)
-        return await step.study(call, stored, document, () if envelope.force else call.game.save.grow_only)
+        grow_only = () if envelope.force else call.game.save.grow_only
+        return await step.study(call, stored, document, grow_only, moves_items=upload.moves_items)
 
     async def _commit(self, tx: Locked, passed: Step) -> Stored:
         stored, why = passed.stored, self._why_keep(passed)

@@ -34,7 +34,7 @@ def tune_interpreter() -> None:
     gc.freeze()
     gc.set_threshold(50_000, 20, 100)
     # Each time that the event loop wakes while a large save is cut in a thread, it waits this long.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.001)
 
 
 def _exit_with_parent() -> None:
