@@ -3,10 +3,12 @@
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 from typing import Literal
 
 from grantlane.document.pointer import Path
+from grantlane.game.hooks import Hooks, load_hooks
 
 # JavaScript reads integers exactly up to here, so no amount, balance, `ver` or `seq` goes past it.
 MAX_INTEGER = 2**53 - 1
@@ -52,6 +54,8 @@ class SaveRules:
     summary: tuple[Path, ...] = ()
     ack: Path = ("grantAck",)
     parts: Mapping[str, tuple[Path, ...]] = field(default_factory=dict)
+    # By counter: paths that may fall only in a save in which that counter rises. A counter only grows.
+    prestige: Mapping[Path, tuple[Path, ...]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,8 @@ class InventoryRules:
     bags: tuple[Path, ...] = ()
     slots: tuple[Path, ...] = ()
     uid: str = "uid"
+    # Under "server": a realm's first save may bring its own items, if they date from before this.
+    adopt_until: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -76,6 +82,8 @@ class Limits:
 @dataclass(frozen=True)
 class Currency:
     account_wide: bool = False
+    # Only a payment credits it. It is always account-wide.
+    premium: bool = False
 
 
 @dataclass(frozen=True)
@@ -130,6 +138,79 @@ class Payout:
 
 
 @dataclass(frozen=True)
+class Gives:
+    """What a starter grant, a purchase or a named reward holds."""
+
+    # One item for each descriptor.
+    items: tuple[Descriptor, ...] = ()
+    currency: Mapping[str, int] = field(default_factory=dict)
+    extra: Mapping[str, object] = field(default_factory=dict)
+    # Names of drop tables, all of which are rolled as well.
+    drops: tuple[str, ...] = ()
+
+
+# Each turns at midnight UTC: a week on Monday, a month on its first day.
+Period = Literal["day", "week", "month"]
+# What a stock or a reward is counted for. A realm's count starts again when the realm is reset.
+Scope = Literal["account", "realm"]
+
+
+@dataclass(frozen=True)
+class Offer:
+    price: Mapping[str, int]
+    gives: Gives
+    # How many one player may buy, ever or in each `every`. None is no limit.
+    stock: int | None = None
+    every: Period | None = None
+    per: Scope = "account"
+    requires: Mapping[Path, int | float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Offline:
+    """The reward is paid once for each `seconds` away, of which at most `cap` seconds count."""
+
+    seconds: int
+    cap: int
+
+
+@dataclass(frozen=True)
+class NamedReward:
+    """At most one of `every`, `cooldown` and `offline` is set. With none, it is paid once."""
+
+    gives: Gives
+    every: Period | None = None
+    cooldown: int | None = None
+    offline: Offline | None = None
+    per: Scope = "realm"
+    requires: Mapping[Path, int | float] = field(default_factory=dict)
+    # Seconds after which its grant is no longer offered.
+    expires_in: int | None = None
+
+
+@dataclass(frozen=True)
+class Choice:
+    item: Descriptor
+    weight: float = 1
+
+
+@dataclass(frozen=True)
+class Hatch:
+    egg: Descriptor
+    # One is picked, by weight.
+    gives: tuple[Choice, ...]
+
+
+@dataclass(frozen=True)
+class Breed:
+    # The two parents match these, in either order.
+    parents: tuple[Descriptor, Descriptor]
+    seconds: int
+    gives: tuple[Choice, ...]
+    price: Mapping[str, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Game:
     save: SaveRules = SaveRules()
     inventory: InventoryRules | None = None
@@ -142,6 +223,18 @@ class Game:
     drops: Mapping[str, DropTable] = field(default_factory=dict)
     # By the claim's reason. The first payout that matches the item is paid.
     claims: Mapping[str, tuple[Payout, ...]] = field(default_factory=dict)
+    starter: Gives | None = None
+    shop: Mapping[str, Offer] = field(default_factory=dict)
+    rewards: Mapping[str, NamedReward] = field(default_factory=dict)
+    # Of each, the first that matches applies.
+    hatch: tuple[Hatch, ...] = ()
+    breed: tuple[Breed, ...] = ()
+    # The text of rules.py. Text can be handed to a worker process, and functions cannot.
+    rules_source: str = ""
+
+    @cached_property
+    def hooks(self) -> Hooks:
+        return load_hooks(self.rules_source)
 
     def candidates(self, descriptor: Descriptor) -> list[Item]:
         if descriptor in self._candidates:

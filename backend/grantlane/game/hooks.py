@@ -1,0 +1,32 @@
+"""A game's rules.py, as the functions that it defines."""
+
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields
+from random import Random
+from types import ModuleType
+from typing import Any
+
+from grantlane.rules import Claim, Item, Reward, Save, Verdict
+
+FILE = "rules.py"
+
+
+@dataclass(frozen=True)
+class Hooks:
+    roll_item: Callable[[Item, Random], Mapping[str, Any]] | None = None
+    price_item: Callable[[Item, str, Mapping[str, int]], Mapping[str, int]] | None = None
+    judge_save: Callable[[Save | None, Save], Verdict | None] | None = None
+    compute_reward: Callable[[Claim, Reward, Random], Reward] | None = None
+
+
+def run_rules(source: str) -> ModuleType:
+    # Registered, since dataclasses and the like look their module up.
+    module = sys.modules["game_rules"] = ModuleType("game_rules")
+    exec(compile(source, FILE, "exec"), module.__dict__)
+    return module
+
+
+def load_hooks(source: str) -> Hooks:
+    module = run_rules(source)
+    return Hooks(*(getattr(module, each.name, None) for each in fields(Hooks)))
