@@ -40,4 +40,4 @@ def test_check_shows_what_is_valid_but_may_be_unmeant(tmp_path, capsys):
     (tmp_path / "game.toml").write_text("[drops.t]\nentries = [{ currency = { gold = 1, glod = 1 } }]")
     assert check(tmp_path) == 0
     said = capsys.readouterr().out
-    assert "currencies: glod, gold" in said and "no encounter rolls t" in said
+    assert "currencies: glod, gold" in said and "nothing rolls t" in said

@@ -57,12 +57,14 @@ def test_every_key_reaches_the_model(load):
         "summary": (("a/b",),),
         "ack": ("meta", "ack"),
         "parts": {"run": (("run",), ("xp",))},
+        "prestige": {},
     }
     assert vars(game.inventory) == {
         "authority": "mirror",
         "bags": (("party",),),
         "slots": (("party", "*", "weapon"),),
         "uid": "id",
+        "adopt_until": None,
     }
     assert game.encounters == {"boss": Encounter(60, 4, {("maxFloor",): 4}, ("loot",), ("loot", "loot"))}
     assert game.drops["loot"].rolls == 2

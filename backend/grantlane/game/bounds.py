@@ -1,6 +1,8 @@
 """How much a game folder may hold. docs/game-folder.md states each of these."""
 
 FILE_BYTES = 50_000_000
+# Every worker compiles rules.py.
+RULES_BYTES = 1_000_000
 
 # Members of any one table or list in game.toml, unless a tighter bound below applies.
 MEMBERS = 100_000
@@ -19,15 +21,23 @@ REALMS = 10_000
 SECONDS = 365 * 24 * 3600
 SPAWNS = 1_000_000_000
 
-# A battle is rolled while its account is locked, and all that it drops travels as one grant.
+# A battle, purchase or reward is rolled while its account is locked, and travels as one grant.
 ROLLS = 1_000
-TABLES_PER_ENCOUNTER = 100
+TABLES_PER_GRANT = 100
 ITEMS_PER_BATTLE = 1_000
 CURRENCIES_PER_ENTRY = 100
 EXTRA_BYTES = 65_536
 EXTRA_DEPTH = 32
 # Numbers under one key add up, and the sum of every roll has to stay finite.
 EXTRA_FLOAT = 1e300
+
+# A player is shown every offer, or every reward, in one answer.
+OFFERS = 1_000
+REWARDS = 1_000
+STOCK = 1_000_000_000
+# Rules of [[hatch]], and of [[breed]], are tried in turn.
+CREATURE_RULES = 1_000
+CHOICES = 1_000
 
 ITEM_ROWS = 100_000
 ITEM_COLUMNS = 256

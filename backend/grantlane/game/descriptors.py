@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Mapping
+from functools import cached_property
 from itertools import product
 
 from grantlane.game import bounds
@@ -14,6 +15,10 @@ def _word(node: Node) -> str | None:
     """In the form that items.csv is read in."""
     text = node.text()
     return text and unicodedata.normalize("NFC", text)
+
+
+def _fields(descriptor: Descriptor | Item) -> tuple[object, ...]:
+    return descriptor.id, descriptor.lane, descriptor.tier, descriptor.grade
 
 
 class Descriptors:
@@ -42,6 +47,24 @@ class Descriptors:
         if len(node.mistakes) == before and (cause := self._miss(descriptor)):
             node.refuse(cause)
         return descriptor
+
+    def covers(self, wide: Descriptor, narrow: Descriptor) -> bool:
+        """Whether `wide` matches every row that `narrow` does."""
+        row = (self._items or {}).get(narrow.id or "")
+        shared = _fields(row) if row else self._shared.get(narrow) or _fields(narrow)
+        return all(wanted in (None, held) for wanted, held in zip(_fields(wide), shared, strict=True))
+
+    @cached_property
+    def _shared(self) -> dict[Descriptor, tuple[object, ...]]:
+        """For each descriptor without an id, the fields in which all its rows agree, and None for the rest."""
+        shared: dict[Descriptor, tuple[object, ...]] = {}
+        for item in (self._items or {}).values():
+            own = _fields(item)
+            for fields in product((item.lane, None), (item.tier, None), (item.grade, None)):
+                key = Descriptor(None, *fields)
+                pairs = zip(shared.get(key, own), own, strict=True)
+                shared[key] = tuple(one if one == other else None for one, other in pairs)
+        return shared
 
     def _miss(self, descriptor: Descriptor) -> str | None:
         if self._items is None or descriptor in self._matched:

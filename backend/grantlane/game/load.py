@@ -2,60 +2,93 @@
 
 import tomllib
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
-from grantlane.game import bounds, node, sheet
+from grantlane.game import bounds, hooks, node, sheet
 from grantlane.game.descriptors import Descriptors
 from grantlane.game.mistakes import GameError, Mistake
 from grantlane.game.model import Game, Item
 from grantlane.game.node import Node
 from grantlane.game.read_battle import read_battle, read_encounters
+from grantlane.game.read_creatures import read_breed, read_hatch
+from grantlane.game.read_economy import Stores, read_offer, read_reward, read_starter
 from grantlane.game.read_items import read_items
 from grantlane.game.read_rewards import read_currency, read_drop_table, read_payouts
+from grantlane.game.read_rules import check_rules
 from grantlane.game.read_save import read_inventory, read_limits, read_save
+from grantlane.game.tables import Tables
 
 __all__ = ["GameError", "load_game"]
 
+_SECTIONS = (
+    *("save", "inventory", "limits", "currencies", "battle", "encounters", "drops", "claims"),
+    *("starter", "shop", "rewards", "hatch", "breed"),
+)
 _HOW_TO_SAVE = {
+    hooks.FILE: "save it with the encoding UTF-8",
     node.FILE: "save it with the encoding UTF-8",
     sheet.FILE: 'in Excel, use Save As and pick "CSV UTF-8"; in LibreOffice, pick the character set UTF-8',
 }
 
 
 def load_game(folder: Path) -> Game:
-    """Raises GameError, which lists every mistake in the folder."""
+    """Raises GameError, which lists every mistake in the folder. Runs the folder's rules.py, if it has one."""
     if folder.is_file():
         raise GameError([Mistake(str(folder), "", "is a file; name the folder that holds game.toml")])
     if not folder.is_dir():
         raise GameError([Mistake(str(folder), "", "there is no such folder; `grantlane init` makes one")])
     in_toml: list[Mistake] = []
     in_csv: list[Mistake] = []
-    has_items = (folder / sheet.FILE).exists() or (folder / sheet.FILE).is_symlink()
+    in_rules: list[Mistake] = []
+    has_items, has_rules = _is_there(folder / sheet.FILE), _is_there(folder / hooks.FILE)
     items = read_items(_read_text(folder / sheet.FILE, in_csv), in_csv) if has_items else {}
+    source = _read_text(folder / hooks.FILE, in_rules, bounds.RULES_BYTES) if has_rules else ""
+    defined = check_rules(source, in_rules) if source else set()
+    # A broken rules.py may well mean to compute rewards, so an empty reward is then no fault of game.toml.
+    computed = "compute_reward" in defined or bool(in_rules)
     root = Node(_read_toml(folder / node.FILE, in_toml), "", in_toml)
-    game = _read_game(root, items, Descriptors(None if in_csv else items))
-    if in_toml or in_csv:
-        raise GameError(in_toml + in_csv)
-    return game
+    game = _read_game(root, items, Descriptors(None if in_csv else items), computed=computed)
+    if mistakes := in_toml + in_csv + in_rules:
+        raise GameError(mistakes)
+    return replace(game, rules_source=source)
 
 
-def _read_game(root: Node, items: Mapping[str, Item], descriptors: Descriptors) -> Game:
-    root.allow("save", "inventory", "limits", "currencies", "battle", "encounters", "drops", "claims")
+def _is_there(path: Path) -> bool:
+    """A link that leads nowhere counts, so that it is reported."""
+    return path.exists() or path.is_symlink()
+
+
+def _read_game(root: Node, items: Mapping[str, Item], descriptors: Descriptors, *, computed: bool) -> Game:
+    root.allow(*_SECTIONS)
     save = read_save(root["save"])
     before = len(root.mistakes)
     battle = read_battle(root["battle"])
     caps = battle if len(root.mistakes) == before else None
-    drops = {name: read_drop_table(member, descriptors) for name, member in root["drops"].named()}
+    currencies = {name: read_currency(member) for name, member in root["currencies"].named()}
+    drops = {name: read_drop_table(member, descriptors, currencies) for name, member in root["drops"].named()}
+    tables = Tables(drops)
+    stores = Stores(descriptors, currencies, tables)
     return Game(
         save=save,
         inventory=read_inventory(root["inventory"], save),
         limits=read_limits(root["limits"]),
         items=items,
-        currencies={name: read_currency(member) for name, member in root["currencies"].named()},
+        currencies=currencies,
         battle=battle,
-        encounters=read_encounters(root["encounters"], caps, drops),
+        encounters=read_encounters(root["encounters"], caps, tables),
         drops=drops,
-        claims={name: read_payouts(member, descriptors) for name, member in root["claims"].named()},
+        claims={
+            name: read_payouts(member, descriptors, currencies) for name, member in root["claims"].named()
+        },
+        starter=read_starter(root["starter"], stores),
+        shop={name: read_offer(member, stores) for name, member in root["shop"].named(bounds.OFFERS)},
+        rewards={
+            name: read_reward(member, stores, computed=computed)
+            for name, member in root["rewards"].named(bounds.REWARDS)
+        },
+        hatch=read_hatch(root["hatch"], descriptors),
+        breed=read_breed(root["breed"], descriptors),
     )
 
 
@@ -70,11 +103,11 @@ def _read_toml(path: Path, mistakes: list[Mistake]) -> dict[str, object]:
     return {}
 
 
-def _read_text(path: Path, mistakes: list[Mistake]) -> str:
-    """Empty when the file cannot be used, so that the other file is still checked."""
+def _read_text(path: Path, mistakes: list[Mistake], most: int = bounds.FILE_BYTES) -> str:
+    """Empty when the file cannot be used, so that the other files are still checked."""
     try:
-        if path.stat().st_size > bounds.FILE_BYTES:
-            cause = f"is over {bounds.FILE_BYTES:,} bytes, which is the limit"
+        if path.stat().st_size > most:
+            cause = f"is over {most:,} bytes, which is the limit"
         elif "\0" in (text := path.read_text(encoding="utf-8-sig")):
             cause = f"holds NUL bytes, so it is not UTF-8 text; {_HOW_TO_SAVE[path.name]}"
         else:

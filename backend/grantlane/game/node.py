@@ -8,12 +8,15 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TypeVar
 
 from grantlane.game import bounds
 from grantlane.game.mistakes import Mistake, show, suggest
 from grantlane.game.model import NAME_PATTERN
 
 FILE = "game.toml"
+
+Word = TypeVar("Word", bound=str)
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,12 @@ class Node:
                 hint = suggest(name, known) or f"; the keys here are {', '.join(known)}"
                 member.refuse(f"unknown key{hint}")
 
+    def require(self, **meanings: str) -> None:
+        """Checks that this table has each of these keys. What is no table at all is `allow`'s to refuse."""
+        for name, meaning in meanings.items():
+            if isinstance(self.value, dict) and name not in self.value:
+                self[name].refuse(f"is required: {meaning}")
+
     def elements(self, most: int = bounds.MEMBERS, wanted: str = "a list") -> list["Node"]:
         if not isinstance(self.value, list):
             self.expect(wanted)
@@ -82,6 +91,13 @@ class Node:
         if isinstance(self.value, str) and 1 <= len(self.value) <= bounds.TEXT_LENGTH:
             return self.value
         self.expect(f"a quoted string of 1 to {bounds.TEXT_LENGTH:,} characters")
+        return None
+
+    def word(self, words: tuple[Word, ...]) -> Word | None:
+        for word in words:
+            if self.value == word:
+                return word
+        self.expect(f"{', '.join(map(show, words[:-1]))} or {show(words[-1])}")
         return None
 
     def integer(self, default: int, low: int, high: int) -> int:

@@ -1,5 +1,7 @@
 """Paths into a save, as game.toml writes them."""
 
+import sys
+
 from grantlane.document import pointer
 from grantlane.document.pointer import ANY, Path
 from grantlane.game import bounds
@@ -44,6 +46,15 @@ def read_paths(node: Node) -> tuple[Path, ...]:
                 element.refuse(f"{show(element.value)} is listed twice")
             paths[path] = None
     return tuple(paths)
+
+
+def read_requires(node: Node) -> dict[Path, int | float]:
+    requires = {}
+    for text, member in node.members(bounds.PATHS):
+        least = member.number(0, -sys.float_info.max, sys.float_info.max)
+        if path := check_path(member, text, single=True):
+            requires[path] = least
+    return requires
 
 
 def same_place(one: Path, other: Path) -> bool:

@@ -1,24 +1,10 @@
 """[battle] and [encounters]."""
 
-import sys
-from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass
-
-from grantlane.document.pointer import Path
 from grantlane.game import bounds
-from grantlane.game.mistakes import show, suggest
-from grantlane.game.model import MAX_INTEGER, BattleRules, DropTable, Encounter
+from grantlane.game.model import BattleRules, Encounter, Gives
 from grantlane.game.node import Node
-from grantlane.game.paths import check_path
-
-
-@dataclass(frozen=True)
-class _BestCase:
-    """The most that a table's rolls can give."""
-
-    items: int
-    currency: Counter[str]
+from grantlane.game.paths import read_requires
+from grantlane.game.tables import Tables
 
 
 def read_battle(node: Node) -> BattleRules:
@@ -30,22 +16,19 @@ def read_battle(node: Node) -> BattleRules:
     )
 
 
-def read_encounters(
-    node: Node, battle: BattleRules | None, drops: Mapping[str, DropTable]
-) -> dict[str, Encounter]:
+def read_encounters(node: Node, battle: BattleRules | None, tables: Tables) -> dict[str, Encounter]:
     """`battle` is None when [battle] has mistakes, and so has no caps to hold the costs against."""
-    tables = {name: _best_case(table) for name, table in drops.items()}
     return {name: _read_encounter(member, battle, tables) for name, member in node.named()}
 
 
-def _read_encounter(node: Node, battle: BattleRules | None, tables: Mapping[str, _BestCase]) -> Encounter:
+def _read_encounter(node: Node, battle: BattleRules | None, tables: Tables) -> Encounter:
     node.allow("seconds", "spawns", "requires", "drops", "first_drops")
     encounter = Encounter(
         seconds=node["seconds"].number(Encounter.seconds, 0, bounds.SECONDS),
         spawns=node["spawns"].integer(Encounter.spawns, 0, bounds.SPAWNS),
-        requires=_read_requires(node["requires"]),
-        drops=_read_table_names(node["drops"], tables),
-        first_drops=_read_table_names(node["first_drops"], tables),
+        requires=read_requires(node["requires"]),
+        drops=_read_drops(node["drops"], tables),
+        first_drops=_read_drops(node["first_drops"], tables),
     )
     if battle is None:
         return encounter
@@ -58,39 +41,8 @@ def _read_encounter(node: Node, battle: BattleRules | None, tables: Mapping[str,
     return encounter
 
 
-def _read_requires(node: Node) -> dict[Path, int | float]:
-    requires = {}
-    for text, member in node.members(bounds.PATHS):
-        least = member.number(0, -sys.float_info.max, sys.float_info.max)
-        if path := check_path(member, text, single=True):
-            requires[path] = least
-    return requires
-
-
-def _read_table_names(node: Node, tables: Mapping[str, _BestCase]) -> tuple[str, ...]:
-    wanted = "a drop table's name or a list of names"
-    elements = [node] if isinstance(node.value, str) else node.elements(bounds.TABLES_PER_ENCOUNTER, wanted)
-    names: list[str] = []
-    for element in elements:
-        if (name := element.text()) is None:
-            continue
-        if name in tables:
-            names.append(name)
-        else:
-            element.refuse(f"there is no drop table {show(name)}{suggest(name, tables)}")
-
-    items = sum(tables[name].items for name in names)
-    if items > bounds.ITEMS_PER_BATTLE:
-        node.refuse(f"can drop {items:,} items in one battle; the limit is {bounds.ITEMS_PER_BATTLE:,}")
-    for currency, amount in sum((tables[name].currency for name in names), Counter[str]()).items():
-        if amount > MAX_INTEGER:
-            node.refuse(f"can drop {amount:,} {currency} in one battle; the limit is {MAX_INTEGER:,}")
-    return tuple(names)
-
-
-def _best_case(table: DropTable) -> _BestCase:
-    currency = Counter[str]()
-    for entry in table.entries:
-        for name, (_, highest) in entry.currency.items():
-            currency[name] = max(currency[name], highest * table.rolls)
-    return _BestCase(table.rolls * max((e.count for e in table.entries if e.item), default=0), currency)
+def _read_drops(node: Node, tables: Tables) -> tuple[str, ...]:
+    names = tables.read_names(node)
+    for what, limit in tables.best_case(Gives(drops=names)).excesses():
+        node.refuse(f"can drop {what} in one battle; the limit is {limit:,}")
+    return names

@@ -1,6 +1,7 @@
 """[currencies], [drops] and [claims]."""
 
 import json
+from collections.abc import Iterator, Mapping
 
 from grantlane.game import bounds
 from grantlane.game.descriptors import Descriptors
@@ -10,14 +11,34 @@ from grantlane.game.node import Node
 
 
 def read_currency(node: Node) -> Currency:
-    node.allow("account_wide")
-    return Currency(account_wide=node["account_wide"].flag(Currency.account_wide))
+    node.allow("account_wide", "premium")
+    premium = node["premium"].flag(Currency.premium)
+    account_wide = node["account_wide"].flag(premium)
+    if premium and not account_wide:
+        node["account_wide"].refuse("cannot be false, since a premium currency is always account-wide")
+    return Currency(account_wide=account_wide or premium, premium=premium)
 
 
-def read_drop_table(node: Node, descriptors: Descriptors) -> DropTable:
+def read_price(node: Node) -> dict[str, int]:
+    return {name: _read_amount(amount) for name, amount in node.named(bounds.CURRENCIES_PER_ENTRY)}
+
+
+def read_paid(node: Node, currencies: Mapping[str, Currency]) -> dict[str, int]:
+    """Amounts that a player is given."""
+    return {name: _read_amount(amount) for name, amount in _payable(node, currencies)}
+
+
+def _payable(node: Node, currencies: Mapping[str, Currency]) -> Iterator[tuple[str, Node]]:
+    for name, amount in node.named(bounds.CURRENCIES_PER_ENTRY):
+        if name in currencies and currencies[name].premium:
+            amount.refuse(f"{show(name)} is a premium currency, so only a payment can give it")
+        yield name, amount
+
+
+def read_drop_table(node: Node, descriptors: Descriptors, currencies: Mapping[str, Currency]) -> DropTable:
     node.allow("rolls", "entries")
     before = len(node.mistakes)
-    entries = tuple(_read_drop(entry, descriptors) for entry in node["entries"].elements())
+    entries = tuple(_read_drop(entry, descriptors, currencies) for entry in node["entries"].elements())
     if isinstance(node.value, dict) and len(node.mistakes) == before and not any(e.weight for e in entries):
         node["entries"].refuse("needs at least one entry with a weight above 0")
     return DropTable(
@@ -27,17 +48,17 @@ def read_drop_table(node: Node, descriptors: Descriptors) -> DropTable:
     )
 
 
-def _read_drop(node: Node, descriptors: Descriptors) -> Drop:
+def _read_drop(node: Node, descriptors: Descriptors, currencies: Mapping[str, Currency]) -> Drop:
     node.allow("weight", "item", "count", "currency", "extra")
     if node["count"].given and not node["item"].given:
         node["count"].refuse("counts items, but this entry has no item")
-    amounts = node["currency"].named(bounds.CURRENCIES_PER_ENTRY)
+    amounts = _payable(node["currency"], currencies)
     return Drop(
         weight=node["weight"].number(Drop.weight, 0, MAX_INTEGER),
         item=descriptors.read(node["item"]),
         count=node["count"].integer(Drop.count, 1, bounds.ITEMS_PER_BATTLE),
         currency={name: _read_range(amount) for name, amount in amounts},
-        extra=_read_extra(node["extra"]),
+        extra=read_extra(node["extra"]),
     )
 
 
@@ -58,7 +79,7 @@ def _read_range(node: Node) -> tuple[int, int]:
     return 0, 0
 
 
-def _read_extra(node: Node) -> dict[str, object]:
+def read_extra(node: Node) -> dict[str, object]:
     before = len(node.mistakes)
     for _, member in node.members():
         _check_json(member, 1)
@@ -90,7 +111,9 @@ def _check_json(node: Node, depth: int) -> None:
         node.refuse(f"JSON cannot hold {show(value)}; put it in quotes")
 
 
-def read_payouts(node: Node, descriptors: Descriptors) -> tuple[Payout, ...]:
+def read_payouts(
+    node: Node, descriptors: Descriptors, currencies: Mapping[str, Currency]
+) -> tuple[Payout, ...]:
     payouts: list[Payout] = []
     catch_all = None
     for entry in node.elements(wanted=f"a list of payouts, each headed [[{node.key}]]"):
@@ -101,6 +124,5 @@ def read_payouts(node: Node, descriptors: Descriptors) -> tuple[Payout, ...]:
             entry.refuse(f"is never paid, since {catch_all} matches every item; move that one to the end")
         elif item == Descriptor() and len(node.mistakes) == before:
             catch_all = entry.key
-        amounts = entry["currency"].named(bounds.CURRENCIES_PER_ENTRY)
-        payouts.append(Payout(item, {name: _read_amount(amount) for name, amount in amounts}))
+        payouts.append(Payout(item, read_paid(entry["currency"], currencies)))
     return tuple(payouts)

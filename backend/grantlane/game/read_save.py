@@ -1,22 +1,26 @@
 """[save], [inventory] and [limits]."""
 
 import re
+from contextlib import suppress
+from datetime import UTC, date, datetime
+from graphlib import CycleError, TopologicalSorter
 
 from grantlane.document.pointer import ANY, Path, spell
 from grantlane.game import bounds
 from grantlane.game.mistakes import show
 from grantlane.game.model import MAX_INTEGER, NAME_PATTERN, InventoryRules, Limits, SaveRules
 from grantlane.game.node import Node
-from grantlane.game.paths import read_path, read_paths, same_place
+from grantlane.game.paths import check_path, read_path, read_paths, same_place
 
 
 def read_save(node: Node) -> SaveRules:
-    node.allow("grow_only", "summary", "ack", "parts")
+    node.allow("grow_only", "summary", "ack", "parts", "prestige")
     return SaveRules(
         grow_only=read_paths(node["grow_only"]),
         summary=read_paths(node["summary"]),
         ack=read_path(node["ack"], single=True) or SaveRules.ack,
         parts=_read_parts(node["parts"]),
+        prestige=_read_prestige(node["prestige"]),
     )
 
 
@@ -36,8 +40,38 @@ def _read_parts(node: Node) -> dict[str, tuple[Path, ...]]:
     return parts
 
 
+def _read_prestige(node: Node) -> dict[Path, tuple[Path, ...]]:
+    prestige: dict[Path, tuple[Path, ...]] = {}
+    members: dict[Path, Node] = {}
+    for text, member in node.members():
+        counter, paths = check_path(member, text, single=True), read_paths(member)
+        if counter:
+            prestige[counter], members[counter] = paths, member
+    total = len(prestige) + sum(map(len, prestige.values()))
+    if total > bounds.PATHS:
+        node.refuse(f"has {total:,} counters and paths in all; the limit is {bounds.PATHS:,}")
+        return prestige
+    resets = {
+        counter: [other for other in prestige if any(same_place(other, path) for path in paths)]
+        for counter, paths in prestige.items()
+    }
+    for counter, lower in resets.items():
+        if counter in lower:
+            members[counter].refuse(
+                "is tied to itself, but a counter cannot fall in a save in which it rises"
+            )
+            lower.remove(counter)
+    try:
+        TopologicalSorter(resets).prepare()
+    except CycleError as error:
+        first, *others, _ = error.args[1]
+        through = ", ".join(show(spell(other)) for other in others)
+        members[first].refuse(f"is tied to itself through {through}; one of them must be the highest")
+    return prestige
+
+
 def read_inventory(node: Node, save: SaveRules) -> InventoryRules | None:
-    node.allow("authority", "bags", "slots", "uid")
+    node.allow("authority", "bags", "slots", "uid", "adopt_until")
     if not isinstance(node.value, dict):
         return None
     authority = node["authority"]
@@ -47,6 +81,8 @@ def read_inventory(node: Node, save: SaveRules) -> InventoryRules | None:
         )
     elif authority.value not in ("server", "mirror"):
         authority.expect('"server" or "mirror"')
+    if authority.value == "mirror" and node["adopt_until"].given:
+        node["adopt_until"].refuse('needs authority = "server"; "mirror" adopts every item at any time')
     bags, slots = read_paths(node["bags"]), read_paths(node["slots"])
     if not node["bags"].value and not node["slots"].value:
         node.refuse("names no bags and no slots, so every item would count as missing")
@@ -61,6 +97,7 @@ def read_inventory(node: Node, save: SaveRules) -> InventoryRules | None:
         bags=bags,
         slots=slots,
         uid=_read_uid(node["uid"]),
+        adopt_until=_read_moment(node["adopt_until"]),
     )
 
 
@@ -86,6 +123,18 @@ def _read_uid(node: Node) -> str:
         return node.value
     node.expect("a quoted name of 1 to 64 characters of A-Z, a-z, 0-9 and _ - . :")
     return InventoryRules.uid
+
+
+def _read_moment(node: Node) -> datetime | None:
+    # A datetime is a date too, and a date's own spelling reads back as its midnight.
+    if isinstance(node.value, str | date):
+        with suppress(ValueError, OverflowError):
+            moment = datetime.fromisoformat(str(node.value))
+            moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+            if moment.year >= 1970:
+                return moment
+    node.expect("a date such as 2030-01-31, or a date-time such as 2030-01-31T18:00:00Z, from 1970 to 9999")
+    return None
 
 
 def read_limits(node: Node) -> Limits:
