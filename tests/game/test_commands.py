@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from grantlane.game.commands import check, init
@@ -41,3 +44,47 @@ def test_check_shows_what_is_valid_but_may_be_unmeant(tmp_path, capsys):
     assert check(tmp_path) == 0
     said = capsys.readouterr().out
     assert "currencies: glod, gold" in said and "nothing rolls t" in said
+
+
+def test_the_starters_examples_load_once_switched_on(tmp_path):
+    init(tmp_path)
+    toml = tmp_path / "game.toml"
+    toml.write_text(re.sub(r"(?m)^#(?=\S)", "", toml.read_text()))
+    with (tmp_path / "items.csv").open("a") as items:
+        items.write("egg,Egg,egg,1,common,0\nrat,Rat,creature,1,common,1\n")
+    game = load_game(tmp_path)
+    assert game.starter and game.shop and game.rewards and game.hatch and game.breed and game.save.prestige
+
+
+def test_check_shows_the_economy(capsys):
+    assert check(Path(__file__).parents[2] / "examples" / "tower") == 0
+    said = capsys.readouterr().out
+    assert "currencies: gems (premium), gold\n" in said
+    assert "shop: potion (unlimited), egg (unlimited), daily-deal (1 a day, per account)" in said
+    assert "rewards: daily (once a day, per realm), first-floor (once, per realm)" in said
+    assert "creatures: 3 hatch rules, 1 breed rule\n" in said
+    assert "note:" not in said and "hooks:" not in said
+
+
+def test_check_shows_hooks_prestige_adoption_and_the_starter(tmp_path, capsys):
+    (tmp_path / "rules.py").write_text("def judge_save(old, new): ...")
+    (tmp_path / "game.toml").write_text("""
+        save.prestige."/rebirths" = ["/gold"]
+        inventory = { authority = "server", bags = ["/bag"], adopt_until = 2030-01-31 }
+        currencies.medals.account_wide = true
+        drops.t.entries = [{}]
+        starter = { currency = { gold = 5 }, drops = "t" }
+        shop.a = { price = { glod = 1 }, extra = { a = 1 } }
+        rewards.a = { currency = { medals = 1 }, per = "realm" }
+    """)
+    assert check(tmp_path) == 0
+    assert [line.strip() for line in capsys.readouterr().out.splitlines()[2:]] == [
+        "inventory: server authority, adopts until 2030-01-31 00:00:00 UTC",
+        "currencies: glod, gold, medals (account-wide)",
+        "prestige: /rebirths (1 path)",
+        "starter: 5 gold, a roll of t",
+        "shop: a (unlimited)",
+        "rewards: a (once, per realm)",
+        "hooks: judge_save",
+        "note: the reward a is per realm, so each new or reset realm pays medals again",
+    ]

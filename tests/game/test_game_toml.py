@@ -82,6 +82,7 @@ def test_the_examples_in_the_reference_make_one_valid_game(load):
     assert game.limits == Limits()
     assert game.battle == BattleRules()
     assert game.encounters and game.claims and game.inventory
+    assert game.starter and game.shop and game.rewards and game.hatch and game.breed and game.save.prestige
 
 
 def test_a_file_saved_on_windows(load):

@@ -50,3 +50,21 @@ def test_every_item_pays_and_better_grades_pay_more(tower, reason):
     gold = dict(paid)
     assert len(paid) == len(gold)
     assert 0 < gold["common"] < gold["rare"] < gold["epic"]
+
+
+def test_nest_eggs_never_drop_and_every_egg_hatches(tower):
+    entries = [entry for table in tower.drops.values() for entry in table.entries if entry.item]
+    assert "nest" not in {item.grade for entry in entries for item in tower.candidates(entry.item)}
+    for item in tower.items.values():
+        assert any(rule.egg.matches(item) for rule in tower.hatch) == (item.lane == "egg")
+
+
+def test_the_economy(tower):
+    potion, egg, [breed] = tower.shop["potion"], tower.shop["egg"], tower.breed
+    assert (potion.price, potion.stock, potion.gives.extra) == ({"gold": 5}, None, {"potions": 1})
+    assert (egg.price, egg.stock) == ({"gold": 20}, None)
+    assert (breed.seconds, breed.price) == (60, {})
+    assert tower.currencies["gems"].premium
+    assert tower.rewards["first-floor"].requires == {("maxFloor",): 1}
+    assert tower.rewards["daily"].every == "day" and tower.rewards["offline"].offline
+    assert (tower.starter, tower.rules_source) == (None, "")
