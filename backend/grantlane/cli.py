@@ -19,7 +19,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="grantlane", description="A backend for games with a JSON save.")
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for add in (_add_serve, _add_init, _add_check, _add_db):
+    for add in (_add_serve, _add_init, _add_check, _add_advise, _add_diff, _add_db):
         add(commands)
     options = parser.parse_args(arguments)
     status: int = options.run(options)
@@ -65,10 +65,48 @@ def _add_check(commands: Commands) -> None:
     def run(options: argparse.Namespace) -> int:
         from grantlane.game.commands import check
 
-        return check(options.folder)
+        status = check(options.folder)
+        if status or not options.save:
+            return status
+
+        from grantlane.author.check.command import check_saves
+
+        return check_saves(options.folder, options.save)
 
     parser = commands.add_parser("check", help="name each mistake in a game folder")
     parser.add_argument("folder", type=Path, metavar="DIR")
+    parser.add_argument(
+        "--save",
+        type=Path,
+        action="append",
+        metavar="FILE",
+        help="also try every configured path on this save (repeatable)",
+    )
+    parser.set_defaults(run=run)
+
+
+def _add_advise(commands: Commands) -> None:
+    def run(options: argparse.Namespace) -> int:
+        from grantlane.author.advise.command import advise
+
+        return advise(options.saves)
+
+    parser = commands.add_parser("advise", help="propose a game.toml from real saves")
+    parser.add_argument(
+        "saves", type=Path, nargs="+", metavar="SAVE", help="one player's saves, oldest first"
+    )
+    parser.set_defaults(run=run)
+
+
+def _add_diff(commands: Commands) -> None:
+    def run(options: argparse.Namespace) -> int:
+        from grantlane.author.diff.command import diff
+
+        return diff(options.old, options.new)
+
+    parser = commands.add_parser("diff", help="list what players could notice between two game folders")
+    parser.add_argument("old", type=Path, metavar="OLD")
+    parser.add_argument("new", type=Path, metavar="NEW")
     parser.set_defaults(run=run)
 
 

@@ -1,0 +1,1 @@
+"""`grantlane advise`: from consecutive saves to a first game.toml."""

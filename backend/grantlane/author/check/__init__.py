@@ -1,0 +1,1 @@
+"""`grantlane check --save`: what the server would find in a real save."""

@@ -1,0 +1,1 @@
+"""`grantlane diff`: what a player could notice between two game folders."""

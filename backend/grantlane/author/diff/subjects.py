@@ -1,0 +1,184 @@
+"""A game as named subjects, each with what the folder states about it and the tables that it rolls."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from grantlane.author.diff.wording import amounts, datum, described, leaves, paths
+from grantlane.document.pointer import Path, spell
+from grantlane.game.model import Choice, Currency, Drop, DropTable, Game, Gives
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Subject:
+    # None stands for a fact that is not set.
+    facts: Mapping[str, object]
+    tables: list[DropTable] = field(default_factory=list)
+    # Set when all that it rolls is this one drop table, whose own rows then give each item's chance.
+    only_table: str | None = None
+    # Whether its one table is written in it, so that the entries are listed here.
+    owns_table: bool = False
+
+
+Subjects = Iterator[tuple[str, Subject]]
+
+
+def _items(game: Game) -> Subjects:
+    for item in game.items.values():
+        facts = {"name": item.name, "lane": item.lane, "tier": item.tier, "grade": item.grade}
+        yield item.id, Subject(facts | {key: datum(value) for key, value in item.attrs.items()})
+
+
+def _encounters(game: Game) -> Subjects:
+    for name, each in game.encounters.items():
+        facts = {"shortest win, seconds": each.seconds, "spawns": each.spawns, **_requires(each.requires)}
+        yield name, _rolling(game, facts, each.drops)
+        if each.first_drops:
+            yield f"{name}, first win", _rolling(game, {}, each.first_drops)
+
+
+def _drops(game: Game) -> Subjects:
+    for name, table in game.drops.items():
+        yield name, Subject({"rolls": table.rolls}, [table], owns_table=True)
+
+
+def _claims(game: Game) -> Subjects:
+    for reason, payouts in game.claims.items():
+        yield (
+            reason,
+            Subject(dict(numbered((described(each.item), amounts(each.currency)) for each in payouts))),
+        )
+
+
+def _starter(game: Game) -> Subjects:
+    if game.starter:
+        yield "starter", _giving(game, {}, game.starter)
+
+
+def _shop(game: Game) -> Subjects:
+    for name, offer in game.shop.items():
+        facts = {
+            "price": amounts(offer.price),
+            "stock": "unlimited" if offer.stock is None else offer.stock,
+            "restocked every": offer.every,
+            "counted per": offer.per,
+            **_requires(offer.requires),
+        }
+        yield name, _giving(game, facts, offer.gives)
+
+
+def _rewards(game: Game) -> Subjects:
+    for name, reward in game.rewards.items():
+        facts = {
+            "paid every": reward.every,
+            "cooldown, seconds": reward.cooldown,
+            "paid for each time away, seconds": reward.offline and reward.offline.seconds,
+            "most time away that counts, seconds": reward.offline and reward.offline.cap,
+            "counted per": reward.per,
+            "expires in, seconds": reward.expires_in,
+            **_requires(reward.requires),
+        }
+        yield name, _giving(game, facts, reward.gives)
+
+
+def _hatch(game: Game) -> Subjects:
+    return numbered(
+        (described(each.egg), Subject({}, [_table_of(each.gives)], owns_table=True)) for each in game.hatch
+    )
+
+
+def _breed(game: Game) -> Subjects:
+    return numbered(
+        (
+            " with ".join(sorted(map(described, each.parents))),
+            Subject(
+                {"wait, seconds": each.seconds, "price": amounts(each.price)},
+                [_table_of(each.gives)],
+                owns_table=True,
+            ),
+        )
+        for each in game.breed
+    )
+
+
+def _budgets(game: Game) -> Subjects:
+    yield "battle", Subject({key.replace("_", " "): value for key, value in vars(game.battle).items()})
+    yield "limits", Subject({key.replace("_", " "): value for key, value in vars(game.limits).items()})
+
+
+def _currencies(game: Game) -> Subjects:
+    # Declaring a currency with the defaults changes nothing.
+    facts = {name: _currency(each) for name, each in game.currencies.items() if each != Currency()}
+    yield "", Subject(facts)
+
+
+def _saves(game: Game) -> Subjects:
+    save, items = game.save, game.inventory
+    facts = {"grow only": paths(save.grow_only), "summary": paths(save.summary), "ack": spell(save.ack)}
+    facts |= {
+        f"may fall when {spell(counter)} rises": paths(tied) or "nothing"
+        for counter, tied in save.prestige.items()
+    }
+    yield "save", Subject(facts | {f"part {name}": paths(group) for name, group in save.parts.items()})
+    if items:
+        places = {"bags": paths(items.bags), "slots": paths(items.slots), "uid": items.uid}
+        until = items.adopt_until and items.adopt_until.isoformat()
+        yield "inventory", Subject({"authority": items.authority, **places, "adopt until": until})
+
+
+SECTIONS: Mapping[str, Callable[[Game], Subjects]] = {
+    "Items": _items,
+    "Encounters": _encounters,
+    "Drop tables": _drops,
+    "Payouts": _claims,
+    "Starter grant": _starter,
+    "Shop": _shop,
+    "Rewards": _rewards,
+    "Hatching": _hatch,
+    "Breeding": _breed,
+    "Currencies": _currencies,
+    "Budgets and limits": _budgets,
+    "Save rules": _saves,
+}
+
+
+def numbered(labelled: Iterable[tuple[str, T]]) -> Iterator[tuple[str, T]]:
+    """Tells apart the labels that repeat."""
+    seen: Counter[str] = Counter()
+    for label, value in labelled:
+        seen[label] += 1
+        yield (label if seen[label] == 1 else f"{label} ({seen[label]})"), value
+
+
+def _currency(currency: Currency) -> str:
+    return ("account-wide" if currency.account_wide else "per realm") + ", premium" * currency.premium
+
+
+def _requires(least: Mapping[Path, int | float]) -> dict[str, object]:
+    return {f"requires {spell(path)}": number for path, number in least.items()}
+
+
+def _rolling(game: Game, facts: Mapping[str, object], names: tuple[str, ...]) -> Subject:
+    tables = [game.drops[name] for name in names]
+    return Subject(
+        {**facts, "drop tables": ", ".join(names) or None}, tables, names[0] if len(names) == 1 else None
+    )
+
+
+def _giving(game: Game, facts: Mapping[str, object], gives: Gives) -> Subject:
+    facts = {
+        **facts,
+        **{f"gives {label}": times for label, times in Counter(map(described, gives.items)).items()},
+        **{f"gives currency {name}": amount for name, amount in gives.currency.items()},
+        **{f"gives extra {key}": datum(value) for key, value in leaves(gives.extra)},
+    }
+    rolling = _rolling(game, facts, gives.drops)
+    picks = [DropTable((Drop(item=each),)) for each in gives.items]
+    return Subject(rolling.facts, rolling.tables + picks, None if picks else rolling.only_table)
+
+
+def _table_of(choices: Iterable[Choice]) -> DropTable:
+    return DropTable(tuple(Drop(each.weight, each.item) for each in choices))
