@@ -19,7 +19,7 @@ from grantlane.db.migrate import migrate
 from grantlane.db.query import Query
 
 # Every other table is taken to be per player, so a new one has to follow the rule or be listed here.
-SHARED = {"alembic_version", "logins", "usage"}
+SHARED = {"alembic_version", "logins", "payments", "usage"}
 
 _INDEXES = """
     SELECT t.relname AS table, i.relname AS index, x.indisprimary, x.indisunique,

@@ -32,6 +32,8 @@ CREATE TABLE saves (
     ack_also bigint[] NOT NULL,
     closed_through bigint NOT NULL,
     rules bigint NOT NULL,
+    schema bigint NOT NULL,
+    may_adopt boolean NOT NULL,
     kept_at timestamptz,
     kept_ver bigint NOT NULL,
     ver bigint NOT NULL,
@@ -83,6 +85,7 @@ CREATE TABLE save_history (
     saved_at timestamptz NOT NULL,
     kept_at timestamptz NOT NULL,
     why text NOT NULL,
+    schema bigint NOT NULL,
     size integer NOT NULL,
     summary bytea NOT NULL,
     frame bytea NOT NULL,
@@ -110,6 +113,8 @@ CREATE TABLE grants (
     gid text NOT NULL,
     digest bytea NOT NULL,
     minted_at timestamptz NOT NULL,
+    expires_at timestamptz,
+    revoked_at timestamptz,
     uids text[] NOT NULL,
     removes text[] NOT NULL,
     items text NOT NULL,
@@ -139,6 +144,7 @@ CREATE TABLE items (
     fixes bigint[] NOT NULL,
     live_fixes integer NOT NULL,
     dead_fixes integer NOT NULL,
+    expires_at timestamptz,
     PRIMARY KEY (account_id, realm, uid)
 ) WITH (fillfactor = 90);
 

@@ -5,10 +5,13 @@ from litestar import Litestar
 from grantlane.accounts import routes as accounts
 from grantlane.battle import routes as battle
 from grantlane.clock import Clock, system_clock
+from grantlane.economy import dismantle, nursery, payments, rewards, shop
+from grantlane.economy.welcome import welcome
 from grantlane.facade import routes as parts
 from grantlane.flags import routes as flags
 from grantlane.flags.recorder import Recorder
 from grantlane.game.model import Game
+from grantlane.grants import recall
 from grantlane.grants import routes as grants
 from grantlane.inventory import routes as inventory
 from grantlane.save import ops_routes as history
@@ -20,7 +23,23 @@ from grantlane.wallet import routes as wallet
 from grantlane.web.routing import build_app
 from grantlane.web.service import Service
 
-_FEATURES = (accounts, save, battle, grants, wallet, inventory, history, parts, flags)
+_FEATURES = (
+    accounts,
+    save,
+    battle,
+    grants,
+    wallet,
+    inventory,
+    history,
+    parts,
+    flags,
+    shop,
+    rewards,
+    nursery,
+    dismantle,
+    payments,
+    recall,
+)
 
 
 def create_app(
@@ -28,6 +47,10 @@ def create_app(
 ) -> Litestar:
     """The database must be migrated. It need not be reachable yet."""
     watcher = Usage(game.limits, request_log)
-    doors = [*(door for feature in _FEATURES for door in feature.DOORS), *usage.doors(watcher.meter)]
+    doors = [
+        *(door for feature in _FEATURES for door in feature.DOORS),
+        save.opening(welcome),
+        *usage.doors(watcher.meter),
+    ]
     service = Service(game, settings, clock, store_flags=Recorder().store, watcher=watcher)
     return build_app(service, doors, settings.cors_origins, watcher.storing)

@@ -49,7 +49,7 @@ def test_every_probe_passes_against_grantlane_serve(own_database_url):
         ("fence", 'grow_only = ["/maxFloor", ', "grow_only = [", "progress cannot fall"),
         ("facade", 'run = ["/run", ', "run = [", "it writes only the part that changed"),
         ("flagstorm", 'grow_only = ["/maxFloor", ', "grow_only = [", "each with its code"),
-        ("writecost", "{ gold = 10 }", "{ gold = 10, gems = 1 }", "an item and gold: rows=8"),
+        ("writecost", "{ gold = 10 }", "{ gold = 10, shards = 1 }", "an item and gold: rows=8"),
     ],
 )
 def test_a_probe_fails_when_its_rule_does_not_hold(probe, name, old, new, missed):

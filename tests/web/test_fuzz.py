@@ -47,7 +47,7 @@ def fuzz(api, operation, mode, *, as_ops):
         if not from_outside:
             case.query = {**(case.query or {}), "account": player.account, "realm": "main"}
             if isinstance(case.body, dict) and "epoch" in case.body:
-                player.open()
+                player.open(schema=2**53 - 1)
                 case.body = {**case.body, "epoch": player.epoch} | (
                     {"base_ver": player.ver} if "base_ver" in case.body else {}
                 )

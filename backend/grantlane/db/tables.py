@@ -69,6 +69,8 @@ _per_realm(
     _has("ack_also", ARRAY(BigInteger)),
     _has("closed_through", BigInteger),
     _has("rules", BigInteger),
+    _has("schema", BigInteger),
+    _has("may_adopt", Boolean),
     Column("kept_at", Time),
     _has("kept_ver", BigInteger),
     _has("ver", BigInteger),
@@ -101,6 +103,7 @@ _per_realm(
     _has("saved_at", Time),
     _has("kept_at", Time),
     _has("why", Text),
+    _has("schema", BigInteger),
     _has("size", Integer),
     _has("summary", LargeBinary),
     _has("frame", LargeBinary),
@@ -123,6 +126,8 @@ _per_realm(
     _has("gid", Text),
     _has("digest", LargeBinary),
     _has("minted_at", Time),
+    Column("expires_at", Time),
+    Column("revoked_at", Time),
     # Every uid that it names, in `items` or in `removes`.
     _has("uids", ARRAY(Text)),
     _has("removes", ARRAY(Text)),
@@ -151,6 +156,7 @@ _per_realm(
     _has("fixes", ARRAY(BigInteger)),
     _has("live_fixes", Integer),
     _has("dead_fixes", Integer),
+    Column("expires_at", Time),
 )
 
 # In these two, the realm of an account-wide currency is the empty string.
@@ -199,4 +205,39 @@ Table(
     _has("seconds", Double),
     _has("rows", BigInteger),
     _has("bytes", BigInteger),
+)
+
+# Purchases from a stock, and claims of a named reward. The realm of an account's own is the empty string.
+_per_realm(
+    "tallies",
+    _key("name", Text),
+    _has("generation", BigInteger),
+    _has("count", BigInteger),
+    _has("at", Time),
+    # Time away that an offline reward has yet to pay for.
+    _has("seconds", Double),
+)
+
+_per_realm(
+    "breedings",
+    _key("id", Text),
+    _has("generation", BigInteger),
+    _has("parents", ARRAY(Text)),
+    _has("egg", Text),
+    _has("ready_at", Time),
+    _has("collected", Boolean),
+)
+
+# Shared, since a payment id must credit one account only.
+Table(
+    "payments",
+    metadata,
+    _key("payment_id", Text),
+    _has("account_id", Uuid),
+    _has("realm", Text),
+    _has("currency", Text),
+    _has("paid_at", Time),
+    Column("refunded_at", Time),
+    # What the refund could take back.
+    Column("taken", Text),
 )

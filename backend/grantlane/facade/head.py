@@ -26,6 +26,10 @@ class Head(Struct, frozen=True, gc=False):
     closed_through: int = 0
     # Game.fingerprint when the save was written.
     rules: int = 0
+    # The client's own number for the shape of its save.
+    schema: int = 0
+    # True until the first save under "server" authority, which alone may bring items of its own.
+    may_adopt: bool = True
     # When history last took a timed copy, and of which version.
     kept_at: datetime | None = None
     kept_ver: int = 0

@@ -7,8 +7,9 @@ from typing import Annotated
 from msgspec import Meta, Raw, Struct
 
 from grantlane.document.text import shield
+from grantlane.errors import Refusal
 from grantlane.facade import Locked
-from grantlane.game import model as game
+from grantlane.grants import hooked
 from grantlane.inventory.entry import Entry
 from grantlane.inventory.scan import UNUSABLE, uid_in
 from grantlane.inventory.table import Entries
@@ -29,7 +30,9 @@ class Claim(Struct, frozen=True):
 Claims = Annotated[list[Claim], Meta(max_length=10_000)]
 
 
-async def honour(tx: Locked, entries: Entries, claims: Sequence[Claim]) -> dict[str, int]:
+async def honour(
+    tx: Locked, entries: Entries, claims: Sequence[Claim], *, strict: bool = False
+) -> dict[str, int]:
     """Kill the live uids among the claims, and return what they pay."""
     uids = [claim.key for claim in claims]
     await entries.load(uids)
@@ -38,16 +41,21 @@ async def honour(tx: Locked, entries: Entries, claims: Sequence[Claim]) -> dict[
         entry = entries.get(uid)
         if entry is None or entry.dead:
             tx.flag("claim_ignored", f"{uid!r} is {'dead' if entry else 'unknown'} ({claim.reason})")
+            continue
+        try:
+            pay.update(payout(tx, entry, claim.reason))
+        except Refusal:  # a hook failed, and is flagged; the item stays live, so its price is not lost
+            if strict:
+                raise
         else:
             entry.kill(claim.reason, tx.now)
-            pay.update(payout(tx.game, entry, claim.reason))
     return dict(+pay)
 
 
-def payout(rules: game.Game, entry: Entry, reason: str) -> Mapping[str, int]:
+def payout(tx: Locked, entry: Entry, reason: str) -> Mapping[str, int]:
     """By the item as it was minted: nothing that the client did to it changes its price."""
-    if not entry.minted:
+    item = entry.as_minted()
+    if item is None:
         return {}
-    item = entry.as_item()
-    row = game.Item(item.id or "", item.name or "", item.lane or "", item.tier or 0, item.grade or "")
-    return next((each.currency for each in rules.claims.get(reason, ()) if each.item.matches(row)), {})
+    listed = next((each.currency for each in tx.game.claims.get(reason, ()) if each.item.matches(item)), {})
+    return hooked.price(tx, item, reason, listed)

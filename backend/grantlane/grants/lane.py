@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from grantlane.call import Call
 from grantlane.db.session import weigh
-from grantlane.facade import Head, Locked, keys
-from grantlane.grants import queries
+from grantlane.facade import Locked, keys
+from grantlane.grants import hooked, queries
 from grantlane.grants.model import Grant, Reward
 from grantlane.inventory.entry import Entry, Item
 from grantlane.inventory.table import Entries, dead_among
@@ -28,21 +28,28 @@ async def last_seq(call: Call) -> int:
 
 
 async def mint(
-    tx: Locked, source: str, gid: str, reward: Reward, digest: bytes = b"", **origin: object
+    tx: Locked, source: str, gid: str, reward: Reward, digest: bytes = b"", /, **origin: object
 ) -> Grant:
-    """Assign uids, credit the currency and queue the grant. `digest` is the request's content, for `replay`."""
+    """Assign uids, credit the currency and queue the grant. `digest` is the request's content, for `replay`.
+
+    A hook that fails raises `rule_failed` before anything is written.
+    """
     seq = await last_seq(tx) + 1
     origin = {"source": source, "gid": gid, "at": tx.now, **origin}
     entries = Entries(tx)
     items = []
     for number, row in enumerate(reward.items):
         uid = b32encode(tx.keyed("uid", source, gid, number)[:_UID_BYTES]).decode().lower()
-        items.append(Item(uid, row.id, row.name, row.lane, row.tier, row.grade, origin, dict(row.attrs)))
+        items.append(
+            Item(uid, row.id, row.name, row.lane, row.tier, row.grade, origin, hooked.attrs(tx, row, uid))
+        )
         entries[uid] = Entry.of(items[-1], minted=True)
-        entries[uid].offers = [seq]
+        entries[uid].offers, entries[uid].expires_at = [seq], reward.expires_at
     currency = await ledger.move(tx, reward.currency, source, gid)
     await entries.store()
-    grant = Grant(seq, gid, source, items, [], currency, Raw(reward.extra))
+    grant = Grant(
+        seq, gid, source, items, list(reward.removes), currency, Raw(reward.extra), reward.expires_at or UNSET
+    )
     await enqueue(tx, grant, digest)
     return grant
 
@@ -58,7 +65,9 @@ async def enqueue(tx: Locked, grant: Grant, digest: bytes = b"") -> None:
         bytes(grant.extra),
     )
     key = (tx.account, tx.realm, grant.seq, grant.source, grant.gid)
-    await tx.db.run(queries.INSERT, *key, digest, tx.now, uids, *content, weigh(content))
+    await tx.db.run(
+        queries.INSERT, *key, digest, tx.now, grant.expires_at or None, uids, *content, weigh(content)
+    )
 
 
 async def replay(tx: Locked, source: str, gid: str, digest: bytes) -> Grant | None:
@@ -72,17 +81,10 @@ async def replay(tx: Locked, source: str, gid: str, digest: bytes) -> Grant | No
 
 async def pending(call: Call, after: int) -> tuple[list[Grant], bool]:
     """One page, and whether there is another."""
-    found = await call.db.fetch(queries.PENDING, call.account, call.realm, after, PAGE_GRANTS + 1)
+    found = await call.db.fetch(queries.PENDING, call.account, call.realm, after, PAGE_GRANTS + 1, call.now)
     page = [row["seq"] for row in found[:PAGE_GRANTS] if row["before"] < _PAGE_BYTES]
     if not page:
         return [], False
     rows = await call.db.fetch(queries.BY_SEQ, call.account, call.realm, page)
     dead = await dead_among(call, {uid for row in rows for uid in row["uids"]})
     return [Grant.of(row, dead) for row in rows], len(found) > len(page)
-
-
-async def count_pending(call: Call, head: Head) -> int:
-    count: int = await call.db.value(
-        queries.COUNT_PENDING, call.account, call.realm, head.settled_through, head.ack_also
-    )
-    return count

@@ -2,10 +2,11 @@
 
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 
 import msgspec
 from asyncpg import Record
-from msgspec import Raw, Struct
+from msgspec import UNSET, Raw, Struct, UnsetType
 
 from grantlane.game import model as game
 from grantlane.inventory.entry import Item
@@ -25,6 +26,7 @@ class Grant(Struct):
     removes: list[str]
     currency: dict[str, int]
     extra: JsonObject
+    expires_at: datetime | UnsetType = UNSET
 
     @classmethod
     def of(cls, row: Record, dead: Container[str] = ()) -> "Grant":
@@ -41,7 +43,13 @@ class Grant(Struct):
             row["removes"],
             _amounts(row["currency"]),
             Raw(row["extra"]),
+            row["expires_at"] or UNSET,
         )
+
+
+class Granted(Struct):
+    grant: Grant
+    replayed: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +60,9 @@ class Reward:
     currency: Mapping[str, int] = field(default_factory=dict)
     # A JSON object.
     extra: bytes = b"{}"
+    # Uids that it takes the place of. They must be dead.
+    removes: Sequence[str] = ()
+    expires_at: datetime | None = None
 
     def __bool__(self) -> bool:
         return bool(self.items or self.currency or self.extra != b"{}")

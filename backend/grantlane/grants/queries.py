@@ -3,22 +3,25 @@
 from grantlane.db.query import Query
 
 _REALM = "account_id = $1 AND realm = $2"
-_GRANT = "g.seq, g.gid, g.source, g.digest, g.uids, g.items, g.states, g.removes, g.currency, g.extra"
-
-# Of the grant `g`, given its realm's row `s`.
-_IS_PENDING = """
-    g.account_id = s.account_id AND g.realm = s.realm
-    AND g.seq > greatest(s.ack_through, s.closed_through) AND g.seq <> ALL(s.ack_also)
+_GRANT = """
+    g.seq, g.gid, g.source, g.digest, g.uids, g.items, g.states, g.removes, g.currency, g.extra, g.expires_at,
+    g.revoked_at
 """
 
-PENDING_COUNT = f"(SELECT count(*) FROM grants g WHERE g.account_id = $1 AND {_IS_PENDING})"
 
-COUNT_PENDING = Query(f"SELECT count(*) FROM grants WHERE {_REALM} AND seq > $3 AND seq <> ALL($4)")
+def is_pending(settled_through: str, also: str, now: str) -> str:
+    """A condition on the grant `g`: minted in this realm, not closed, and not acked."""
+    return f"""
+        g.account_id = $1 AND g.realm = $2 AND g.seq > {settled_through} AND g.seq <> ALL({also})
+        AND g.revoked_at IS NULL AND (g.expires_at IS NULL OR g.expires_at > {now})
+    """
 
-# $3 is the cursor and $4 the most grants. `before` is the size of the grants ahead of this one.
+
+# $3 is the cursor, $4 the most grants and $5 the time. `before` is the size of the grants ahead of this one.
 PENDING = Query(f"""
     SELECT g.seq, sum(g.size) OVER (ORDER BY g.seq) - g.size AS before
-    FROM saves s JOIN grants g ON g.seq > $3 AND {_IS_PENDING}
+    FROM saves s JOIN grants g ON g.account_id = s.account_id
+        AND {is_pending("greatest(s.ack_through, s.closed_through, $3)", "s.ack_also", "$5")}
     WHERE s.account_id = $1 AND s.realm = $2 ORDER BY g.seq LIMIT $4
 """)
 
@@ -28,13 +31,20 @@ BY_GID = Query(f"SELECT {_GRANT} FROM grants g WHERE {_REALM} AND source = $3 AN
 
 LAST_SEQ = Query(f"SELECT seq FROM grants WHERE {_REALM} ORDER BY seq DESC LIMIT 1")
 
-UIDS_BETWEEN = Query(f"SELECT seq, uids FROM grants WHERE {_REALM} AND seq > $3 AND seq <= $4")
+BETWEEN = Query(f"SELECT seq, uids, expires_at FROM grants WHERE {_REALM} AND seq > $3 AND seq <= $4")
 
 INSERT = Query(
     """
-    INSERT INTO grants
-        (account_id, realm, seq, source, gid, digest, minted_at, uids, removes, items, states, currency, extra, size)
-    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
+    INSERT INTO grants (
+        account_id, realm, seq, source, gid, digest, minted_at, expires_at,
+        uids, removes, items, states, currency, extra, size
+    ) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
     """,
     writes="grants",
 )
+
+CANCEL_EXPIRY = Query(
+    f"UPDATE grants SET expires_at = NULL WHERE {_REALM} AND seq = ANY($3)", writes="grants"
+)
+
+REVOKE = Query(f"UPDATE grants SET revoked_at = $4 WHERE {_REALM} AND seq = $3", writes="grants")

@@ -1,17 +1,17 @@
+from datetime import timedelta
 from typing import Annotated
 
-import msgspec
-from msgspec import Meta, Raw, Struct, field
+from msgspec import Meta, Struct, field
 
 from grantlane import facade
 from grantlane.call import Call
-from grantlane.document.text import Malformed, admit, check_depth, compact, unshield
 from grantlane.errors import Refusal
 from grantlane.facade.keys import digest_of
 from grantlane.game import bounds
 from grantlane.game.model import Descriptor, Item
 from grantlane.grants import lane
-from grantlane.grants.model import Grant, Reward
+from grantlane.grants.extra import content_of, read_extra
+from grantlane.grants.model import Grant, Granted, Reward
 from grantlane.web.door import door
 from grantlane.web.fields import NULL, Amount, Count, JsonObjectOrNull, Key, Name
 
@@ -43,11 +43,8 @@ class Gift(Struct, forbid_unknown_fields=True):
         default_factory=dict
     )
     extra: JsonObjectOrNull = field(default_factory=lambda: NULL)
-
-
-class Granted(Struct):
-    grant: Grant
-    replayed: bool
+    # Seconds after which it is no longer offered. Its currency stays credited.
+    expires_in: Annotated[int, Meta(ge=1, le=10 * bounds.SECONDS)] | None = None
 
 
 @door("GET", "/api/grants/pending")
@@ -56,20 +53,22 @@ async def list_pending(call: Call, query: After) -> Pending:
     return Pending(*await lane.pending(call, query.after))
 
 
-@door("POST", "/api/ops/grants", "ops", refusals=("insufficient_funds", "key_reused"))
+@door("POST", "/api/ops/grants", "ops", refusals=("insufficient_funds", "rule_failed", "key_reused"))
 async def grant(call: Call, body: Gift) -> Granted:
     """Mint a grant, once for each `gid`, for ever.
 
     A negative amount takes currency away.
     """
-    extra = _extra(body.extra)
-    digest = digest_of(body.items, body.currency, _content(extra))
+    extra = read_extra(body.extra)
+    digest = digest_of(body.items, body.currency, content_of(extra), body.expires_in)
     async with facade.locked(call) as tx:
         if first := await lane.replay(tx, "ops", body.gid, digest):
             return Granted(first, replayed=True)
         await facade.ensure_realm(tx)
         currency = {name: amount for name, amount in body.currency.items() if amount}
-        minted = await lane.mint(tx, "ops", body.gid, Reward(_resolve(call, body), currency, extra), digest)
+        expires_at = call.now + timedelta(seconds=body.expires_in) if body.expires_in else None
+        reward = Reward(_resolve(call, body), currency, extra, expires_at=expires_at)
+        minted = await lane.mint(tx, "ops", body.gid, reward, digest)
         if minted.currency != currency:
             raise Refusal("bad_request", "that would take a balance past 2^53 - 1")
         return Granted(minted, replayed=False)
@@ -84,26 +83,6 @@ def _resolve(call: Call, gift: Gift) -> list[Item]:
             raise Refusal("bad_request", f"no row of items.csv matches `$.items[{number}]`")
         items.append(dice.choice(rows))
     return items
-
-
-def _extra(given: Raw) -> bytes:
-    if given == NULL:
-        return b"{}"
-    try:
-        text = unshield(compact(admit(bytes(given))))
-        check_depth(text, 0)
-    except Malformed as error:
-        raise Refusal("bad_request", f"in `extra`: {error}") from None
-    if not text.startswith(b"{") or len(text) > bounds.EXTRA_BYTES:
-        raise Refusal("bad_request", f"`extra` must be a JSON object of at most {bounds.EXTRA_BYTES} bytes")
-    return text
-
-
-def _content(extra: bytes) -> object:
-    try:
-        return msgspec.json.decode(extra)
-    except msgspec.DecodeError as error:
-        raise Refusal("bad_request", f"in `extra`: {error}") from None
 
 
 DOORS = [list_pending, grant]

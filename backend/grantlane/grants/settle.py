@@ -6,11 +6,14 @@ from grantlane.facade import Head, Locked
 from grantlane.grants import lane, queries
 from grantlane.grants.claims import Claim, honour
 from grantlane.grants.model import Grant, Reward
+from grantlane.inventory.adoption import brought_along
 from grantlane.inventory.compare import Census, compare, compare_all
 from grantlane.inventory.rules import Review
 from grantlane.inventory.scan import Moves
 from grantlane.inventory.table import Entries
 from grantlane.web.fields import EMPTY
+
+CORRECTION = "correction"
 
 
 async def settle(
@@ -19,28 +22,45 @@ async def settle(
     entries = Entries(tx)
     if pay := await honour(tx, entries, claims):
         await lane.mint(tx, "claim", f"claim:{new.ver}", Reward(currency=pay))
+    acked = await _take_acks(tx, old, new)
     if rules := tx.game.inventory:
-        review = Review(rules.authority == "server", new, await lane.last_seq(tx) + 1, tx.now)
+        review = await new_review(tx, new)
+        review.brought_along = brought_along(rules, old, moves, tx.now)
         if old.rules == new.rules:
-            await compare(tx, entries, review, moves, [*entries, *await _newly_acked(tx, old, new)], census)
+            await compare(tx, entries, review, moves, [*entries, *acked], census)
         else:
             await compare_all(tx, entries, review, moves, census)
-        if review.removes or review.offers:
-            # A creature comes before the weapon that it holds, so that the weapon is by then in place.
-            offers = sorted(review.offers, key=lambda entry: -len(entry.state or b""))
-            items = [entry.as_offered() for entry in offers]
-            await lane.enqueue(
-                tx, Grant(review.seq, f"fix:{new.ver}", "correction", items, review.removes, {}, EMPTY)
-            )
+        await send_corrections(tx, review, f"fix:{new.ver}")
     await entries.store()
 
 
-async def _newly_acked(tx: Locked, old: Head, new: Head) -> list[str]:
-    """The uids of the grants that this write acks. Each should now be as its grant said."""
+async def new_review(tx: Locked, head: Head) -> Review:
+    """No other grant may be minted until its corrections are sent."""
+    is_server = tx.game.inventory is not None and tx.game.inventory.authority == "server"
+    return Review(is_server, head, await lane.last_seq(tx) + 1, tx.now)
+
+
+async def send_corrections(tx: Locked, review: Review, gid: str) -> None:
+    if review.removes or review.offers:
+        # A creature comes before the weapon that it holds, so that the weapon is by then in place.
+        offers = sorted(review.offers, key=lambda entry: -len(entry.state or b""))
+        items = [entry.as_offered() for entry in offers]
+        await lane.enqueue(tx, Grant(review.seq, gid, CORRECTION, items, review.removes, {}, EMPTY))
+
+
+async def _take_acks(tx: Locked, old: Head, new: Head) -> list[str]:
+    """Cancel the expiry of the grants that this write acks, and return their uids, which should now be held."""
     highest = max([new.ack_through, *new.ack_also])
     if highest <= old.settled_through:
         return []
-    rows = await tx.db.fetch(queries.UIDS_BETWEEN, tx.account, tx.realm, old.settled_through, highest)
-    return [
-        uid for row in rows if old.awaits(row["seq"]) and not new.awaits(row["seq"]) for uid in row["uids"]
-    ]
+    rows = await tx.db.fetch(queries.BETWEEN, tx.account, tx.realm, old.settled_through, highest)
+    acked = [row for row in rows if old.awaits(row["seq"]) and not new.awaits(row["seq"])]
+    if in_time := [row for row in acked if row["expires_at"] and row["expires_at"] > tx.now]:
+        await tx.db.run(queries.CANCEL_EXPIRY, tx.account, tx.realm, [row["seq"] for row in in_time])
+        if not tx.game.inventory:  # else the comparison that follows does it
+            entries = Entries(tx)
+            await entries.load(uid for row in in_time for uid in row["uids"])
+            for entry in entries.values():
+                entry.expires_at = None
+            await entries.store()
+    return [uid for row in acked for uid in row["uids"]]

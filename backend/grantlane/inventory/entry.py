@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
+from grantlane.game import model as game
 from grantlane.web.fields import JsonObject
 
 
@@ -50,6 +51,8 @@ class Entry(Struct):
     fixes: list[int] = []
     live_fixes: int = 0
     dead_fixes: int = 0
+    # That of its grant, until it arrives or the grant is acked.
+    expires_at: datetime | None = None
 
     @classmethod
     def of(cls, item: Item, *, minted: bool) -> "Entry":
@@ -65,6 +68,18 @@ class Entry(Struct):
         if self.place is not None:
             item.place = self.place
         return item
+
+    def as_minted(self) -> game.Item | None:
+        """None if the server did not mint it. Nothing that a client did to the item shows here."""
+        item = self.as_item()
+        if item.id is None:
+            return None
+        return game.Item(
+            item.id, item.name or "", item.lane or "", item.tier or 0, item.grade or "", item.attrs
+        )
+
+    def has_expired(self, now: datetime) -> bool:
+        return self.expires_at is not None and self.expires_at <= now
 
     def kill(self, reason: str, now: datetime) -> None:
         self.dead, self.reason, self.gone_at = True, reason, now

@@ -7,6 +7,7 @@ from grantlane import facade
 from grantlane.call import Call
 from grantlane.inventory import queries
 from grantlane.inventory.entry import Entry, Item
+from grantlane.inventory.rules import EXPIRED
 from grantlane.web.door import door
 from grantlane.web.fields import Count, Key, PageSize
 
@@ -48,12 +49,18 @@ async def list_items(call: Call, query: WhichItems) -> Inventory:
     live = [Entry(*row) for row in await call.db.fetch(queries.WITHOUT_TOMB, *page)]
     gone = [Entry(*row) for row in await call.db.fetch(queries.TOMBS, *page)]
     found = Inventory([], [], [], max(len(live), len(gone)) > query.limit)
+    expired = []
     for entry in live[: query.limit]:
-        if not entry.copies and any(map(head.awaits, entry.offers)):
+        if entry.has_expired(call.now):
+            entry.reason, entry.gone_at = EXPIRED, entry.expires_at
+            expired.append(entry)
+        elif not entry.copies and any(map(head.awaits, entry.offers)):
             found.pending.append(entry.as_item())
         else:
             found.rows.append(Held(**asdict(entry.as_item()), minted=entry.minted, copies=entry.copies))
-    for entry in gone[: query.limit]:
+    for entry in sorted(
+        [*gone[: query.limit], *expired], key=lambda each: each.gone_at or call.now, reverse=True
+    ):
         assert entry.reason and entry.gone_at
         item = asdict(entry.as_offered())
         found.tombs.append(

@@ -1,5 +1,6 @@
 """What a write means for one uid. Items never refuse a save: they are corrected through the grant lane."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -14,6 +15,7 @@ from grantlane.inventory.scan import Sighting
 MAX_FIXES = 3
 MISSING = "missing"
 FORGED = "forged"
+EXPIRED = "expired"
 
 
 @dataclass(slots=True)
@@ -25,19 +27,24 @@ class Review:
     head: Head
     seq: int
     now: datetime
+    # Under "server": whether a uid that was never minted is one that the player had before.
+    brought_along: Callable[[str], bool] = lambda _: False
     removes: list[str] = field(default_factory=list)
     offers: list[Entry] = field(default_factory=list)
     # The uids behind each kind of flag.
     doubts: dict[str, list[str]] = field(default_factory=dict)
 
     def first_seen(self, uid: str, sighting: Sighting) -> Entry:
-        source = FORGED if self.server_authority else "adopted"
+        forged = self.server_authority and not self.brought_along(uid)
+        source = FORGED if forged else "adopted"
         entry = Entry.of(
             Item(uid, None, None, None, None, None, {"source": source, "at": self.now}, {}), minted=False
         )
-        if self.server_authority:
+        if forged:
             entry.kill(FORGED, self.now)
             keep_state(entry, sighting)
+        elif self.server_authority:
+            self._doubt("items_adopted", entry)
         return entry
 
     def needs_a_copy(self, entry: Entry) -> bool:
@@ -53,13 +60,17 @@ class Review:
                 self._doubt("item_forged" if forged else "item_dead", entry)
                 self._correct(entry, remove=True, offer=False)
         elif entry.copies:
-            entry.reason = entry.gone_at = entry.state = entry.place = None
+            entry.reason = entry.gone_at = entry.state = entry.place = entry.expires_at = None
             if self.needs_a_copy(entry):
                 assert copy is not None
                 keep_state(entry, copy)
                 self._doubt("item_duplicated", entry)
                 self._correct(entry, remove=True, offer=True)
+        elif entry.has_expired(self.now):
+            # A client's ack passes over a grant that it was never offered, and that is no loss.
+            entry.reason, entry.gone_at = EXPIRED, entry.expires_at
         elif not any(map(self.head.awaits, entry.offers)):
+            entry.expires_at = None
             if entry.reason is None:
                 entry.reason, entry.gone_at = MISSING, self.now
             self._doubt("item_missing", entry)

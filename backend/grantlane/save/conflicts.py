@@ -9,7 +9,7 @@ from grantlane.errors import Refusal
 from grantlane.offload import offload
 from grantlane.save.progress import summary
 
-_CONFLICTS = ("stale_epoch", "version_conflict", "regression")
+_CONFLICTS = ("stale_epoch", "version_conflict", "regression", "save_rejected")
 
 
 async def show_current(call: Call, refusal: Refusal) -> None:

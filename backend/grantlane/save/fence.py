@@ -7,6 +7,7 @@ from grantlane.document.change import Change
 from grantlane.document.pointer import Path, spell
 from grantlane.errors import Refusal, printable
 from grantlane.facade import Head
+from grantlane.game.model import SaveRules
 
 _RETIRED_BY = {
     "new": "the realm has not been opened",
@@ -23,6 +24,12 @@ def check_size(size: int, limit: int) -> None:
         )
 
 
+def check_schema(head: Head, schema: int) -> None:
+    if schema < head.schema:
+        detail = f"the save was made by a newer build (schema {head.schema}, and this one is {schema}); update the game"
+        raise Refusal("client_outdated", detail, schema=head.schema)
+
+
 def check_epoch(head: Head, epoch: str) -> None:
     if epoch != head.epoch:
         raise Refusal("stale_epoch", f"{_RETIRED_BY[head.epoch_why]}; open it to go on", why=head.epoch_why)
@@ -33,6 +40,23 @@ def check_version(head: Head, base_ver: int) -> None:
         raise Refusal(
             "version_conflict", f"this save follows ver {base_ver}, and the stored one is ver {head.ver}"
         )
+
+
+def guarded_paths(change: Change, rules: SaveRules) -> Sequence[Path]:
+    """The paths that may not fall in this save: all but those tied to a prestige counter that rises in it."""
+    if not rules.prestige:
+        return rules.grow_only
+    risen = [counter for counter in rules.prestige if any(map(_rose, change.at(counter)))]
+    freed = {path for counter in risen for path in rules.prestige[counter]}
+    tied = [path for paths in rules.prestige.values() for path in paths]
+    return [path for path in dict.fromkeys([*rules.grow_only, *rules.prestige, *tied]) if path not in freed]
+
+
+def _rose(change: Change) -> bool:
+    """A counter that was not there was 0."""
+    old = numbers.parse("0") if change.old is None else numbers.number_in(change.old)
+    new = numbers.number_in(change.new)
+    return bool(old and new and old < new)
 
 
 def check_growth(change: Change, grow_only: Sequence[Path]) -> list[str]:

@@ -1,12 +1,12 @@
 """Whole copies of past saves."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from grantlane import facade
 from grantlane.call import Call
 from grantlane.document import frames
 from grantlane.document.model import Document
-from grantlane.facade import Locked, Stored
+from grantlane.facade import Head, Locked, Stored
 from grantlane.offload import offload
 from grantlane.save import queries, thinning
 from grantlane.save.progress import summary
@@ -14,7 +14,7 @@ from grantlane.save.progress import summary
 _REFUSED_SPACING = timedelta(minutes=1)
 
 
-async def keep(tx: Locked, why: str, ver: int, saved_at: datetime, document: Document) -> None:
+async def keep(tx: Locked, why: str, head: Head, document: Document) -> None:
     """All of `document` must be at hand."""
     brief, frame = await offload(
         document.size,
@@ -24,7 +24,18 @@ async def keep(tx: Locked, why: str, ver: int, saved_at: datetime, document: Doc
     # The newest copy is never dropped, so an id is never used twice.
     number = kept[-1]["id"] + 1 if kept else 1
     await tx.db.run(
-        queries.KEEP, tx.account, tx.realm, number, ver, saved_at, tx.now, why, document.size, brief, frame
+        queries.KEEP,
+        tx.account,
+        tx.realm,
+        number,
+        head.ver,
+        head.saved_at,
+        tx.now,
+        why,
+        head.schema,
+        document.size,
+        brief,
+        frame,
     )
     sort = thinning.sort_of(why)
     alike = [row for row in kept if thinning.sort_of(row["why"]) == sort]
@@ -34,17 +45,17 @@ async def keep(tx: Locked, why: str, ver: int, saved_at: datetime, document: Doc
 
 
 async def keep_stored(tx: Locked, why: str, stored: Stored) -> None:
-    if stored.document and stored.head.saved_at:
+    if stored.document:
         await facade.load_base(tx, stored)
-        await keep(tx, why, stored.head.ver, stored.head.saved_at, stored.document)
+        await keep(tx, why, stored.head, stored.document)
 
 
-async def keep_refused(call: Call, base_ver: int, document: Document) -> None:
+async def keep_refused(call: Call, base_ver: int, schema: int, document: Document) -> None:
     """At most one a minute. The first look takes no lock, so a storm of refusals only reads."""
     if await _refused_is_due(call):
         async with facade.locked(call) as tx:
             if await _refused_is_due(tx):
-                await keep(tx, "refused", base_ver, tx.now, document)
+                await keep(tx, "refused", Head(base_ver, saved_at=tx.now, schema=schema), document)
 
 
 async def _refused_is_due(call: Call) -> bool:
@@ -52,6 +63,9 @@ async def _refused_is_due(call: Call) -> bool:
     return last is None or call.now - last >= _REFUSED_SPACING
 
 
-async def text_of(call: Call, number: int) -> bytes | None:
+async def version(call: Call, number: int) -> tuple[bytes, int] | None:
+    """A kept save's text and schema."""
     row = await call.db.one(queries.READ_VERSION, call.account, call.realm, number)
-    return None if row is None else await offload(row["size"], lambda: frames.decompress(row["frame"]))
+    if row is None:
+        return None
+    return await offload(row["size"], lambda: frames.decompress(row["frame"])), row["schema"]

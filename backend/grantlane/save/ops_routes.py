@@ -12,7 +12,7 @@ from grantlane.web.fields import Count, JsonObject, Key
 
 
 class Version(Struct):
-    """`why` is `timed`, `refused`, or what replaced it: `force`, `shrink`, `rollback` or `reset`."""
+    """`why` is `timed`, `refused`, or what replaced it: `force`, `shrink`, `dismantle`, `rollback` or `reset`."""
 
     id: int
     ver: int
@@ -58,10 +58,10 @@ async def roll_back(call: Call, body: Rollback) -> Rewritten:
     async with facade.locked(call) as tx:
         if first := await keys.recall(tx, "ops", body.request_id, digest, Rewritten):
             return Rewritten(first.ver, first.generation, replayed=True)
-        text = await history.text_of(tx, body.id)
-        if text is None:
+        kept = await history.version(tx, body.id)
+        if kept is None:
             raise Refusal("not_found", f"the realm's history has no version with the id {body.id}")
-        return await _done(tx, body, digest, await rewrite.replace_save(tx, "rollback", text))
+        return await _done(tx, body, digest, await rewrite.replace_save(tx, "rollback", *kept))
 
 
 @door("POST", "/api/ops/reset", "ops", refusals=("key_reused",))

@@ -29,21 +29,26 @@ def summary(document: Document | None, patterns: Sequence[Path]) -> Raw:
     return Raw(msgspec.json.encode(values))
 
 
+def reaches(document: Document | None, least: Mapping[Path, int | float]) -> bool:
+    """Whether a save holds at least this number at each path. No value counts as 0."""
+    for path, number in least.items():
+        value = document.at(path) if document else None
+        held = numbers.parse("0") if value is None else numbers.number_in(value)
+        wanted = numbers.parse(repr(number))
+        if held is None or wanted is None or held < wanted:
+            return False
+    return True
+
+
 async def meets(tx: Locked, least: Mapping[Path, int | float]) -> bool:
-    """Whether the stored save holds at least this number at each path. No value counts as 0."""
+    """The same of the stored save, reading only the parts that hold those paths."""
     if not least:
         return True
     await facade.lock_realm(tx)
     stored = await facade.read(tx)
     document = stored.document or Document.empty()
 
-    def reaches(path: Path) -> bool:
-        value = document.at(path)
-        held = numbers.parse("0") if value is None else numbers.number_in(value)
-        wanted = numbers.parse(repr(least[path]))
-        return held is not None and wanted is not None and not held < wanted
-
     def likely() -> set[str]:
         return {part for path in least for part in document.parts_at(path)}
 
-    return await facade.with_parts(tx, stored, 0, lambda: all(map(reaches, least)), likely)
+    return await facade.with_parts(tx, stored, 0, lambda: reaches(document, least), likely)

@@ -2,14 +2,16 @@
 
 from grantlane.db.query import Query
 from grantlane.facade.statement import NEW, committing
+from grantlane.grants.queries import is_pending
 
 _REALM = "account_id = $1 AND realm = $2"
 
-COMMIT, COMMIT_RESHAPED = committing(f"""(
-    SELECT count(*) FROM grants g WHERE g.account_id = $1 AND g.realm = $2
-    AND g.seq > greatest({NEW["ack_through"]}::bigint, {NEW["closed_through"]}::bigint)
-    AND g.seq <> ALL({NEW["ack_also"]}::bigint[])
-)""")
+_PENDING = is_pending(
+    f"greatest({NEW['ack_through']}::bigint, {NEW['closed_through']}::bigint)",
+    f"{NEW['ack_also']}::bigint[]",
+    f"{NEW['saved_at']}::timestamptz",
+)
+COMMIT, COMMIT_RESHAPED = committing(f"(SELECT count(*) FROM grants g WHERE {_PENDING})")
 
 KEPT = Query(f"SELECT id, why, kept_at FROM save_history WHERE {_REALM} ORDER BY id")
 
@@ -19,12 +21,12 @@ LIST_VERSIONS = Query(
     f"SELECT id, ver, saved_at, kept_at, why, size AS bytes, summary FROM save_history WHERE {_REALM} ORDER BY id DESC"
 )
 
-READ_VERSION = Query(f"SELECT size, frame FROM save_history WHERE {_REALM} AND id = $3")
+READ_VERSION = Query(f"SELECT size, schema, frame FROM save_history WHERE {_REALM} AND id = $3")
 
 KEEP = Query(
     """
-    INSERT INTO save_history (account_id, realm, id, ver, saved_at, kept_at, why, size, summary, frame)
-    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+    INSERT INTO save_history (account_id, realm, id, ver, saved_at, kept_at, why, schema, size, summary, frame)
+    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
     """,
     writes="save_history",
 )

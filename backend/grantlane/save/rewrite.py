@@ -22,7 +22,7 @@ from grantlane.save import history, step
 from grantlane.wallet import ledger
 
 
-async def replace_save(tx: Locked, why: str, text: bytes) -> Head:
+async def replace_save(tx: Locked, why: str, text: bytes, schema: int) -> Head:
     """Store `text`, a compact save, less its dead items. Its ack comes with it, so later grants return."""
     stored = await _hold(tx)
     document = await offload(
@@ -34,8 +34,8 @@ async def replace_save(tx: Locked, why: str, text: bytes) -> Head:
         repairs += await offload(len(text), lambda: removals(document, rules, dead))
     repaired = await offload(len(text), lambda: patch.apply_own(document, repairs, tx.game.save.parts))
     await history.keep_stored(tx, why, stored)
-    passed = await step.study(tx, stored, repaired, ())
-    return (await step.commit(tx, passed, passed.head(tx, **_retired(why)))).head
+    passed = await step.study(tx, stored, repaired, forced=True)
+    return (await step.commit(tx, passed, passed.head(tx, schema=schema, **_retired(why)))).head
 
 
 async def reset(tx: Locked) -> Head:
@@ -47,6 +47,7 @@ async def reset(tx: Locked) -> Head:
         ver=stored.head.ver + 1,
         generation=stored.head.generation + 1,
         saved_at=None,
+        schema=0,
         ack_through=0,
         ack_also=[],
         closed_through=await lane.last_seq(tx),

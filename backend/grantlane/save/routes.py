@@ -1,4 +1,5 @@
 import secrets
+from collections.abc import Awaitable, Callable
 from datetime import datetime
 
 from msgspec import Struct
@@ -7,18 +8,30 @@ from msgspec.structs import asdict
 from grantlane import facade
 from grantlane.call import Call
 from grantlane.errors import Code
-from grantlane.facade import Stored, keys
+from grantlane.facade import Head, Locked, Stored, keys
 from grantlane.offload import offload
-from grantlane.save import uploads
+from grantlane.save import fence, uploads
 from grantlane.save.write import Attempt, Saved
-from grantlane.web.door import door
-from grantlane.web.fields import JsonObjectOrNull, Key
+from grantlane.web.door import Door, door
+from grantlane.web.fields import Count, JsonObjectOrNull, Key
 
-_REFUSALS: tuple[Code, ...] = ("stale_epoch", "version_conflict", "regression", "bad_ack", "key_reused")
+# What a feature above does when a realm is opened, in the same transaction.
+OnOpen = Callable[[Locked, Head], Awaitable[None]]
+
+_REFUSALS: tuple[Code, ...] = (
+    "client_outdated",
+    "stale_epoch",
+    "version_conflict",
+    "regression",
+    "save_rejected",
+    "bad_ack",
+    "key_reused",
+)
 
 
 class Opening(Struct):
     request_id: Key | None = None
+    schema: Count = 0
 
 
 class Loaded(Struct):
@@ -29,6 +42,7 @@ class Loaded(Struct):
     saved_at: datetime | None
     server_time: datetime
     write_id: str | None
+    schema: int
     data: JsonObjectOrNull
 
 
@@ -51,22 +65,27 @@ class Standing(Struct):
     saved_at: datetime | None
 
 
-@door("POST", "/api/save/open")
-async def open_realm(call: Call, body: Opening) -> Opened:
-    """Take the realm over, and load it. Any other tab or device that held it is now stale.
+def opening(on_open: OnOpen) -> Door:
+    @door("POST", "/api/save/open", refusals=("client_outdated",))
+    async def open_realm(call: Call, body: Opening) -> Opened:
+        """Take the realm over, and load it. Any other tab or device that held it is now stale.
 
-    A repeat of a `request_id` gets the same epoch again, and takes nothing over.
-    """
-    async with facade.locked(call) as tx:
-        await facade.ensure_realm(tx)
-        first = await keys.recall(tx, "open", body.request_id, b"", str) if body.request_id else None
-        epoch = first or secrets.token_urlsafe(12)
-        if not first:
-            await facade.set_epoch(tx, epoch, "open")
-            if body.request_id:
-                await keys.remember(tx, "open", body.request_id, b"", epoch)
-        stored = await facade.read_whole(tx)
-    return Opened(**asdict(await _loaded(call, stored)), epoch=epoch, replayed=bool(first))
+        A repeat of a `request_id` gets the same epoch again, and takes nothing over.
+        """
+        async with facade.locked(call) as tx:
+            await facade.ensure_realm(tx)
+            stored = await facade.hold(tx)
+            fence.check_schema(stored.head, body.schema)
+            first = await keys.recall(tx, "open", body.request_id, b"", str) if body.request_id else None
+            epoch = first or secrets.token_urlsafe(12)
+            if not first:
+                await facade.set_epoch(tx, epoch, "open")
+                await on_open(tx, stored.head)
+                if body.request_id:
+                    await keys.remember(tx, "open", body.request_id, b"", epoch)
+        return Opened(**asdict(await _loaded(call, stored)), epoch=epoch, replayed=bool(first))
+
+    return open_realm
 
 
 @door("GET", "/api/save")
@@ -99,7 +118,7 @@ async def _loaded(call: Call, stored: Stored) -> Loaded:
     call.db.release()
     head = stored.head
     data = await offload(stored.size, stored.data)
-    return Loaded(head.ver, head.generation, head.saved_at, call.now, head.write_id, data)
+    return Loaded(head.ver, head.generation, head.saved_at, call.now, head.write_id, head.schema, data)
 
 
-DOORS = [open_realm, load, status, save_whole, save_patch]
+DOORS = [load, status, save_whole, save_patch]

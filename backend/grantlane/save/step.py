@@ -10,7 +10,6 @@ from grantlane.call import Call
 from grantlane.document.change import Change
 from grantlane.document.cut import cut
 from grantlane.document.model import Document
-from grantlane.document.pointer import Path
 from grantlane.document.text import shield
 from grantlane.facade import Head, Locked, Stored
 from grantlane.facade.statement import Commit
@@ -47,12 +46,14 @@ class Step:
             ack_through=self.ack.through,
             ack_also=self.ack.also,
             rules=call.game.fingerprint,
+            may_adopt=old.may_adopt
+            and not (call.game.inventory and call.game.inventory.authority == "server"),
             **changes,
         )
 
 
 async def study(
-    call: Call, stored: Stored, document: Document, grow_only: Sequence[Path], *, moves_items: bool = True
+    call: Call, stored: Stored, document: Document, *, forced: bool, moves_items: bool = True
 ) -> Step:
     """Raises `regression` and `bad_ack`, and writes nothing. `document` was made from the stored one."""
     game, old = call.game, stored.document
@@ -63,7 +64,7 @@ async def study(
 
     def work() -> Step:
         change = Change(document, old.root if old else None, document.root)
-        if doubts := fence.check_growth(change, grow_only):
+        if not forced and (doubts := fence.check_growth(change, fence.guarded_paths(change, game.save))):
             call.flag("grow_only_not_a_number", ", ".join(doubts[:20]))
         ack = Ack(stored.head.ack_through, stored.head.ack_also)
         if not (old and same_rules) or change.at(game.save.ack):

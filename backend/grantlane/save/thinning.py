@@ -8,7 +8,7 @@ SPACING = timedelta(minutes=10)
 HORIZON = timedelta(days=30)
 
 # Each sort of copy has its own places, so that a storm of one sort cannot push out another.
-_PLACES = {"timed": 20, "refused": 10, "event": 20}
+_PLACES = {"timed": 20, "refused": 10, "dismantle": 10, "event": 20}
 
 
 def sort_of(why: str) -> str:

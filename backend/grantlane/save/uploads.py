@@ -32,6 +32,7 @@ class Envelope(Struct, kw_only=True):
     write_id: Key
     consume: Claims | None = None
     force: bool = False
+    schema: Count = 0
 
 
 class WholeSave(Envelope):
@@ -120,7 +121,7 @@ async def read_patch(call: Call, stored: Stored, body: bytes) -> Patch:
 def _digest(envelope: Envelope, content: list[bytes]) -> bytes:
     """The epoch, white space and compression are not content."""
     claims = [(claim.key, claim.reason) for claim in envelope.consume or ()]
-    digest = xxh3_128(digest_of(envelope.base_ver, envelope.force, claims))
+    digest = xxh3_128(digest_of(envelope.base_ver, envelope.force, envelope.schema, claims))
     for piece in content:
         digest.update(piece)
     return digest.digest()

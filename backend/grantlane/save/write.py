@@ -14,6 +14,7 @@ from grantlane.facade import Head, Locked, Moved, Stored, keys
 from grantlane.offload import offload
 from grantlane.save import fence, history, step, thinning
 from grantlane.save.conflicts import show_current
+from grantlane.save.judge import judge
 from grantlane.save.progress import summary
 from grantlane.save.step import Step
 from grantlane.save.uploads import Patch, Whole
@@ -86,25 +87,29 @@ class Attempt:
         return _saved(self.call, written.head, written.size)
 
     async def _fence(self, stored: Stored) -> Step | Saved:
-        """Size, shape, replay, epoch, version, patch, regression, ack."""
+        """Size, shape, replay, schema, epoch, version, patch, regression, ack, and the game's own rule."""
         call, self.stored = self.call, stored
         self.upload = upload = await self.reader(call, stored, self.body)
         envelope = upload.envelope
         if envelope.write_id == stored.head.write_id:
             keys.require_same(stored.head.write_digest, upload.digest, envelope.write_id)
             return _saved(call, stored.head, stored.size, replayed=True)
+        fence.check_schema(stored.head, envelope.schema)
         fence.check_epoch(stored.head, envelope.epoch)
         fence.check_version(stored.head, envelope.base_ver)
         document = await upload.applied(call, stored)
-        grow_only = () if envelope.force else call.game.save.grow_only
-        return await step.study(call, stored, document, grow_only, moves_items=upload.moves_items)
+        passed = await step.study(
+            call, stored, document, forced=envelope.force, moves_items=upload.moves_items
+        )
+        await judge(call, passed)
+        return passed
 
     async def _commit(self, tx: Locked, passed: Step) -> Stored:
         stored, why = passed.stored, self._why_keep(passed)
         head = self._head(passed)
         if stored.document is None:
             head = self._head(passed, kept_at=tx.now, kept_ver=head.ver)
-            await history.keep(tx, "timed", head.ver, tx.now, passed.document)
+            await history.keep(tx, "timed", head, passed.document)
         elif why == "timed":
             head = self._head(passed, kept_at=tx.now, kept_ver=stored.head.ver)
         if why:
@@ -127,8 +132,9 @@ class Attempt:
         )
 
     def _head(self, passed: Step, **changes: object) -> Head:
+        envelope, digest = self._upload.envelope, self._upload.digest
         return passed.head(
-            self.call, write_id=self._upload.envelope.write_id, write_digest=self._upload.digest, **changes
+            self.call, write_id=envelope.write_id, write_digest=digest, schema=envelope.schema, **changes
         )
 
     @property
@@ -146,7 +152,9 @@ class Attempt:
                     upload.document.size, lambda: summary(upload.document, call.game.save.summary)
                 )
                 refusal.fields["yours"] = {"summary": brief, "received_at": call.now}
-            await history.keep_refused(call, upload.envelope.base_ver, upload.document)
+            await history.keep_refused(
+                call, upload.envelope.base_ver, upload.envelope.schema, upload.document
+            )
 
 
 def _saved(call: Call, head: Head, size: int, *, replayed: bool = False) -> Saved:

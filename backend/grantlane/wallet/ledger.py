@@ -3,8 +3,12 @@
 from collections.abc import Mapping
 
 from grantlane.call import Call
+from grantlane.errors import Refusal
 from grantlane.facade import Locked
 from grantlane.wallet import queries, rules
+
+# The one source that may credit a premium currency.
+PAYMENT = "payment"
 
 
 async def balances(call: Call) -> rules.Balances:
@@ -16,6 +20,8 @@ async def move(tx: Locked, amounts: Mapping[str, int], source: str, gid: str) ->
     """Credit and debit, all or none. Returns what moved, which is less if a balance is at its ceiling."""
     if not amounts:
         return {}
+    if source != PAYMENT and (premium := rules.premium_among(tx.game, amounts)):
+        raise Refusal("bad_request", f"{premium[0]} is a premium currency: only /api/ops/payments credits it")
     movements = rules.movements(tx.game, tx.realm, await balances(tx), amounts)
     await _record(tx, movements, source, gid)
     moved: dict[str, int] = {}
@@ -24,6 +30,26 @@ async def move(tx: Locked, amounts: Mapping[str, int], source: str, gid: str) ->
     if short := [currency for currency, amount in amounts.items() if moved.get(currency, 0) != amount]:
         tx.flag("balance_full", f"{gid} was not credited in full: {', '.join(short)}")
     return moved
+
+
+async def charge(tx: Locked, price: Mapping[str, int], source: str, gid: str) -> None:
+    await move(tx, {currency: -amount for currency, amount in price.items() if amount}, source, gid)
+
+
+async def take_back(tx: Locked, amounts: Mapping[str, int], source: str, gid: str) -> dict[str, int]:
+    """Undo credits by new entries, as far as they have not been spent. Returns what was taken."""
+    held = rules.totals(await balances(tx))
+    taken = {
+        currency: min(amount, held.get(currency, 0)) for currency, amount in amounts.items() if amount > 0
+    }
+    await charge(tx, taken, source, gid)
+    return taken
+
+
+def shortfall(owed: Mapping[str, int], taken: Mapping[str, int]) -> dict[str, int]:
+    return {
+        currency: amount - taken[currency] for currency, amount in owed.items() if amount > taken[currency]
+    }
 
 
 async def empty_realm(tx: Locked, source: str, gid: str) -> None:

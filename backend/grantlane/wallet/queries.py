@@ -21,3 +21,10 @@ APPEND = Query(
     """,
     writes="ledger",
 )
+
+# $3 is the entry to start below, and $4 a currency or null.
+ENTRIES = Query("""
+    SELECT entry, currency, amount, balance, source, gid, at FROM ledger
+    WHERE account_id = $1 AND realm IN ($2, '') AND entry < $3 AND ($4::text IS NULL OR currency = $4)
+    ORDER BY entry DESC LIMIT $5
+""")

@@ -1,8 +1,13 @@
-from msgspec import Struct
+from datetime import datetime
+from typing import Annotated
+
+from msgspec import Meta, Struct
 
 from grantlane.call import Call
-from grantlane.wallet import ledger, rules
+from grantlane.game.model import MAX_INTEGER
+from grantlane.wallet import ledger, queries, rules
 from grantlane.web.door import door
+from grantlane.web.fields import Count, Name
 
 
 class Wallet(Struct):
@@ -11,10 +16,54 @@ class Wallet(Struct):
     balances: dict[str, int]
 
 
+class WhichEntries(Struct):
+    before: Count = MAX_INTEGER
+    currency: Name | None = None
+    limit: Annotated[int, Meta(ge=1, le=1000)] = 100
+
+
+class LedgerEntry(Struct):
+    """`balance` is the one that it left."""
+
+    entry: int
+    currency: str
+    amount: int
+    balance: int
+    source: str
+    gid: str
+    at: datetime
+
+
+class Ledger(Struct):
+    """If there is `more`, ask again with the last `entry` as `before`."""
+
+    entries: list[LedgerEntry]
+    more: bool
+
+
 @door("GET", "/api/wallet")
 async def wallet(call: Call) -> Wallet:
     """The realm's balances, with the account-wide ones."""
     return Wallet(rules.totals(await ledger.balances(call)))
 
 
-DOORS = [wallet]
+@door("GET", "/api/wallet/ledger")
+async def own_ledger(call: Call, query: WhichEntries) -> Ledger:
+    """Every change to the realm's balances and the account-wide ones, newest first."""
+    return await _page(call, query)
+
+
+@door("GET", "/api/ops/ledger", "ops")
+async def players_ledger(call: Call, query: WhichEntries) -> Ledger:
+    """A player's ledger, as the player sees it."""
+    return await _page(call, query)
+
+
+async def _page(call: Call, query: WhichEntries) -> Ledger:
+    rows = await call.db.fetch(
+        queries.ENTRIES, call.account, call.realm, query.before, query.currency, query.limit + 1
+    )
+    return Ledger([LedgerEntry(*row) for row in rows[: query.limit]], len(rows) > query.limit)
+
+
+DOORS = [wallet, own_ledger, players_ledger]

@@ -24,6 +24,15 @@ def is_account_wide(game: Game, currency: str) -> bool:
     return currency in game.currencies and game.currencies[currency].account_wide
 
 
+def premium_among(game: Game, amounts: Mapping[str, int]) -> list[str]:
+    """The premium currencies that these amounts would credit."""
+    return [
+        name
+        for name, amount in amounts.items()
+        if amount > 0 and name in game.currencies and game.currencies[name].premium
+    ]
+
+
 def totals(balances: Balances) -> dict[str, int]:
     """A game that changed a currency's `account_wide` has it in two places. Both count, so none is lost."""
     found: dict[str, int] = {}

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Any
 
-from litestar import Litestar, Request, Response, asgi, get
+from litestar import Litestar, Request, Response, asgi, get, route
 from litestar.config.cors import CORSConfig
 from litestar.enums import ScopeType
 from litestar.exceptions import HTTPException, MethodNotAllowedException
@@ -43,7 +43,10 @@ def build_app(service: Service, doors: Sequence[Door], origins: Sequence[str], r
 
     return Litestar(
         [
-            *(_route(service, path, methods) for path, methods in paths.items()),
+            *(
+                (_route_with_parameters if "{" in path else _route)(service, path, methods)
+                for path, methods in paths.items()
+            ),
             _health(service),
             *_schema(doors),
         ],
@@ -65,7 +68,7 @@ def build_app(service: Service, doors: Sequence[Door], origins: Sequence[str], r
 def _route(service: Service, path: str, methods: dict[str, Door]) -> ASGIRouteHandler:
     """Plain ASGI, since a door reads its own request and writes its own answer."""
 
-    @asgi(path.replace("}", ":str}"), copy_scope=False)
+    @asgi(path, copy_scope=False)
     async def handle(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != ScopeType.HTTP:
             await send({"type": "websocket.close", "code": 1000, "reason": ""})
@@ -73,6 +76,18 @@ def _route(service: Service, path: str, methods: dict[str, Door]) -> ASGIRouteHa
             await (await service.serve(door, scope, receive))(scope, receive, send)
         else:
             raise MethodNotAllowedException(headers={"allow": ", ".join(methods)})
+
+    return handle
+
+
+def _route_with_parameters(service: Service, path: str, methods: dict[str, Door]) -> HTTPRouteHandler:
+    """Litestar 2.25 fails on a plain ASGI route whose path has parameters."""
+
+    @route(
+        path.replace("}", ":str}"), http_method=[door.method for door in methods.values()], status_code=200
+    )
+    async def handle(request: AnyRequest) -> ASGIApp:
+        return await service.serve(methods[request.method], request.scope, request.receive)
 
     return handle
 

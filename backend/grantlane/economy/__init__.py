@@ -1,0 +1,1 @@
+"""The economy: shop, named rewards, hatching and breeding, dismantling, and payments."""

@@ -1,0 +1,105 @@
+"""Bulk dismantling: the server takes items out of the stored save, and pays for them, in one write."""
+
+import json
+from datetime import datetime
+from typing import Annotated, Any
+
+from msgspec import Meta, Raw, Struct
+
+from grantlane import facade
+from grantlane.call import Call
+from grantlane.document import patch
+from grantlane.document.pointer import spell
+from grantlane.economy.once import REFUSALS, Keyed
+from grantlane.errors import Refusal
+from grantlane.facade import Locked, keys
+from grantlane.game.model import InventoryRules
+from grantlane.grants import lane
+from grantlane.grants.claims import Claim, honour
+from grantlane.grants.model import Grant, Reward
+from grantlane.inventory.strip import removals
+from grantlane.inventory.table import Entries
+from grantlane.offload import offload
+from grantlane.save import fence, history, step
+from grantlane.save.conflicts import showing_current
+from grantlane.web.door import door
+from grantlane.web.fields import Count, Key, Name
+
+_DISMANTLE = "dismantle"
+
+
+class Dismantling(Keyed):
+    """`reason` picks the payouts, as a claim's does."""
+
+    base_ver: Count
+    uids: Annotated[list[Key | int], Meta(min_length=1, max_length=10_000)]
+    reason: Name = _DISMANTLE
+
+
+class Dismantled(Struct):
+    """Apply `patch` to the save at `base_ver`, and it is the stored one at `ver`. `grant` is what it paid."""
+
+    ver: int
+    saved_at: datetime
+    patch: Annotated[Raw, Meta(extra_json_schema={"type": "array", "items": {"type": "object"}})]
+    grant: Grant | None
+    replayed: bool
+
+
+class _Outcome(Struct):
+    """The patch is kept as text, since its paths are the client's keys, which a JSON decoder may refuse."""
+
+    ver: int
+    saved_at: datetime
+    patch: str
+    grant: Grant | None
+
+
+@door("POST", "/api/dismantle", refusals=(*REFUSALS, "version_conflict", "item_unavailable"))
+async def dismantle(call: Call, body: Dismantling) -> Dismantled:
+    """Remove held items from the stored save, and pay for them: all or none. The epoch stays."""
+    uids = list(dict.fromkeys(map(str, body.uids)))
+    digest = keys.digest_of(body.base_ver, uids, body.reason)
+    if call.game.inventory is None:
+        raise Refusal("bad_request", "the game has no [inventory], so the server cannot find items in a save")
+    async with showing_current(call), facade.locked(call) as tx:
+        first = await keys.recall(tx, _DISMANTLE, body.request_id, digest, _Outcome)
+        done = first or await _dismantle(tx, call.game.inventory, body, uids)
+        if not first:
+            await keys.remember(tx, _DISMANTLE, body.request_id, digest, done)
+    return Dismantled(done.ver, done.saved_at, Raw(done.patch), done.grant, replayed=bool(first))
+
+
+async def _dismantle(tx: Locked, rules: InventoryRules, body: Dismantling, uids: list[str]) -> _Outcome:
+    stored = await facade.hold(tx)
+    fence.check_epoch(stored.head, body.epoch)
+    fence.check_version(stored.head, body.base_ver)
+    old, entries = stored.document, Entries(tx)
+    await entries.load(uids)
+    unheld = [uid for uid in uids if uid not in entries or entries[uid].dead or not entries[uid].copies]
+    if unheld or old is None:
+        raise Refusal("item_unavailable", f"{unheld[0]!r} is not a live item of the stored save", uids=unheld)
+
+    claims = [Claim(Raw(json.dumps(uid)), body.reason) for uid in uids]
+    pay = await honour(tx, entries, claims, strict=True)
+    await entries.store()
+    gid = f"dismantle:{stored.head.ver + 1}"
+    grant = await lane.mint(tx, _DISMANTLE, gid, Reward(currency=pay)) if pay else None
+
+    operations = await offload(old.size, lambda: removals(old, rules, set(uids)))
+    new = await offload(old.size, lambda: patch.apply_own(old, operations, tx.game.save.parts))
+    await history.keep_stored(tx, _DISMANTLE, stored)
+    passed = await step.study(tx, stored, new, forced=True)
+    written = await step.commit(tx, passed, passed.head(tx, write_id=None, write_digest=None))
+    return _Outcome(
+        written.head.ver, tx.now, json.dumps(list(map(_spelled, operations)), separators=(",", ":")), grant
+    )
+
+
+def _spelled(operation: patch.Operation) -> dict[str, Any]:
+    return {"op": operation.op, "path": spell(operation.path)} | (
+        {"value": None} if operation.op == "replace" else {}
+    )
+
+
+DOORS = [dismantle]

@@ -1,0 +1,32 @@
+"""Read and write tallies. A realm's own count for nothing once it has been reset."""
+
+from collections.abc import Mapping
+
+from grantlane.call import Call
+from grantlane.economy import queries
+from grantlane.economy.timing import Tally
+from grantlane.facade import Head, Locked
+from grantlane.game.model import Scope
+from grantlane.wallet.rules import ACCOUNT_WIDE
+
+
+async def read(call: Call, head: Head, kind: str, scopes: Mapping[str, Scope]) -> dict[str, Tally]:
+    """One for each name in `scopes`."""
+    keys = {name: (_home(call, scope), f"{kind}:{name}") for name, scope in scopes.items()}
+    rows = await call.db.fetch(queries.TALLIES, call.account, call.realm, [key for _, key in keys.values()])
+    found = {
+        (realm, key): Tally(*counted)
+        for realm, key, generation, *counted in rows
+        if realm == ACCOUNT_WIDE or generation == head.generation
+    }
+    return {name: found.get(key, Tally()) for name, key in keys.items()}
+
+
+async def write(tx: Locked, head: Head, kind: str, name: str, scope: Scope, tally: Tally) -> None:
+    await tx.db.run(
+        queries.SET_TALLY, tx.account, _home(tx, scope), f"{kind}:{name}", head.generation, *tally
+    )
+
+
+def _home(call: Call, scope: Scope) -> str:
+    return call.realm if scope == "realm" else ACCOUNT_WIDE

@@ -1,0 +1,39 @@
+"""What opening a realm sets off: the starter grant, and the count of time away."""
+
+from grantlane.economy import tallies, timing
+from grantlane.economy.rewards import REWARD
+from grantlane.errors import Refusal
+from grantlane.facade import Head, Locked
+from grantlane.game.model import Gives
+from grantlane.grants import lane, rolls
+
+_STARTER = "starter"
+
+
+async def welcome(tx: Locked, head: Head) -> None:
+    if head.saved_at is None and tx.game.starter:
+        await _grant_starter(tx, head, tx.game.starter)
+    elif head.saved_at:
+        await _count_absence(tx, head)
+
+
+async def _grant_starter(tx: Locked, head: Head, gives: Gives) -> None:
+    """Once in each generation, and only before its first save, so adding a starter pays no veteran."""
+    gid = f"starter:{head.generation}"
+    if await lane.replay(tx, _STARTER, gid, b"") is None:
+        try:
+            await lane.mint(
+                tx, _STARTER, gid, rolls.resolve(tx.game, gives, tx.dice(_STARTER, head.generation))
+            )
+        except Refusal as refusal:
+            if refusal.code != "rule_failed":  # that one is flagged, and must not keep the player out
+                raise
+
+
+async def _count_absence(tx: Locked, head: Head) -> None:
+    """Now, since the client's next save would hide it."""
+    offline = {name: reward.offline for name, reward in tx.game.rewards.items() if reward.offline}
+    if offline:
+        for name, tally in (await tallies.read(tx, head, REWARD, dict.fromkeys(offline, "realm"))).items():
+            if (counted := timing.with_absence(offline[name], tally, head.saved_at, tx.now)) != tally:
+                await tallies.write(tx, head, REWARD, name, "realm", counted)
