@@ -17,9 +17,13 @@ from grantlane.db.embedded import own_database
 from grantlane.db.embedded.install import install, shared_prefix
 from grantlane.db.migrate import migrate
 from grantlane.db.query import Query
+from grantlane.db.tables import metadata
 
-# Every other table is taken to be per player, so a new one has to follow the rule or be listed here.
-SHARED = {"alembic_version", "logins", "payments", "usage"}
+# Every other table is taken to be per player, so a new one has to follow the rule or be declared without `per_account`.
+SHARED = {
+    "alembic_version",
+    *(name for name, table in metadata.tables.items() if not table.info.get("per_player")),
+}
 
 _INDEXES = """
     SELECT t.relname AS table, i.relname AS index, x.indisprimary, x.indisunique,

@@ -1,9 +1,15 @@
 """Wiring: every feature's doors, as one ASGI app."""
 
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+
 from litestar import Litestar
 
+from grantlane import backup, support, upkeep
 from grantlane.accounts import routes as accounts
+from grantlane.accounts.running import running as accounts_running
 from grantlane.battle import routes as battle
+from grantlane.call import Call
 from grantlane.clock import Clock, system_clock
 from grantlane.economy import dismantle, nursery, payments, rewards, shop
 from grantlane.economy.welcome import welcome
@@ -14,6 +20,8 @@ from grantlane.game.model import Game
 from grantlane.grants import recall
 from grantlane.grants import routes as grants
 from grantlane.inventory import routes as inventory
+from grantlane.jobs import routes as jobs
+from grantlane.jobs import runner
 from grantlane.save import ops_routes as history
 from grantlane.save import routes as save
 from grantlane.settings import Settings
@@ -39,11 +47,21 @@ _FEATURES = (
     dismantle,
     payments,
     recall,
+    support,
+    jobs,
 )
 
 
+JOBS = [*backup.JOBS, *upkeep.JOBS, *support.JOBS]
+
+
 def create_app(
-    game: Game, settings: Settings, *, clock: Clock = system_clock, request_log: RequestLog | None = None
+    game: Game,
+    settings: Settings,
+    *,
+    clock: Clock = system_clock,
+    request_log: RequestLog | None = None,
+    run_jobs: bool = False,
 ) -> Litestar:
     """The database must be migrated. It need not be reachable yet."""
     watcher = Usage(game.limits, request_log)
@@ -52,5 +70,20 @@ def create_app(
         save.opening(welcome),
         *usage.doors(watcher.meter),
     ]
+
+    @asynccontextmanager
+    async def running(new_call: Callable[[], Call]) -> AsyncIterator[None]:
+        async with (
+            watcher.storing(new_call),
+            accounts_running(new_call),
+            runner.running(JOBS if run_jobs else (), new_call),
+        ):
+            yield
+
     service = Service(game, settings, clock, store_flags=Recorder().store, watcher=watcher)
-    return build_app(service, doors, settings.cors_origins, watcher.storing)
+    return build_app(service, doors, settings.cors_origins, running)
+
+
+def create_service(game: Game, settings: Settings, *, clock: Clock = system_clock) -> Service:
+    """For work outside a request: `call()` gives a Call. Close its `pool` afterwards."""
+    return Service(game, settings, clock, store_flags=Recorder().store, watcher=Usage(game.limits, None))

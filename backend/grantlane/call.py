@@ -5,12 +5,16 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from hashlib import blake2s
 from random import Random
+from typing import Any, TypeVar
 from uuid import UUID
 
 from grantlane.db.session import Session
 from grantlane.errors import printable
 from grantlane.game.model import Game
 from grantlane.recent import Recent
+from grantlane.settings import Settings
+
+T = TypeVar("T")
 
 DEFAULT_REALM = "main"
 # The account of a call that is about none: a login, or an ops door that spans accounts.
@@ -22,13 +26,26 @@ class Call:
     game: Game
     # 32 bytes.
     secret: bytes = field(repr=False)
+    settings: Settings
     db: Session
     recent: Recent
+    # What features keep for as long as the worker lives. Use `kept`.
+    worker: dict[type, Any]
     now: datetime
     account: UUID = NOBODY
     realm: str = DEFAULT_REALM
+    # The client's address, and the name of the ops key that it showed, if any.
+    address: str = ""
+    actor: str = ""
     # Notes by kind. They are stored once the request is over, so that they outlive its transaction.
     flags: dict[str, str] = field(default_factory=dict)
+
+    def kept(self, kind: type[T]) -> T:
+        """The worker's one instance of `kind`."""
+        if kind not in self.worker:
+            self.worker[kind] = kind()
+        instance: T = self.worker[kind]
+        return instance
 
     def flag(self, kind: str, note: str) -> None:
         self.flags.setdefault(kind, printable(note))

@@ -8,18 +8,28 @@ import argparse
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeAlias
 
+from grantlane.commands import backup, imports, jobs, ops
+from grantlane.commands.arguments import Commands, add_game_and_data
 from grantlane.resources import example_game_folder
-
-Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="grantlane", description="A backend for games with a JSON save.")
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for add in (_add_serve, _add_init, _add_check, _add_advise, _add_diff, _add_db):
+    for add in (
+        _add_serve,
+        _add_init,
+        _add_check,
+        _add_advise,
+        _add_diff,
+        _add_db,
+        backup.add,
+        imports.add,
+        jobs.add,
+        ops.add,
+    ):
         add(commands)
     options = parser.parse_args(arguments)
     status: int = options.run(options)
@@ -34,14 +44,7 @@ def _add_serve(commands: Commands) -> None:
         return serve(game, options.data, options.host, options.port, options.workers)
 
     parser = commands.add_parser("serve", help="migrate the database, then serve a game")
-    parser.add_argument("--game", type=Path, metavar="DIR", help="the game folder (default: the example)")
-    parser.add_argument(
-        "--data",
-        type=Path,
-        default=Path("grantlane-data"),
-        metavar="DIR",
-        help="where secrets and the database are kept (default: ./%(default)s)",
-    )
+    add_game_and_data(parser)
     parser.add_argument("--host", default="127.0.0.1", help="address to listen on (default: %(default)s)")
     parser.add_argument("--port", type=_between(1, 65535), default=8000, help="default: %(default)s")
     parser.add_argument(

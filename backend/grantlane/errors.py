@@ -5,6 +5,8 @@ from typing import Literal
 Code = Literal[
     "bad_request",
     "unauthorized",
+    "banned",
+    "forbidden",
     "not_found",
     "method_not_allowed",
     "stale_epoch",
@@ -19,6 +21,7 @@ Code = Literal[
     "already_claimed",
     "sold_out",
     "rule_failed",
+    "login_taken",
     "too_large",
     "bad_patch",
     "bad_ack",
@@ -31,6 +34,8 @@ Code = Literal[
 STATUS: dict[Code, int] = {
     "bad_request": 400,
     "unauthorized": 401,
+    "banned": 403,
+    "forbidden": 403,
     "not_found": 404,
     "method_not_allowed": 405,
     "stale_epoch": 409,
@@ -45,6 +50,7 @@ STATUS: dict[Code, int] = {
     "already_claimed": 409,
     "sold_out": 409,
     "rule_failed": 409,
+    "login_taken": 409,
     "too_large": 413,
     "bad_patch": 422,
     "bad_ack": 422,

@@ -24,6 +24,8 @@ class Settings:
     cors_origins: tuple[str, ...] = ("*",)
     # True behind PgBouncer in transaction mode, where a prepared statement does not outlive its transaction.
     pgbouncer: bool = False
+    # A folder, or s3://BUCKET/PREFIX. None is no backups.
+    backup_url: str | None = None
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,9 @@ class Environment:
     pgbouncer: bool
     postgres_bin: Path | None
     postgres_user: str | None
+    backup_url: str | None
 
-    def settings(self, *, database_url: str, secret: str, ops_key: str) -> Settings:
+    def settings(self, *, database_url: str, secret: str, ops_key: str, data: Path) -> Settings:
         return Settings(
             database_url=database_url,
             secret=secret,
@@ -47,6 +50,7 @@ class Environment:
             pool_size=self.pool_size,
             cors_origins=self.cors_origins,
             pgbouncer=self.pgbouncer,
+            backup_url=None if self.backup_url == "off" else self.backup_url or str(data / "backups"),
         )
 
 
@@ -61,6 +65,7 @@ def read_environment(variables: Mapping[str, str]) -> Environment:
         cors_origins=_origins(variables, "GRANTLANE_CORS_ORIGINS", Settings.cors_origins),
         pgbouncer=_boolean(variables, "GRANTLANE_PGBOUNCER", Settings.pgbouncer),
         postgres_bin=Path(programs) if programs else None,
+        backup_url=_text(variables, "GRANTLANE_BACKUP_URL"),
         postgres_user=_text(variables, "GRANTLANE_POSTGRES_USER"),
     )
 

@@ -7,7 +7,8 @@ from grantlane.battle.rules import Reason
 from grantlane.errors import STATUS
 from tests.docs.pages import ROOT, text_of
 
-PROTOCOL = text_of("docs/protocol.md")
+PAGES = ("protocol", "economy", "accounts", "support", "jobs", "backups")
+PROTOCOL = "".join(text_of(f"docs/{page}.md") for page in PAGES)
 
 
 def left_out(names):

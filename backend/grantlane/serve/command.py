@@ -51,7 +51,7 @@ def _serve(game_folder: Path, data: Path, host: str, port: int, workers: int) ->
                 "Database: %s", "GRANTLANE_DATABASE_URL" if environment.database_url else data / "postgres"
             )
             log.info("Ops key: in %s", "GRANTLANE_OPS_KEY" if environment.ops_key else data / "ops-key")
-            settings = environment.settings(database_url=url, secret=secret, ops_key=ops_key)
+            settings = environment.settings(database_url=url, secret=secret, ops_key=ops_key, data=data)
             run_workers(game, settings, address, workers)
 
 

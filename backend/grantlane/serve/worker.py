@@ -23,7 +23,7 @@ def load_app(game: Game, settings: Settings) -> Callable[..., Any]:
     # Imported here because the main process, which imports this module too, has no use for it.
     from grantlane.app import create_app
 
-    app = create_app(game, settings, request_log=log_request)
+    app = create_app(game, settings, request_log=log_request, run_jobs=True)
     tune_interpreter()
     return app
 

@@ -1,18 +1,18 @@
 """Who is calling, about which account and realm, and whether they are calling too often."""
 
-import hmac
 from typing import TypeVar
 from uuid import UUID
 
 import msgspec
+from litestar.types import HTTPScope
 from msgspec import Struct
 
 from grantlane.call import DEFAULT_REALM, NOBODY, Call
 from grantlane.db.query import Query
 from grantlane.errors import Refusal
 from grantlane.game.model import Limits
-from grantlane.web import tokens
-from grantlane.web.door import Who
+from grantlane.web import ops_keys, tokens
+from grantlane.web.door import Door, Who
 from grantlane.web.fields import Realm
 from grantlane.web.limits import Buckets
 
@@ -39,15 +39,16 @@ TARGETS: dict[Who, type[Struct]] = {"player": InRealm, "ops": OfAccount, "ops_an
 
 
 class Gate:
-    def __init__(self, limits: Limits, ops_key: str) -> None:
-        self._ops_key = ops_key.encode()
+    def __init__(self, limits: Limits) -> None:
         self._requests = Buckets(limits.requests_per_second, _BURST_SECONDS * limits.requests_per_second)
         self._logins = Buckets(limits.logins_per_minute / 60, limits.logins_per_minute)
 
     async def admit(
-        self, call: Call, who: Who, authorization: bytes, address: str, query: dict[str, str]
+        self, call: Call, door: Door, scope: HTTPScope, headers: dict[bytes, bytes], query: dict[str, str]
     ) -> None:
         """Fills in the call's account and realm."""
+        who, authorization = door.who, headers.get(b"authorization", b"")
+        call.address = address = scope["client"][0] if scope["client"] else ""
         if who == "anyone":
             _limit(self._logins, address, call, "too many logins from this address")
         elif who == "player":
@@ -55,9 +56,9 @@ class Gate:
             _limit(self._requests, call.account, call, "too many requests from this account")
             if query:
                 call.realm = read_query(query, InRealm).realm
-        elif not hmac.compare_digest(_bearer(authorization), self._ops_key):
-            raise Refusal("unauthorized", "this door takes the ops key")
-        elif who == "ops" or (who == "ops_any" and "account" in query):
+        else:
+            call.actor = await ops_keys.admit(call, door, _bearer(authorization))
+        if who == "ops" or (who == "ops_any" and "account" in query):
             target = read_query(query, OfAccount)
             if target.account == NOBODY or not await call.db.value(_ACCOUNT_EXISTS, target.account):
                 raise Refusal("not_found", f"there is no account {target.account}")

@@ -51,14 +51,24 @@ class Service:
         self.game = game
         self.pool = Pool(settings)
         self._secret = sha256(settings.secret.encode()).digest()
+        self._settings = settings
+        self._worker: dict[type, Any] = {}
         self._clock = clock
         self._recent = Recent(_RECENT_BYTES)
-        self._gate = Gate(game.limits, settings.ops_key)
+        self._gate = Gate(game.limits)
         self._store_flags = store_flags
         self._watcher = watcher
 
     def call(self) -> Call:
-        return Call(self.game, self._secret, Session(self.pool), self._recent, self._clock())
+        return Call(
+            self.game,
+            self._secret,
+            self._settings,
+            Session(self.pool),
+            self._recent,
+            self._worker,
+            self._clock(),
+        )
 
     async def serve(self, door: Door, scope: HTTPScope, receive: Receive) -> Answer:
         started = perf_counter()
@@ -87,8 +97,7 @@ class Service:
         self, door: Door, call: Call, scope: HTTPScope, headers: dict[bytes, bytes], body: Body
     ) -> object:
         query = _parse_query(scope["query_string"])
-        address = scope["client"][0] if scope["client"] else ""
-        await self._gate.admit(call, door.who, headers.get(b"authorization", b""), address, query)
+        await self._gate.admit(call, door, scope, headers, query)
         self._watcher.before(call, door)
         arguments: dict[str, Any] = {}
         for name, shape in door.parameters.items():

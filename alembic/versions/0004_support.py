@@ -1,0 +1,8 @@
+"""Ops keys, the audit log, pins and grants to everybody."""
+
+revision = "0004"
+down_revision = "0003"
+
+
+def upgrade() -> None:
+    pass

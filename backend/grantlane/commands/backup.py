@@ -1,0 +1,7 @@
+"""`grantlane backup`."""
+
+from grantlane.commands.arguments import Commands
+
+
+def add(commands: Commands) -> None:
+    pass

@@ -1,0 +1,7 @@
+"""`grantlane jobs`."""
+
+from grantlane.commands.arguments import Commands
+
+
+def add(commands: Commands) -> None:
+    pass

@@ -1,0 +1,10 @@
+"""The schema as it should be today. A test shows that the migrations arrive at it.
+
+A per-player table has `account_id` first in its primary key and in every unique index, and no trigger or
+foreign key, so that it can be spread over several machines by account.
+"""
+
+from grantlane.db.tables import accounts, backup, core, economy, jobs, support
+from grantlane.db.tables.columns import metadata
+
+__all__ = ["accounts", "backup", "core", "economy", "jobs", "metadata", "support"]

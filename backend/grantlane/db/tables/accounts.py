@@ -1,0 +1,1 @@
+"""Tokens, bans and the other ways to log in."""

@@ -1,0 +1,179 @@
+"""Accounts, saves, the grant lane, wallets, battles, flags and usage."""
+
+from sqlalchemy import (
+    ARRAY,
+    BigInteger,
+    Boolean,
+    CheckConstraint,
+    Column,
+    Double,
+    Index,
+    Integer,
+    LargeBinary,
+    Table,
+    Text,
+    Uuid,
+)
+
+from grantlane.db.tables.columns import Time, has, key, metadata, per_account, per_realm
+
+# Its row is the lock that every write but a plain save takes.
+per_account("accounts", has("created_at", Time))
+
+Table(
+    "logins",
+    metadata,
+    key("kind", Text),
+    # SHA-256 of the device id, which is as good as a password.
+    key("subject", LargeBinary),
+    has("account_id", Uuid),
+    has("created_at", Time),
+)
+
+# The monolith. facade/head.py and facade/monolith.py explain the columns.
+per_realm(
+    "saves",
+    has("generation", BigInteger),
+    Column("epoch", Text),
+    has("epoch_why", Text),
+    has("ack_through", BigInteger),
+    has("ack_also", ARRAY(BigInteger)),
+    has("closed_through", BigInteger),
+    has("rules", BigInteger),
+    has("schema", BigInteger),
+    has("may_adopt", Boolean),
+    Column("kept_at", Time),
+    has("kept_ver", BigInteger),
+    has("ver", BigInteger),
+    Column("saved_at", Time),
+    Column("write_id", Text),
+    Column("write_digest", LargeBinary),
+    has("write_pending", Integer),
+    has("size", Integer),
+    has("carried", BigInteger),
+    has("overlay", LargeBinary),
+    has("layout", LargeBinary),
+    has("key_marks", LargeBinary),
+    has("base", LargeBinary),
+)
+
+per_realm(
+    "save_parts",
+    key("name", Text),
+    has("ver", BigInteger),
+    has("size", Integer),
+    has("frame", LargeBinary),
+)
+
+per_realm("save_parts_mark", has("ver", BigInteger), has("generation", BigInteger))
+
+per_realm(
+    "save_history",
+    key("id", BigInteger),
+    has("ver", BigInteger),
+    has("saved_at", Time),
+    has("kept_at", Time),
+    has("why", Text),
+    has("schema", BigInteger),
+    has("size", Integer),
+    has("summary", LargeBinary),
+    has("frame", LargeBinary),
+)
+
+# First answers to requests that left no other trace of their key.
+per_realm(
+    "request_keys",
+    key("kind", Text),
+    key("key", Text),
+    has("digest", LargeBinary),
+    has("answer", Text),
+    has("at", Time),
+)
+
+per_realm(
+    "grants",
+    key("seq", BigInteger),
+    has("source", Text),
+    has("gid", Text),
+    has("digest", LargeBinary),
+    has("minted_at", Time),
+    Column("expires_at", Time),
+    Column("revoked_at", Time),
+    # Every uid that it names, in `items` or in `removes`.
+    has("uids", ARRAY(Text)),
+    has("removes", ARRAY(Text)),
+    has("items", Text),
+    # Beside each item, its last state in the client's own bytes, or null.
+    has("states", ARRAY(LargeBinary)),
+    has("currency", Text),
+    has("extra", LargeBinary),
+    has("size", BigInteger),
+    Index("grants_once", "gid", "account_id", "realm", "source", unique=True),
+)
+
+# inventory/entry.py explains the columns.
+per_realm(
+    "items",
+    key("uid", Text),
+    has("item", Text),
+    has("minted", Boolean),
+    has("dead", Boolean),
+    has("copies", Integer),
+    Column("reason", Text),
+    Column("gone_at", Time),
+    Column("state", LargeBinary),
+    Column("place", Text),
+    has("offers", ARRAY(BigInteger)),
+    has("fixes", ARRAY(BigInteger)),
+    has("live_fixes", Integer),
+    has("dead_fixes", Integer),
+    Column("expires_at", Time),
+)
+
+# In these two, the realm of an account-wide currency is the empty string.
+per_realm(
+    "wallets",
+    key("currency", Text),
+    has("balance", BigInteger),
+    CheckConstraint("balance >= 0", name="wallets_never_below_zero"),
+)
+
+per_account(
+    "ledger",
+    key("entry", BigInteger),
+    has("realm", Text),
+    has("currency", Text),
+    has("amount", BigInteger),
+    has("balance", BigInteger),
+    has("source", Text),
+    has("gid", Text),
+    has("at", Time),
+)
+
+per_account("battle_budgets", has("spawns", Double), has("chains", Text), has("at", Time))
+
+per_realm("first_wins", key("encounter", Text), has("generation", BigInteger))
+
+per_account(
+    "flags",
+    key("minute", Time),
+    key("kind", Text),
+    has("realm", Text),
+    has("note", Text),
+    has("at", Time),
+    Index("flags_by_time", "minute"),
+)
+
+# usage/meter.py explains its two special keys.
+Table(
+    "usage",
+    metadata,
+    key("hour", Time),
+    key("route", Text),
+    key("table_name", Text),
+    has("requests", BigInteger),
+    has("refused", BigInteger),
+    has("seconds", Double),
+    has("rows", BigInteger),
+    has("bytes", BigInteger),
+)

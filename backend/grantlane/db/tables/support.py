@@ -1,0 +1,1 @@
+"""Ops keys, the audit log, pins and grants to everybody."""

@@ -1,0 +1,1 @@
+"""Bring existing players' saves in."""

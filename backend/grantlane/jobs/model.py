@@ -1,0 +1,22 @@
+"""What a feature declares to have work done on every account."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from grantlane.call import Call
+
+
+async def today(call: Call) -> str | None:
+    """The day gate: one pass for each UTC day."""
+    return call.now.date().isoformat()
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    # Gets a call about one account, and the pass's label. After a crash it may be repeated.
+    visit: Callable[[Call, str], Awaitable[None]]
+    # Once every account has been visited. The call is about no account.
+    finish: Callable[[Call, str], Awaitable[None]] | None = None
+    # The label of the pass that is wanted now, if any. A pass with that label runs once.
+    wanted: Callable[[Call], Awaitable[str | None]] = today

@@ -1,0 +1,3 @@
+from grantlane.web.door import Door
+
+DOORS: list[Door] = []

@@ -1,0 +1,5 @@
+"""Retention, and the reconcile sweep."""
+
+from grantlane.jobs.model import Job
+
+JOBS: list[Job] = []
