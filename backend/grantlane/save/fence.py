@@ -14,6 +14,8 @@ _RETIRED_BY = {
     "open": "the realm was opened somewhere else",
     "rollback": "support rolled the save back",
     "reset": "support reset the realm",
+    "restore": "support restored the save",
+    "reconcile": "the server corrected a balance in the save",
 }
 
 
@@ -32,7 +34,8 @@ def check_schema(head: Head, schema: int) -> None:
 
 def check_epoch(head: Head, epoch: str) -> None:
     if epoch != head.epoch:
-        raise Refusal("stale_epoch", f"{_RETIRED_BY[head.epoch_why]}; open it to go on", why=head.epoch_why)
+        cause = _RETIRED_BY.get(head.epoch_why, "the server changed the save")
+        raise Refusal("stale_epoch", f"{cause}; open it to go on", why=head.epoch_why)
 
 
 def check_version(head: Head, base_ver: int) -> None:
