@@ -2,14 +2,45 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import timedelta
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from urllib.parse import urlsplit
 
 _BOOLEANS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+_JWT_ALGORITHMS = [
+    *(family + bits for family in ("HS", "RS", "PS", "ES") for bits in ("256", "384", "512")),
+    "EdDSA",
+]
+
+# Revocations are kept this long, so that they outlast a token issued under any earlier setting.
+LONGEST_TOKEN = timedelta(days=30)
+
+Network = IPv4Network | IPv6Network
 
 
 class SettingsError(Exception):
     """A variable holds something unusable. The message names it, and never shows a secret."""
+
+
+@dataclass(frozen=True)
+class Steam:
+    key: str = field(repr=False)
+    app_id: int
+    # What the game passes to GetAuthTicketForWebApi.
+    identity: str = "grantlane"
+    url: str = "https://partner.steam-api.com"
+
+
+@dataclass(frozen=True)
+class Jwt:
+    """The studio's own login service."""
+
+    # A shared secret, or a public key as PEM.
+    key: str = field(repr=False)
+    algorithm: str
+    issuer: str | None = None
+    audience: str | None = None
 
 
 @dataclass(frozen=True)
@@ -26,6 +57,12 @@ class Settings:
     pgbouncer: bool = False
     # A folder, or s3://BUCKET/PREFIX. None is no backups.
     backup_url: str | None = None
+    token_hours: int = 24
+    # Peers whose X-Forwarded-For is believed.
+    trusted_proxies: tuple[Network, ...] = ()
+    # None turns that login off.
+    steam: Steam | None = None
+    jwt: Jwt | None = None
 
 
 @dataclass(frozen=True)
@@ -41,6 +78,10 @@ class Environment:
     postgres_bin: Path | None
     postgres_user: str | None
     backup_url: str | None
+    token_hours: int
+    trusted_proxies: tuple[Network, ...]
+    steam: Steam | None
+    jwt: Jwt | None
 
     def settings(self, *, database_url: str, secret: str, ops_key: str, data: Path) -> Settings:
         return Settings(
@@ -51,6 +92,10 @@ class Environment:
             cors_origins=self.cors_origins,
             pgbouncer=self.pgbouncer,
             backup_url=None if self.backup_url == "off" else self.backup_url or str(data / "backups"),
+            token_hours=self.token_hours,
+            trusted_proxies=self.trusted_proxies,
+            steam=self.steam,
+            jwt=self.jwt,
         )
 
 
@@ -67,6 +112,12 @@ def read_environment(variables: Mapping[str, str]) -> Environment:
         postgres_bin=Path(programs) if programs else None,
         backup_url=_text(variables, "GRANTLANE_BACKUP_URL"),
         postgres_user=_text(variables, "GRANTLANE_POSTGRES_USER"),
+        token_hours=_count(
+            variables, "GRANTLANE_TOKEN_HOURS", Settings.token_hours, most=LONGEST_TOKEN.days * 24
+        ),
+        trusted_proxies=_networks(variables, "GRANTLANE_TRUSTED_PROXIES"),
+        steam=_steam(variables),
+        jwt=_jwt(variables),
     )
 
 
@@ -126,3 +177,56 @@ def _is_origin(text: str) -> bool:
         return False
     # "null" is the origin of a page opened from a file.
     return text in ("*", "null") or (bool(parts.netloc) and text == f"{parts.scheme}://{parts.netloc}")
+
+
+def _networks(variables: Mapping[str, str], name: str) -> tuple[Network, ...]:
+    try:
+        return tuple(map(ip_network, (_text(variables, name) or "").replace(",", " ").split()))
+    except ValueError as error:
+        raise SettingsError(f"{name} takes addresses and networks such as 10.0.0.0/8: {error}") from None
+
+
+def _pair(variables: Mapping[str, str], first: str, second: str) -> tuple[str, str] | None:
+    one, other = _text(variables, first), _text(variables, second)
+    if bool(one) != bool(other):
+        raise SettingsError(f"set both {first} and {second}, or neither")
+    return (one, other) if one and other else None
+
+
+def _steam(variables: Mapping[str, str]) -> Steam | None:
+    url = (_text(variables, "GRANTLANE_STEAM_URL") or Steam.url).removesuffix("/")
+    if not (url.startswith(("https://", "http://")) and _is_origin(url)):
+        raise SettingsError(f"GRANTLANE_STEAM_URL must be an origin such as {Steam.url}")
+    pair = _pair(variables, "GRANTLANE_STEAM_KEY", "GRANTLANE_STEAM_APP_ID")
+    if pair is None:
+        return None
+    app_id = _count(variables, "GRANTLANE_STEAM_APP_ID", 0, most=2**32 - 1)
+    return Steam(pair[0], app_id, _text(variables, "GRANTLANE_STEAM_IDENTITY") or Steam.identity, url)
+
+
+def _jwt(variables: Mapping[str, str]) -> Jwt | None:
+    pair = _pair(variables, "GRANTLANE_JWT_KEY", "GRANTLANE_JWT_ALGORITHM")
+    if pair is None:
+        return None
+    key, algorithm = pair
+    if algorithm not in _JWT_ALGORITHMS:
+        raise SettingsError(f"GRANTLANE_JWT_ALGORITHM must be one of {', '.join(_JWT_ALGORITHMS)}")
+    if not _suits(key, algorithm):
+        shared = algorithm.startswith("HS")
+        wanted = (
+            f"a secret of at least {int(algorithm[2:]) // 8} bytes" if shared else "its public key, as PEM"
+        )
+        raise SettingsError(f"for {algorithm}, GRANTLANE_JWT_KEY must be {wanted}")
+    issuer, audience = _text(variables, "GRANTLANE_JWT_ISSUER"), _text(variables, "GRANTLANE_JWT_AUDIENCE")
+    return Jwt(key, algorithm, issuer, audience)
+
+
+def _suits(key: str, algorithm: str) -> bool:
+    # Imported here because it is slow to load, and every command reads the settings.
+    import jwt
+
+    checker = jwt.get_algorithm_by_name(algorithm)
+    try:
+        return "PRIVATE KEY" not in key and not checker.check_key_length(checker.prepare_key(key))
+    except (jwt.PyJWTError, ValueError, TypeError):
+        return False

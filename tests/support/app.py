@@ -51,7 +51,7 @@ def game_of(toml, files=None):
 def serving(database_url, toml=TOWER, *, files=None, clock=None, request_log=None, **settings):
     """Yield an Api. Several can share one database, as several servers would."""
     clock = clock or Clock()
-    settings = {"secret": "secret-for-tests", "ops_key": OPS_KEY} | settings
+    settings = {"secret": "secret-for-tests", "ops_key": OPS_KEY, "token_hours": 1_000_000} | settings
     app = create_app(
         game_of(toml, files),
         Settings(database_url=database_url, **settings),

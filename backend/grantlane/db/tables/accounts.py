@@ -1,1 +1,32 @@
 """Tokens, bans and the other ways to log in."""
+
+from sqlalchemy import ARRAY, BigInteger, Column, Index, LargeBinary, Table, Text, Uuid
+
+from grantlane.db.tables import core  # noqa: F401  (it declares `logins`)
+from grantlane.db.tables.columns import Time, has, key, metadata, per_account
+
+Index("logins_by_account", metadata.tables["logins"].c.account_id)
+
+# The hash is argon2's own string, which names its parameters. A `secret` column is left out of exports.
+per_account("passwords", Column("hash", Text, nullable=False, info={"secret": True}), has("changed_at", Time))
+
+# Shared, since every worker holds all of it. web/standing.py explains the columns.
+Table(
+    "revocations",
+    metadata,
+    key("account_id", Uuid),
+    has("series", BigInteger),
+    has("sessions", ARRAY(BigInteger)),
+    has("sessions_until", ARRAY(Time)),
+    Column("ban_reason", Text),
+    Column("ban_until", Time),
+    has("keep_until", Time),
+    has("changed_at", Time),
+    Index("revocations_by_change", "changed_at"),
+)
+
+# accounts/guesses.py explains the columns.
+Table("login_guesses", metadata, key("key", LargeBinary), has("until", Time), info={"disposable": True})
+
+# Tells the backups whose archives to delete.
+Table("deleted_accounts", metadata, key("account_id", Uuid), has("deleted_at", Time))
