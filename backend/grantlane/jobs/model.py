@@ -13,10 +13,12 @@ async def today(call: Call) -> str | None:
 
 @dataclass(frozen=True)
 class Job:
+    """A `visit` that raises `unavailable` pauses the pass. Anything else that it raises fails its account."""
+
     name: str
     # Gets a call about one account, and the pass's label. After a crash it may be repeated.
     visit: Callable[[Call, str], Awaitable[None]]
-    # Once every account has been visited. The call is about no account.
+    # Once every account has been visited, failed or not, and after each retry. The call is about no account.
     finish: Callable[[Call, str], Awaitable[None]] | None = None
     # The label of the pass that is wanted now, if any. A pass with that label runs once.
     wanted: Callable[[Call], Awaitable[str | None]] = today

@@ -1,0 +1,197 @@
+"""Take one pass from its cursor to its end, and keep one bad account from stopping it."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from datetime import timedelta
+from time import monotonic
+from uuid import UUID
+
+from grantlane.call import NOBODY, Call
+from grantlane.errors import Refusal
+from grantlane.flags.recorder import Recorder
+from grantlane.jobs import queries
+from grantlane.jobs.calls import calling
+from grantlane.jobs.lease import LEAVE_SECONDS, Lease, Lost
+from grantlane.jobs.model import Job
+from grantlane.jobs.pace import Pace, Spending
+from grantlane.jobs.progress import Progress
+from grantlane.web.service import bug
+
+log = logging.getLogger("grantlane")
+
+# Far below the lease, so a holder that stalled learns of its loss before it starts another visit.
+_CHECKPOINT_SECONDS = 2
+# Ids are random, so when this many neighbours fail, the fault is not theirs.
+_STREAK = 10
+# The same, for a pass in which no visit has worked.
+_ALL = 3
+# One death on an account may be chance, or the database going away.
+_DEATHS = 2
+# An outage that has met the same account this often may be that account's alone.
+_PAUSES = 10
+_KEPT = timedelta(days=30)
+
+
+class _Outage(Exception):
+    """No account is to blame."""
+
+
+class Walk:
+    def __init__(self, job: Job, progress: Progress, lease: Lease, pace: Pace) -> None:
+        self._job, self._progress, self._lease, self._pace = job, progress, lease, pace
+        self._new_call = lease.new_call
+        self._pass = (job.name, progress.label)
+        self._spending = Spending(job.name, pace)
+        self._checkpoint_at = monotonic()
+        # Accounts past the cursor that failed. They are blamed once a visit works.
+        self._streak: dict[UUID, str] = {}
+
+    async def run(self) -> None:
+        """Raises Lost, and `unavailable` if not even the pause can be stored."""
+        progress = self._progress
+        if progress.suspect and self._lease.abandoned:
+            progress.deaths += 1
+        await self._checkpoint()
+        try:
+            await self._visit_all()
+            if self._job.finish and (cause := await self._try(self._job.finish, self._pace.finish_seconds)):
+                raise _Outage(f"its last step failed: {cause}")
+        except _Outage as outage:
+            if not progress.pauses:
+                log.warning("The job %s is paused: %s", self._job.name, outage)
+            progress.pause(str(outage), self._new_call().now)
+            await self._checkpoint()
+        except asyncio.CancelledError:
+            progress.suspect = None
+            with suppress(Refusal, Lost, TimeoutError):
+                async with asyncio.timeout(LEAVE_SECONDS):
+                    await self._checkpoint()
+            raise
+        else:
+            await self._end()
+
+    async def _visit_all(self) -> None:
+        progress = self._progress
+        # Naming each account before its visit costs a row, so that is only done where a worker has died.
+        careful = self._lease.abandoned
+        after = progress.cursor or NOBODY
+        while page := await self._page(after):
+            for account in page:
+                started = monotonic()
+                await self._visit(account, careful=careful or progress.is_retry)
+                await self._rest(monotonic() - started)
+                if monotonic() - self._checkpoint_at >= _CHECKPOINT_SECONDS:
+                    await self._checkpoint()
+            await self._checkpoint()
+            after, careful = page[-1], False
+        if len(self._streak) >= _ALL and not progress.visited:
+            raise _Outage(f"every account failed: {self._streak[after]}")
+        await self._blame()
+        await self._checkpoint()
+
+    async def _page(self, after: UUID) -> list[UUID]:
+        with calling(self._new_call) as call:
+            if self._progress.is_retry:
+                rows = await call.db.fetch(queries.FAILURES, *self._pass, after, self._pace.page)
+            else:
+                rows = await call.db.fetch(queries.ACCOUNTS, after, self._pace.page)
+        return [row["account_id"] for row in rows]
+
+    async def _visit(self, account: UUID, *, careful: bool) -> None:
+        progress = self._progress
+        if account == progress.suspect and progress.deaths >= (1 if progress.is_retry else _DEATHS):
+            await self._fail(account, "the worker died during its visit", flagged=True)
+            return
+        if careful and account != progress.suspect:
+            progress.suspect, progress.deaths = account, 0
+            await self._checkpoint()
+        try:
+            cause = await self._try(self._job.visit, self._pace.visit_seconds, account)
+        except _Outage as outage:
+            if progress.pauses < _PAUSES:
+                raise
+            await self._blame()
+            await self._fail(account, f"put off: {outage}", flagged=False)
+            return
+        if cause is None:
+            await self._pass_on(account)
+        elif careful:
+            await self._fail(account, cause, flagged=True)
+        else:
+            self._streak[account] = cause
+            if len(self._streak) >= _STREAK:
+                raise _Outage(f"{_STREAK} accounts in a row failed: {cause}")
+
+    async def _pass_on(self, account: UUID) -> None:
+        await self._blame()
+        if self._progress.is_retry:
+            with calling(self._new_call) as call:
+                self._progress.failed -= await call.db.run(queries.ABSOLVE, *self._pass, account)
+        self._progress.visited += 1
+        self._progress.advance(account)
+
+    async def _try(
+        self, work: Callable[[Call, str], Awaitable[None]], seconds: float, account: UUID = NOBODY
+    ) -> str | None:
+        """Returns why it failed, in words that quote no secret."""
+        with calling(self._new_call, account) as call:
+            try:
+                async with asyncio.timeout(seconds) as limit:
+                    await work(call, self._progress.label)
+            except Refusal as refusal:
+                if refusal.code == "unavailable":
+                    raise _Outage(refusal.detail.removesuffix("; send the same request again")) from None
+                # The facade's word for an account that has been deleted since its page was read.
+                return None if refusal.code == "unauthorized" else f"{refusal.code}: {refusal.detail}"
+            except Exception as error:
+                if limit.expired():
+                    return f"no end after {seconds:g} seconds"
+                bug(f"The job {self._job.name}, at account {account},", error)
+                return f"{type(error).__name__}; the log says where"
+            finally:
+                self._spending.count(call)
+            await call.kept(Recorder).store(call)
+        return None
+
+    async def _blame(self) -> None:
+        streak, self._streak = self._streak, {}
+        for account, cause in streak.items():
+            await self._fail(account, cause, flagged=True)
+
+    async def _fail(self, account: UUID, cause: str, *, flagged: bool) -> None:
+        with calling(self._new_call, account) as call:
+            await call.db.run(queries.FAIL, *self._pass, account, cause, call.now)
+            if flagged:
+                call.flag("job_failed", f"{self._job.name}: {cause}")
+                await call.kept(Recorder).store(call)
+        log.warning("The job %s passed over account %s: %r", self._job.name, account, cause)
+        self._progress.failed += not self._progress.is_retry
+        self._progress.advance(account)
+        await self._checkpoint()
+
+    async def _rest(self, worked: float) -> None:
+        if wait := self._spending.wait():
+            if not self._progress.slowed_seconds:
+                log.warning("The job %s has spent its write budget, and slows down", self._job.name)
+            self._progress.slowed_seconds += wait
+        await self._pace.sleep(wait + min(worked, 1) * self._pace.rest)
+
+    async def _checkpoint(self) -> None:
+        await self._lease.checkpoint(self._progress)
+        self._checkpoint_at = monotonic()
+        with calling(self._new_call) as call:
+            await self._spending.store(call)
+
+    async def _end(self) -> None:
+        progress, name = self._progress, self._job.name
+        with calling(self._new_call) as call:
+            await self._spending.store(call)
+            progress.failed = await call.db.value(queries.COUNT_FAILURES, *self._pass)
+            for row in await call.db.fetch(queries.FORGET_PASSES, name, call.now - _KEPT):
+                await call.db.run(queries.FORGET_FAILURES, name, row["label"])
+        progress.end(call.now)
+        await self._lease.checkpoint(progress, None if progress.failed else call.now)
+        if progress.failed:
+            log.warning("The job %s ended with %d failed accounts", name, progress.failed)
