@@ -14,15 +14,15 @@ from grantlane.save.progress import summary
 _REFUSED_SPACING = timedelta(minutes=1)
 
 
-async def keep(tx: Locked, why: str, head: Head, document: Document) -> None:
-    """All of `document` must be at hand."""
+async def keep(tx: Locked, why: str, head: Head, document: Document) -> int:
+    """All of `document` must be at hand. Returns the copy's id."""
     brief, frame = await offload(
         document.size,
         lambda: (bytes(summary(document, tx.game.save.summary)), frames.compress(document.text())),
     )
     kept = await tx.db.fetch(queries.KEPT, tx.account, tx.realm)
     # The newest copy is never dropped, so an id is never used twice.
-    number = kept[-1]["id"] + 1 if kept else 1
+    number: int = kept[-1]["id"] + 1 if kept else 1
     await tx.db.run(
         queries.KEEP,
         tx.account,
@@ -38,10 +38,16 @@ async def keep(tx: Locked, why: str, head: Head, document: Document) -> None:
         frame,
     )
     sort = thinning.sort_of(why)
-    alike = [row for row in kept if thinning.sort_of(row["why"]) == sort]
-    position = thinning.surplus(sort, [*(row["kept_at"] for row in alike), tx.now], tx.now)
-    if position is not None:
-        await tx.db.run(queries.FORGET, tx.account, tx.realm, [alike[position]["id"]])
+    alike = [row for row in kept if thinning.sort_of(row["why"]) == sort and not row["pinned"]]
+    # Several go at once after copies have been unpinned.
+    dropped = []
+    while (
+        position := thinning.surplus(sort, [*(row["kept_at"] for row in alike), tx.now], tx.now)
+    ) is not None:
+        dropped.append(alike.pop(position)["id"])
+    if dropped:
+        await tx.db.run(queries.FORGET, tx.account, tx.realm, dropped)
+    return number
 
 
 async def keep_stored(tx: Locked, why: str, stored: Stored) -> None:

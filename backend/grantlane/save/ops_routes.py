@@ -1,18 +1,28 @@
 from datetime import datetime
 
 from msgspec import Raw, Struct
+from xxhash import xxh3_128_digest
 
 from grantlane import facade
 from grantlane.call import Call
+from grantlane.document import frames
+from grantlane.document.model import Document
+from grantlane.document.text import Malformed
+from grantlane.document.upload import cut_upload
 from grantlane.errors import Refusal
 from grantlane.facade import keys
-from grantlane.save import history, queries, rewrite
+from grantlane.offload import offload
+from grantlane.save import fence, history, queries, rewrite
+from grantlane.web.bodies import decode
 from grantlane.web.door import door
 from grantlane.web.fields import Count, JsonObject, Key
 
 
 class Version(Struct):
-    """`why` is `timed`, `refused`, or what replaced it: `force`, `shrink`, `dismantle`, `rollback` or `reset`."""
+    """`why` is `timed`, `refused`, `pin`, or what replaced it, such as `force`, `rollback` or `restore`.
+
+    `pin` is the note of its pin, or null if it has none.
+    """
 
     id: int
     ver: int
@@ -21,6 +31,16 @@ class Version(Struct):
     why: str
     bytes: int
     summary: JsonObject
+    pin: str | None
+
+
+class WholeVersion(Version):
+    schema: int
+    data: JsonObject
+
+
+class WhichVersion(Struct):
+    id: Count
 
 
 class History(Struct):
@@ -33,6 +53,14 @@ class Reset(Struct, forbid_unknown_fields=True):
 
 class Rollback(Reset):
     id: Count
+
+
+class Restore(Reset, kw_only=True):
+    schema: Count = 0
+
+
+class UploadedSave(Restore, kw_only=True):
+    data: JsonObject
 
 
 class Rewritten(Struct):
@@ -48,6 +76,21 @@ async def list_history(call: Call) -> History:
     return History([Version(**{**row, "summary": Raw(row["summary"])}) for row in rows])
 
 
+@door("GET", "/api/ops/version", "ops")
+async def read_version(call: Call, query: WhichVersion) -> WholeVersion:
+    """One kept version, with its save byte for byte."""
+    row = await call.db.one(queries.SHOW_VERSION, call.account, call.realm, query.id)
+    if row is None:
+        raise no_such_version(query.id)
+    fields = {**row, "summary": Raw(row["summary"])}
+    frame = fields.pop("frame")
+    return WholeVersion(**fields, data=Raw(await offload(row["bytes"], lambda: frames.decompress(frame))))
+
+
+def no_such_version(number: int) -> Refusal:
+    return Refusal("not_found", f"the realm's history has no version with the id {number}")
+
+
 @door("POST", "/api/ops/rollback", "ops", refusals=("key_reused",))
 async def roll_back(call: Call, body: Rollback) -> Rewritten:
     """Make a kept version the save, under a new `ver`.
@@ -60,8 +103,28 @@ async def roll_back(call: Call, body: Rollback) -> Rewritten:
             return Rewritten(first.ver, first.generation, replayed=True)
         kept = await history.version(tx, body.id)
         if kept is None:
-            raise Refusal("not_found", f"the realm's history has no version with the id {body.id}")
+            raise no_such_version(body.id)
         return await _done(tx, body, digest, await rewrite.replace_save(tx, "rollback", *kept))
+
+
+@door("POST", "/api/ops/restore", "ops", refusals=("key_reused",), upload=UploadedSave)
+async def restore_upload(call: Call, upload: bytes) -> Rewritten:
+    """Make an uploaded save the realm's, as a rollback does with a kept one."""
+
+    def read() -> tuple[Restore, bytes, bytes]:
+        rest, document = cut_upload(upload, "data", call.game.save.parts, Document.empty())
+        fence.check_size(document.size, call.game.limits.save_bytes)
+        body, text = decode(rest, Restore), document.text()
+        return body, text, keys.digest_of("restore", body.schema, xxh3_128_digest(text))
+
+    try:
+        body, text, digest = await offload(len(upload), read)
+    except Malformed as error:
+        raise Refusal("bad_request", str(error)) from None
+    async with facade.locked(call) as tx:
+        if first := await keys.recall(tx, "ops", body.request_id, digest, Rewritten):
+            return Rewritten(first.ver, first.generation, replayed=True)
+        return await _done(tx, body, digest, await rewrite.replace_save(tx, "restore", text, body.schema))
 
 
 @door("POST", "/api/ops/reset", "ops", refusals=("key_reused",))
@@ -83,4 +146,4 @@ async def _done(tx: facade.Locked, body: Reset, digest: bytes, head: facade.Head
     return answer
 
 
-DOORS = [list_history, roll_back, reset]
+DOORS = [list_history, read_version, roll_back, restore_upload, reset]

@@ -13,13 +13,17 @@ _PENDING = is_pending(
 )
 COMMIT, COMMIT_RESHAPED = committing(f"(SELECT count(*) FROM grants g WHERE {_PENDING})")
 
-KEPT = Query(f"SELECT id, why, kept_at FROM save_history WHERE {_REALM} ORDER BY id")
+_WITH_PINS = f"save_history LEFT JOIN save_pins p USING (account_id, realm, id) WHERE {_REALM}"
+
+KEPT = Query(f"SELECT id, why, kept_at, p.at IS NOT NULL AS pinned FROM {_WITH_PINS} ORDER BY id")
 
 LAST_REFUSED = Query(f"SELECT max(kept_at) FROM save_history WHERE {_REALM} AND why = 'refused'")
 
-LIST_VERSIONS = Query(
-    f"SELECT id, ver, saved_at, kept_at, why, size AS bytes, summary FROM save_history WHERE {_REALM} ORDER BY id DESC"
-)
+_VERSION = "id, ver, saved_at, kept_at, why, size AS bytes, summary, p.note AS pin"
+
+LIST_VERSIONS = Query(f"SELECT {_VERSION} FROM {_WITH_PINS} ORDER BY id DESC")
+
+SHOW_VERSION = Query(f"SELECT {_VERSION}, schema, frame FROM {_WITH_PINS} AND id = $3")
 
 READ_VERSION = Query(f"SELECT size, schema, frame FROM save_history WHERE {_REALM} AND id = $3")
 
@@ -32,3 +36,13 @@ KEEP = Query(
 )
 
 FORGET = Query(f"DELETE FROM save_history WHERE {_REALM} AND id = ANY($3)", writes="save_history")
+
+PIN = Query(
+    """
+    INSERT INTO save_pins (account_id, realm, id, note, at) VALUES ($1, $2, $3, $4, $5)
+    ON CONFLICT (account_id, realm, id) DO UPDATE SET note = excluded.note
+    """,
+    writes="save_pins",
+)
+
+UNPIN = Query(f"DELETE FROM save_pins WHERE {_REALM} AND id = $3", writes="save_pins")

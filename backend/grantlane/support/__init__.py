@@ -1,7 +1,8 @@
 """Doors for helping players."""
 
-from grantlane.jobs.model import Job
-from grantlane.web.door import Door
+from grantlane.support import audit, broadcast, compare, find, keys, pins, timeline
 
-DOORS: list[Door] = []
-JOBS: list[Job] = []
+DOORS = [
+    door for feature in (find, timeline, compare, pins, broadcast, keys, audit) for door in feature.DOORS
+]
+JOBS = [broadcast.JOB]

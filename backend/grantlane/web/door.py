@@ -31,6 +31,14 @@ class Door:
     aliases: tuple[str, ...]
     parameters: dict[str, Any]
     answer: Any
+    # An ops door that writes is closed to read-only keys, and audited.
+    writes: bool
+    # For the root key alone.
+    root: bool
+
+    @property
+    def is_ops(self) -> bool:
+        return self.who in ("ops", "ops_any", "ops_all")
 
     @property
     def name(self) -> str:
@@ -53,11 +61,16 @@ def door(
     refusals: tuple[Code, ...] = (),
     upload: type | None = None,
     aliases: tuple[str, ...] = (),
+    reads: bool = False,
+    root: bool = False,
 ) -> Callable[[Handler], Door]:
+    """`reads` marks a POST that writes nothing, and has a body only to keep it out of the URL."""
+
     def declare(handler: Handler) -> Door:
         hints = get_type_hints(handler, include_extras=True)
         answer = hints.pop("return")
         del hints["call"]
-        return Door(method, path, who, handler, refusals, upload, aliases, hints, answer)
+        writes = method != "GET" and not reads
+        return Door(method, path, who, handler, refusals, upload, aliases, hints, answer, writes, root)
 
     return declare

@@ -79,6 +79,8 @@ def _operation(door: Door, schemas: dict[Any, Json]) -> Json:
     codes: list[Code] = ["bad_request", *door.refusals, "rate_limited", "unavailable"]
     codes += ["too_large"] if body else []
     codes += [] if door.who == "anyone" else ["unauthorized"]
+    codes += ["forbidden"] if door.is_ops and (door.writes or door.root) else []
+    codes += [] if door.is_ops else ["banned"]
     codes += ["not_found"] if door.who in ("ops", "ops_any") or door.path_parameters else []
     for status in sorted({STATUS[code] for code in codes}):
         operation["responses"][str(status)] = {

@@ -18,6 +18,7 @@ from grantlane.errors import Refusal
 from grantlane.game.model import Game
 from grantlane.recent import Recent
 from grantlane.settings import Settings
+from grantlane.web import audit, ops_keys
 from grantlane.web.answers import Answer, problem, success
 from grantlane.web.bodies import ENVELOPE_BYTES, Body, decode
 from grantlane.web.door import Door
@@ -112,7 +113,19 @@ class Service:
                 call.now = self._clock()
             else:
                 arguments[name] = scope["path_params"][name]
+        if door.is_ops and door.writes:
+            return await _audited(door, call, arguments)
         return await door.handler(call, **arguments)
+
+
+async def _audited(door: Door, call: Call, arguments: dict[str, Any]) -> object:
+    """The handler's own transactions join this one, so a write and its audit row land together or not at all."""
+    async with call.db.transaction():
+        await ops_keys.hold(call)
+        result = await door.handler(call, **arguments)
+        if not getattr(result, "replayed", False):
+            await audit.record(call, door, arguments)
+        return result
 
 
 def _parse_query(raw: bytes) -> dict[str, str]:

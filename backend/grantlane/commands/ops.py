@@ -1,7 +1,0 @@
-"""`grantlane ops`."""
-
-from grantlane.commands.arguments import Commands
-
-
-def add(commands: Commands) -> None:
-    pass

@@ -1,0 +1,213 @@
+"""Each command, and the door that it opens. An argument is named for the field that it fills."""
+
+import argparse
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+Argument = tuple[tuple[str, ...], dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    # The method, and the path after /api/ops/.
+    door: str
+    help: str
+    arguments: tuple[Argument, ...] = ()
+    # The field that makes a repeat safe.
+    key: str = ""
+    # What it destroys. If it has one, it asks first.
+    warning: str = ""
+
+
+def _arg(*names: str, **settings: Any) -> Argument:
+    return names, settings
+
+
+class _Amounts(argparse.Action):
+    def __call__(
+        self, parser: argparse.ArgumentParser, options: argparse.Namespace, text: Any, _: object = None
+    ) -> None:
+        amounts = getattr(options, self.dest) or {}
+        name, _, amount = text.partition("=")
+        if name in amounts:
+            raise argparse.ArgumentError(self, f"{name!a} is given twice")
+        try:
+            setattr(options, self.dest, amounts | {name: int(amount)})
+        except ValueError:
+            raise argparse.ArgumentError(self, "must look like gold=50") from None
+
+
+def _item(text: str) -> dict[str, str]:
+    return {"id": text}
+
+
+def _json(text: str) -> object:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        raise argparse.ArgumentTypeError("must be JSON") from None
+
+
+_ACCOUNT = _arg("account", metavar="ACCOUNT")
+_REALM = _arg("--realm", help="default: main")
+_PLAYER = (_ACCOUNT, _REALM)
+_ANY_ACCOUNT = _arg("account", nargs="?", metavar="ACCOUNT", help="default: every account")
+_LIMIT = _arg("--limit", type=int, metavar="N")
+_BEFORE = _arg("--before", type=int, metavar="N", help="the last row of the page before")
+_UID = _arg("--uid", help="only this item")
+_VERSION = _arg("id", type=int, metavar="ID", help="from `history`")
+_CURRENCY = _arg("--currency", action=_Amounts, metavar="NAME=AMOUNT", help="repeatable")
+_GIFT = (
+    _arg(
+        "--item", dest="items", action="append", type=_item, metavar="ID", help="from items.csv (repeatable)"
+    ),
+    _CURRENCY,
+    _arg("--extra", type=_json, metavar="JSON", help="the game's own payload"),
+    _arg("--expires-in", type=int, metavar="SECONDS"),
+)
+_ID = "request_id"
+_REPLACES = "This replaces the save, and the running client must open again."
+
+COMMANDS = (
+    Command(
+        "find",
+        "POST find",
+        "find a player",
+        (
+            _arg("by", choices=("account", "device", "email", "steam", "jwt", "payment", "summary")),
+            _arg("value", nargs="?", metavar="VALUE", help="default: read it from standard input"),
+        ),
+    ),
+    Command(
+        "timeline", "GET timeline", "what happened, newest first", (*_PLAYER, _UID, _LIMIT, _arg("--cursor"))
+    ),
+    Command(
+        "flags",
+        "GET flags",
+        "what the server refused or doubted",
+        (_ANY_ACCOUNT, _arg("--kind"), _arg("--days", type=int, metavar="N"), _LIMIT),
+    ),
+    Command(
+        "inv",
+        "GET inv",
+        "items held, on their way and gone",
+        (*_PLAYER, _UID, _LIMIT, _arg("--offset", type=int, metavar="N")),
+    ),
+    Command(
+        "ledger", "GET ledger", "every change to a balance", (*_PLAYER, _arg("--currency"), _BEFORE, _LIMIT)
+    ),
+    Command("parts", "GET parts", "which parts of the save are large", _PLAYER),
+    Command("history", "GET history", "the kept versions of a save", _PLAYER),
+    Command("version", "GET version", "print one kept save", (*_PLAYER, _VERSION)),
+    Command(
+        "compare",
+        "GET compare",
+        "what changed between two versions",
+        (
+            *_PLAYER,
+            _arg("old", type=int, metavar="OLD"),
+            _arg("new", type=int, nargs="?", metavar="NEW", help="default: the current save"),
+            _LIMIT,
+        ),
+    ),
+    Command(
+        "pin",
+        "POST pin",
+        "keep a version until it is unpinned",
+        (
+            *_PLAYER,
+            _arg("id", type=int, nargs="?", metavar="ID", help="default: the current save"),
+            _arg("--note"),
+        ),
+        _ID,
+    ),
+    Command(
+        "unpin",
+        "POST unpin",
+        "let a version go",
+        (*_PLAYER, _VERSION),
+        _ID,
+        "The version may then be dropped.",
+    ),
+    Command(
+        "rollback", "POST rollback", "bring back a kept or refused save", (*_PLAYER, _VERSION), _ID, _REPLACES
+    ),
+    Command(
+        "restore",
+        "POST restore",
+        "replace a save with one from a file",
+        (*_PLAYER, _arg("file", type=Path, metavar="FILE"), _arg("--schema", type=int, metavar="N")),
+        _ID,
+        _REPLACES,
+    ),
+    Command(
+        "reset",
+        "POST reset",
+        "start a realm over",
+        _PLAYER,
+        _ID,
+        "This empties the realm. No rollback brings back its items or its currency.",
+    ),
+    Command("grant", "POST grants", "give items or currency", (*_PLAYER, *_GIFT), "gid"),
+    Command(
+        "revoke",
+        "POST revoke",
+        "take a grant back",
+        (
+            *_PLAYER,
+            _arg("--seq", type=int, metavar="N"),
+            _arg("--gid"),
+            _arg("--keep-currency", action="store_true"),
+        ),
+        _ID,
+        "This kills the grant's items for good.",
+    ),
+    Command(
+        "redeliver", "POST redeliver", "offer a lost item again", (*_PLAYER, _arg("uid", metavar="UID")), _ID
+    ),
+    Command(
+        "broadcast",
+        "POST broadcasts",
+        "grant to everybody, once each",
+        (_REALM, *_GIFT),
+        "gid",
+        "This goes to every account, and cannot be called back.",
+    ),
+    Command(
+        "broadcasts",
+        "GET broadcasts",
+        "how far broadcasts have come",
+        (_arg("gid", nargs="?", metavar="GID"),),
+    ),
+    Command(
+        "payment",
+        "POST payments",
+        "credit a payment that the store has confirmed",
+        (*_PLAYER, _arg("payment_id", metavar="PAYMENT_ID"), _CURRENCY),
+    ),
+    Command(
+        "refund",
+        "POST refunds",
+        "take a payment's currency back",
+        (_arg("payment_id", metavar="PAYMENT_ID"),),
+        warning="This payment can never be credited again.",
+    ),
+    Command("audit", "GET audit", "who wrote what at the ops doors", (_ANY_ACCOUNT, _BEFORE, _LIMIT)),
+    Command("keys", "GET keys", "list the named ops keys"),
+    Command(
+        "add-key",
+        "POST keys",
+        "make an ops key, and show it once",
+        (_arg("name", metavar="NAME"), _arg("access", choices=("read", "full"))),
+    ),
+    Command(
+        "revoke-key",
+        "POST keys/revoke",
+        "revoke an ops key",
+        (_arg("name", metavar="NAME"),),
+        warning="The key stops working at once, and its name cannot be used again.",
+    ),
+)

@@ -1,0 +1,86 @@
+"""Compare two kept versions, or one with the current save."""
+
+from itertools import islice
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from grantlane import facade
+from grantlane.call import Call
+from grantlane.document.cut import cut
+from grantlane.document.model import Document
+from grantlane.document.pointer import spell
+from grantlane.document.text import shield
+from grantlane.errors import printable
+from grantlane.game.model import Game
+from grantlane.inventory import scan
+from grantlane.offload import offload
+from grantlane.save import history
+from grantlane.save.ops_routes import no_such_version
+from grantlane.support.differences import Difference, differences, excerpt
+from grantlane.web.door import door
+from grantlane.web.fields import Count
+
+
+class WhichVersions(Struct):
+    old: Count
+    new: Count | None = None
+    limit: Annotated[int, Meta(ge=1, le=5000)] = 200
+
+
+class MovedItem(Struct):
+    """`state` is JSON text, as in a difference."""
+
+    uid: str
+    place: str
+    state: str
+
+
+class Comparison(Struct):
+    """`more` says that one of the lists was cut at `limit`."""
+
+    changes: list[Difference]
+    came: list[MovedItem]
+    went: list[MovedItem]
+    more: bool
+
+
+@door("GET", "/api/ops/compare", "ops")
+async def compare_versions(call: Call, query: WhichVersions) -> Comparison:
+    """What changed from the version `old` to the version `new`, or to the current save."""
+    old, new = await _text(call, query.old), await _text(call, query.new)
+    call.db.release()
+    return await offload(len(old) + len(new), lambda: _compare(call.game, old, new, query.limit))
+
+
+async def _text(call: Call, number: int | None) -> bytes:
+    if number is None:
+        document = (await facade.read_whole(call)).document or Document.empty()
+        return await offload(document.size, document.text)
+    kept = await history.version(call, number)
+    if kept is None:
+        raise no_such_version(number)
+    return kept[0]
+
+
+def _compare(game: Game, old: bytes, new: bytes, limit: int) -> Comparison:
+    changes = list(islice(differences(old, new), limit + 1))
+    before, after = _items(game, old), _items(game, new)
+    came, went = _only_in(after, before, limit + 1), _only_in(before, after, limit + 1)
+    return Comparison(
+        changes[:limit], came[:limit], went[:limit], max(map(len, (changes, came, went))) > limit
+    )
+
+
+def _items(game: Game, text: bytes) -> dict[str, scan.Sighting]:
+    if game.inventory is None:
+        return {}
+    return scan.census(cut(shield(text), game.save.parts, Document.empty()), game.inventory).new
+
+
+def _only_in(these: dict[str, scan.Sighting], those: dict[str, scan.Sighting], most: int) -> list[MovedItem]:
+    uids = sorted(these.keys() - those.keys() - {scan.UNUSABLE})[:most]
+    return [MovedItem(uid, printable(spell(these[uid].place)), excerpt(these[uid].state)) for uid in uids]
+
+
+DOORS = [compare_versions]

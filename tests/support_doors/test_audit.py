@@ -1,0 +1,69 @@
+import json
+
+from msgspec import Struct
+
+from grantlane.web import audit
+from tests.support.client import key, ok, refused, together
+
+
+def entries(player, **params):
+    return ok(player.ops("audit", **params))["entries"]
+
+
+def test_a_write_is_logged_and_its_replay_a_refusal_and_a_read_are_not(tower, player):
+    body = {"gid": "ticket-1", "currency": {"token": 5}}
+    together(*[lambda: ok(player.ops("grants", body))] * 3)
+    refused(player.ops("grants", {"gid": key(), "currency": {"gold": -1}}), 409, "insufficient_funds")
+    ok(player.ops("inv"))
+    ok(tower.ops("find", {"by": "device", "value": player.device}))
+    [entry] = entries(player)
+    assert ok(tower.ops("audit", limit=1))["entries"] == [entry]
+    assert entry == {
+        "id": entry["id"],
+        "at": tower.clock.now.isoformat().replace("+00:00", "Z"),
+        "actor": "root",
+        "address": "127.0.0.1",
+        "door": "POST /api/ops/grants",
+        "account_id": player.account,
+        "realm": "main",
+        "content": body | {"items": [], "extra": None},
+    }
+
+
+def test_a_write_that_cannot_be_logged_is_undone(serve, own_database_url):
+    api = serve(url=own_database_url)
+    player = api.player()
+    api.sql("ALTER TABLE audit_log ADD CHECK (false)")
+    refused(player.ops("grants", {"gid": key(), "currency": {"gold": 5}}), 500, "internal")
+    assert (player.wallet(), player.pending()) == ({}, [])
+
+
+def test_writes_of_one_instant_all_land_and_are_paged(tower):
+    players = [tower.player() for _ in range(4)]
+    together(*[lambda each=each: [each.gift(gid=str(n)) for n in range(3)] for each in players])
+    for player in players:
+        first = ok(player.ops("audit", limit=2))
+        second = ok(player.ops("audit", limit=2, before=first["entries"][-1]["id"]))
+        assert [each["content"]["gid"] for each in first["entries"] + second["entries"]] == ["2", "1", "0"]
+        assert (first["more"], second["more"]) == (True, False)
+
+
+def test_a_save_and_a_long_field_are_logged_by_their_size(player):
+    ok(player.ops("restore", {"request_id": "r", "data": {"diary": "private"}}))
+    player.gift(extra={"letter": "x" * 5000})
+    gift, restore = entries(player)
+    assert restore["content"] == {"request_id": "r", "data": "(20 bytes)"}
+    assert gift["content"]["extra"] == "(5013 bytes)"
+
+
+def test_a_field_that_is_named_like_a_secret_is_hidden_at_any_depth():
+    class Login(Struct):
+        device_id: str
+
+    class Body(Struct):
+        new_password: str
+        logins: list[Login]
+        reason: str
+
+    content = json.loads(audit._content({"body": Body("hunter2", [Login("d1")], "asked")}))
+    assert content == {"new_password": "(hidden)", "logins": [{"device_id": "(hidden)"}], "reason": "asked"}

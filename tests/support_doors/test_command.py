@@ -1,0 +1,123 @@
+import io
+import json
+
+import pytest
+
+from grantlane.cli import main
+from grantlane.commands.ops.catalog import COMMANDS
+from grantlane.web import audit
+from tests.support.client import key, ok
+from tests.support.server import free_port
+
+HOSTILE = "\x1b]0;owned\x07\x9b2J\u202e\nAsh"
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+@pytest.fixture
+def ops(tower, monkeypatch, capsys):
+    monkeypatch.setenv("GRANTLANE_OPS_KEY", tower.ops_key)
+
+    def run(name, *arguments, status=0):
+        assert main(["ops", name, "--url", tower.url, *map(str, arguments)]) == status, capsys.readouterr()
+        printed = capsys.readouterr()
+        return printed.err if status else printed.out
+
+    return run
+
+
+def test_every_command_names_a_door_and_its_fields(tower):
+    document = tower.http.get("/schema/openapi.json").json()
+    for command in COMMANDS:
+        method, path = command.door.split()
+        operation = document["paths"][f"/api/ops/{path}"][method.lower()]
+        fields = {each["name"] for each in operation["parameters"]}
+        if body := operation.get("requestBody"):
+            name = body["content"]["application/json"]["schema"]["$ref"].rpartition("/")[2]
+            fields |= set(document["components"]["schemas"][name]["properties"])
+        given = {
+            each.get("dest", names[0].lstrip("-").replace("-", "_")) for names, each in command.arguments
+        }
+        assert (given | {command.key}) - {"", "file"} <= fields, command.name
+
+
+def test_a_players_text_reaches_no_terminal_raw(ops, player, monkeypatch):
+    ok(player.save({"heroName": HOSTILE, HOSTILE: 1, "bag": [{"uid": HOSTILE}]}))
+    ok(player.save({"heroName": HOSTILE + "!"}))
+    account = player.account
+    for arguments in (
+        ("find", "account", account),
+        ("history", account),
+        ("timeline", account),
+        ("inv", account),
+        ("compare", account, 1),
+    ):
+        printed = ops(*arguments)
+        assert "owned" in printed and printed.replace("\n", "").isprintable() and "\nAsh" not in printed
+    monkeypatch.setattr("sys.stdout", terminal := Terminal())
+    ops("version", account, 1)
+    assert terminal.getvalue().strip().isprintable()
+    assert json.loads(terminal.getvalue())["heroName"] == HOSTILE
+
+
+def test_a_version_goes_through_a_file_and_back_unchanged(ops, player, tmp_path):
+    save = '{"n":1.50,"name":"é\\ud83d\\/"}'.encode()
+    ok(player.save(save))
+    ok(player.save({"n": 2}))
+    (tmp_path / "save.json").write_text(ops("version", player.account, 1), encoding="utf-8")
+    ops("restore", player.account, tmp_path / "save.json", "--yes")
+    assert player.text() == save
+    (tmp_path / "save.json").write_text('{},"schema":7')
+    assert "save.json" in ops("restore", player.account, tmp_path / "save.json", "--yes", status=1)
+
+
+def test_it_asks_before_it_destroys(ops, player, monkeypatch):
+    ok(player.save({"n": 1}))
+    for answer in (io.StringIO("y\n"), Terminal("\n"), Terminal("no\n")):
+        monkeypatch.setattr("sys.stdin", answer)
+        ops("reset", player.account, status=1)
+    assert player.data() == {"n": 1}
+    monkeypatch.setattr("sys.stdin", Terminal("y\n"))
+    ops("reset", player.account)
+    assert player.data() is None
+
+
+def test_a_failure_names_the_key_that_makes_a_retry_safe(ops, player, monkeypatch):
+    grant = ("grant", player.account, "--currency", "gold=5", "--item", "oak-club")
+    with monkeypatch.context() as broken:
+        broken.setattr(audit, "record", None)
+        retry = ops(*grant, status=1).split()[-1]
+    assert [json.loads(ops(*grant, retry, "--json"))["replayed"] for _ in range(2)] == [False, True]
+    ops(*grant)
+    assert player.wallet() == {"gold": 10}
+
+
+def test_a_device_id_comes_from_standard_input_only(ops, player, monkeypatch):
+    assert player.device not in ops("find", "device", player.device, status=1)
+    monkeypatch.setattr("sys.stdin", io.StringIO(player.device + "\n"))
+    assert player.account in ops("find", "device")
+
+
+def test_a_payment_and_its_refund(ops, player):
+    payment = key()
+    ops("payment", player.account, payment, "--currency", "gems=7")
+    assert player.account in ops("find", "payment", payment)
+    assert "taken: gems=7" in ops("refund", payment, "--yes")
+    assert "POST /api/ops/refunds" in ops("audit", player.account)
+
+
+def test_the_key_comes_from_the_data_folder_and_failures_are_one_line(ops, tower, tmp_path, monkeypatch):
+    monkeypatch.delenv("GRANTLANE_OPS_KEY")
+    assert "GRANTLANE_OPS_KEY" in ops("keys", "--data", tmp_path, status=1)
+    (tmp_path / "ops-key").write_text("wrong\n")
+    assert (
+        ops("keys", "--data", tmp_path, status=1) == "grantlane: unauthorized: this door takes the ops key\n"
+    )
+    (tmp_path / "ops-key").write_text(tower.ops_key + "\n")
+    ops("keys", "--data", tmp_path)
+    assert "cannot reach" in ops(
+        "keys", "--data", tmp_path, "--url", f"http://127.0.0.1:{free_port()}", status=1
+    )

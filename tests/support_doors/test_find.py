@@ -1,0 +1,61 @@
+import pytest
+
+from grantlane.support import find
+from tests.support.client import key, ok, refused
+
+
+def found(api, by, value):
+    accounts, cursor = [], None
+    while True:
+        page = ok(api.ops("find", {"by": by, "value": value, "cursor": cursor}))
+        accounts += [each["account_id"] for each in page["players"]]
+        if not (cursor := page["next"]):
+            return accounts
+
+
+def test_by_account_device_and_payment(serve):
+    log = []
+    api = serve('[save]\nsummary = ["/hero"]\n[currencies.gems]\npremium = true', request_log=log.append)
+    player, payment = api.player(), key()
+    ok(player.save({"hero": "Ash"}))
+    ok(player.ops("payments", {"payment_id": payment, "currency": {"gems": 5}}))
+    for by, value in (("account", player.account), ("device", player.device), ("payment", payment)):
+        [each] = ok(api.ops("find", {"by": by, "value": value}))["players"]
+        assert (each["account_id"], each["realms"][0]["summary"]) == (player.account, {"/hero": "Ash"})
+        assert found(api, by, key()) == []
+    assert log and player.device.encode() not in b"".join(log)
+
+
+def test_a_scan_of_summaries_reaches_every_save_once(serve, own_database_url, monkeypatch):
+    monkeypatch.setattr(find, "SCAN_REALMS", 2)
+    api = serve(url=own_database_url)
+    players = [api.player() for _ in range(6)]
+    saves = [b'{"heroName":"Lady ASH\\ud83d"}', {"heroName": "ashley"}, {"heroName": "Bo", "maxFloor": 12}]
+    saves += [b'{"maxFloor":%b}' % (b"12" * 1000), {"heroName": "Ash"}]
+    for player, save in zip(players, saves, strict=False):
+        ok(player.save(save))
+    ok(players[4].save({"heroName": "Renamed"}))
+    assert found(api, "summary", "Ash") == sorted(each.account for each in players[:2])
+    assert found(api, "summary", "12") == [players[2].account]
+    assert ok(api.ops("find", {"by": "summary", "value": "nobody"}))["next"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        {"by": "account", "value": "7"},
+        {"by": "shoe", "value": "7"},
+        {"by": "summary", "value": ""},
+        {"by": "payment", "value": "\0"},
+        {"by": "summary", "value": "a", "cursor": "é"},
+        {"by": "summary", "value": "a", "cursor": "W10"},
+    ],
+)
+def test_bad_searches(tower, body):
+    refused(tower.ops("find", body), 400, "bad_request")
+
+
+def test_a_game_without_a_summary_says_so(plain):
+    assert (
+        "summary" in refused(plain.ops("find", {"by": "summary", "value": "a"}), 400, "bad_request")["detail"]
+    )
