@@ -47,3 +47,12 @@ def upgrade() -> None:
         )
     """)
     op.execute("CREATE INDEX job_failures_by_pass ON job_failures (job, label, account_id)")
+    op.execute("""
+        CREATE TABLE mirror_sightings (
+            account_id uuid,
+            realm text,
+            epoch text NOT NULL,
+            at timestamptz NOT NULL,
+            PRIMARY KEY (account_id, realm)
+        )
+    """)

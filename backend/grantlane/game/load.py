@@ -14,7 +14,7 @@ from grantlane.game.read_battle import read_battle, read_encounters
 from grantlane.game.read_creatures import read_breed, read_hatch
 from grantlane.game.read_economy import Stores, read_offer, read_reward, read_starter
 from grantlane.game.read_items import read_items
-from grantlane.game.read_rewards import read_currency, read_drop_table, read_payouts
+from grantlane.game.read_rewards import read_currencies, read_drop_table, read_payouts
 from grantlane.game.read_rules import check_rules
 from grantlane.game.read_save import read_inventory, read_limits, read_save
 from grantlane.game.tables import Tables
@@ -65,7 +65,7 @@ def _read_game(root: Node, items: Mapping[str, Item], descriptors: Descriptors, 
     before = len(root.mistakes)
     battle = read_battle(root["battle"])
     caps = battle if len(root.mistakes) == before else None
-    currencies = {name: read_currency(member) for name, member in root["currencies"].named()}
+    currencies = read_currencies(root["currencies"], save)
     drops = {name: read_drop_table(member, descriptors, currencies) for name, member in root["drops"].named()}
     tables = Tables(drops)
     stores = Stores(descriptors, currencies, tables)

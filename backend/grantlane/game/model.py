@@ -84,6 +84,8 @@ class Currency:
     account_wide: bool = False
     # Only a payment credits it. It is always account-wide.
     premium: bool = False
+    # Where the save keeps a copy of the balance, which the reconcile sweep corrects.
+    mirror: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -235,6 +237,10 @@ class Game:
     @cached_property
     def hooks(self) -> Hooks:
         return load_hooks(self.rules_source)
+
+    @cached_property
+    def mirrors(self) -> Mapping[str, Path]:
+        return {name: each.mirror for name, each in self.currencies.items() if each.mirror}
 
     def candidates(self, descriptor: Descriptor) -> list[Item]:
         if descriptor in self._candidates:

@@ -29,7 +29,8 @@ class Stores:
     def account_wide(self, gives: Gives) -> list[str]:
         """The account-wide currencies that it can give, but for premium ones, which are refused where named."""
         names = self.tables.best_case(gives).currency
-        return [name for name in names if self.currencies.get(name) == Currency(account_wide=True)]
+        declared = {name: self.currencies.get(name, Currency()) for name in names}
+        return [name for name, each in declared.items() if each.account_wide and not each.premium]
 
 
 def read_starter(node: Node, stores: Stores) -> Gives | None:

@@ -3,20 +3,38 @@
 import json
 from collections.abc import Iterator, Mapping
 
+from grantlane.document.pointer import leads, spell
 from grantlane.game import bounds
 from grantlane.game.descriptors import Descriptors
 from grantlane.game.mistakes import show
-from grantlane.game.model import MAX_INTEGER, Currency, Descriptor, Drop, DropTable, Payout
+from grantlane.game.model import MAX_INTEGER, Currency, Descriptor, Drop, DropTable, Payout, SaveRules
 from grantlane.game.node import Node
+from grantlane.game.paths import read_path
 
 
-def read_currency(node: Node) -> Currency:
-    node.allow("account_wide", "premium")
+def read_currencies(node: Node, save: SaveRules) -> dict[str, Currency]:
+    currencies = {}
+    taken = {save.ack: "the ack (save.ack)"}
+    for name, member in node.named():
+        currencies[name] = _read_currency(member)
+        if mirror := currencies[name].mirror:
+            if other := next((what for path, what in taken.items() if leads(path, mirror)), None):
+                member["mirror"].refuse(f"{show(spell(mirror))} overlaps {other}")
+            elif len(taken) > bounds.PATHS:
+                member["mirror"].refuse(f"at most {bounds.PATHS:,} currencies can have a mirror")
+            else:
+                taken[mirror] = f"the mirror of {show(name)}"
+    return currencies
+
+
+def _read_currency(node: Node) -> Currency:
+    node.allow("account_wide", "premium", "mirror")
     premium = node["premium"].flag(Currency.premium)
     account_wide = node["account_wide"].flag(premium)
     if premium and not account_wide:
         node["account_wide"].refuse("cannot be false, since a premium currency is always account-wide")
-    return Currency(account_wide=account_wide or premium, premium=premium)
+    mirror = read_path(node["mirror"], single=True)
+    return Currency(account_wide=account_wide or premium, premium=premium, mirror=mirror)
 
 
 def read_price(node: Node) -> dict[str, int]:

@@ -26,6 +26,7 @@ def summary(game: Game) -> list[str]:
     lists = {
         "attrs": [f"{name} ({_TYPE_NAMES[kind]})" for name, kind in columns.items()],
         "currencies": [name + _kind(game, name) for name in sorted(_currencies(game))],
+        "mirrors": [f"{name} at {spell(path)}" for name, path in game.mirrors.items()],
         "prestige": [
             f"{spell(at)} ({count(len(paths), 'path')})" for at, paths in game.save.prestige.items()
         ],

@@ -1,1 +1,1 @@
-"""Bring existing players' saves in."""
+"""Bring in the saves of players that a game already has."""

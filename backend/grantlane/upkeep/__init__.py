@@ -1,5 +1,6 @@
 """Retention, and the reconcile sweep."""
 
 from grantlane.jobs.model import Job
+from grantlane.upkeep import reconcile, retention
 
-JOBS: list[Job] = []
+JOBS = [Job("retention", retention.visit, retention.finish), Job("reconcile", reconcile.visit)]

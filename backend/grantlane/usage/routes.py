@@ -8,6 +8,8 @@ from prometheus_client.core import CounterMetricFamily
 from prometheus_client.registry import Collector
 
 from grantlane.call import Call
+from grantlane.jobs.gauges import Gauges
+from grantlane.jobs.status import statuses
 from grantlane.usage.meter import EVER, KEPT, NO_TABLE, Meter, Total, Totals, stored
 from grantlane.web.answers import Text
 from grantlane.web.door import Door, door
@@ -50,11 +52,14 @@ def doors(meter: Meter) -> list[Door]:
 
     @door("GET", "/metrics", "ops_all", aliases=("/api/ops/metrics",))
     async def metrics(call: Call) -> Text:
-        """The same totals as Prometheus counters, for all workers and servers together."""
+        """The same totals as Prometheus counters, for all workers and servers together, and the jobs' gauges."""
         # Counting this worker's memory instead would make a counter fall when another worker answers.
         await meter.store(call)
         counters = _Counters(await stored(call, EVER, EVER))
-        return Text("text/plain; version=0.0.4", generate_latest(counters).decode())
+        gauges = Gauges(await statuses(call))
+        return Text(
+            "text/plain; version=0.0.4", (generate_latest(counters) + generate_latest(gauges)).decode()
+        )
 
     return [usage, metrics]
 

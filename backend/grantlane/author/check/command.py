@@ -50,6 +50,8 @@ def _findings(game: Game, document: Document) -> Iterator[tuple[str, str, Findin
     for name, group in save.parts.items():
         for path in group:
             yield f"parts.{name}", pointer(path), paths.check_part(document, path)
+    for name, path in game.mirrors.items():
+        yield f"mirror of {name}", pointer(path), paths.check_numbers(document, path)
     if rules := game.inventory:
         for path in rules.bags:
             yield "bag", pointer(path), items.check_bag(document, rules, path)

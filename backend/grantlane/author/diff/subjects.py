@@ -154,7 +154,8 @@ def numbered(labelled: Iterable[tuple[str, T]]) -> Iterator[tuple[str, T]]:
 
 
 def _currency(currency: Currency) -> str:
-    return ("account-wide" if currency.account_wide else "per realm") + ", premium" * currency.premium
+    kind = ("account-wide" if currency.account_wide else "per realm") + ", premium" * currency.premium
+    return f"{kind}, mirrored at {spell(currency.mirror)}" if currency.mirror else kind
 
 
 def _requires(least: Mapping[Path, int | float]) -> dict[str, object]:

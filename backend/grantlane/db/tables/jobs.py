@@ -2,7 +2,7 @@
 
 from sqlalchemy import BigInteger, Column, Double, Index, Integer, Table, Text, Uuid
 
-from grantlane.db.tables.columns import Time, has, key, metadata, per_account
+from grantlane.db.tables.columns import Time, has, key, metadata, per_account, per_realm
 
 Table(
     "jobs",
@@ -47,3 +47,6 @@ per_account(
     has("at", Time),
     Index("job_failures_by_pass", "job", "label", "account_id"),
 ).info["disposable"] = True
+
+# When the reconcile sweep first saw this epoch on a save whose mirror was off. An open stores no time.
+per_realm("mirror_sightings", has("epoch", Text), has("at", Time)).info["disposable"] = True

@@ -1,0 +1,96 @@
+"""The ledger is the truth. Bring the balances in line with it, and then their copies in the saves."""
+
+from datetime import timedelta
+
+from grantlane import facade
+from grantlane.call import Call
+from grantlane.document import patch
+from grantlane.economy.welcome import welcome
+from grantlane.facade import Head, Locked, Stored
+from grantlane.facade.queries import LIST_REALMS
+from grantlane.offload import offload
+from grantlane.save.rewrite import replace_save
+from grantlane.upkeep import mirrors, queries
+from grantlane.wallet import ledger
+from grantlane.wallet.queries import SET_BALANCE
+from grantlane.wallet.rules import totals
+
+# Longer than a sitting, and shorter than the time between two passes.
+_LATELY = timedelta(hours=12)
+
+
+async def visit(call: Call, label: str) -> None:
+    """Each check is first made without a lock, since locking a row writes it."""
+    if await call.db.fetch(queries.WRONG_BALANCES, call.account):
+        async with facade.locked(call) as tx:
+            await _repair_balances(tx)
+    if not call.game.mirrors:
+        return
+    flagged_in = call.realm
+    for row in await call.db.fetch(LIST_REALMS, call.account):
+        call.realm = row["realm"]
+        if not await _is_busy(call) and await _corrections(call, await facade.read_whole(call)):
+            async with facade.locked(call) as tx:
+                if await _correct_save(tx):
+                    flagged_in = call.realm
+    call.realm = flagged_in
+
+
+async def _repair_balances(tx: Locked) -> None:
+    notes = []
+    for realm, currency, balance, total in await tx.db.fetch(queries.WRONG_BALANCES, tx.account):
+        where = f"{currency} in {realm or 'the account'}"
+        if total < 0:
+            tx.flag("ledger_negative", f"the entries of {where} sum to {total}")
+        if balance != (repaired := max(int(total), 0)):
+            await tx.db.run(SET_BALANCE, tx.account, realm, currency, repaired)
+            notes.append(f"{where} from {balance} to {repaired}")
+    if notes:
+        tx.flag("balance_repaired", "; ".join(notes))
+
+
+async def _is_busy(call: Call) -> bool:
+    """Whether a client may be playing, or has yet to hear of a change."""
+    busy = await call.db.value(queries.IS_BUSY, call.account, call.realm, call.now, call.now - _LATELY)
+    return busy is not False
+
+
+async def _corrections(call: Call, stored: Stored) -> list[mirrors.Correction]:
+    document, held = stored.document, totals(await ledger.balances(call))
+    if document is None:
+        return []
+    return await offload(document.size, lambda: mirrors.corrections(call.game, document, held))
+
+
+async def _correct_save(tx: Locked) -> bool:
+    stored = await facade.hold(tx)
+    wrong = [] if await _is_busy(tx) or _is_yet_to_adopt(tx, stored.head) else await _corrections(tx, stored)
+    if not wrong or await _was_opened_lately(tx, stored.head):
+        return False
+    document, operations = stored.document, [each.operation for each in wrong]
+    assert document is not None
+    text = await offload(
+        document.size, lambda: patch.apply_own(document, operations, tx.game.save.parts).text()
+    )
+    # The new `saved_at` would hide the time away that an offline reward has yet to pay for.
+    await welcome(tx, stored.head)
+    head = await replace_save(tx, "reconcile", text, stored.head.schema)
+    await tx.db.run(queries.FORGET_SIGHTING, tx.account, tx.realm)
+    tx.flag("mirror_corrected", f"in ver {head.ver}: {'; '.join(each.note for each in wrong)}")
+    return True
+
+
+def _is_yet_to_adopt(call: Call, head: Head) -> bool:
+    """Only one write may bring the player's own items along, and that one is the player's."""
+    until = call.game.inventory.adopt_until if call.game.inventory else None
+    return head.may_adopt and until is not None and call.now < until
+
+
+async def _was_opened_lately(tx: Locked, head: Head) -> bool:
+    """An open stores no time, but it changes the epoch. So an epoch is as old as its first sighting."""
+    if head.epoch is None:
+        return False
+    if seen_at := await tx.db.value(queries.SIGHTED_AT, tx.account, tx.realm, head.epoch):
+        return bool(tx.now - seen_at < _LATELY)
+    await tx.db.run(queries.SIGHT, tx.account, tx.realm, head.epoch, tx.now)
+    return True
