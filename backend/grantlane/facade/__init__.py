@@ -18,6 +18,7 @@ from grantlane.facade.reading import (
     hold,
     load_base,
     lock_realm,
+    peek,
     read,
     read_head,
     read_whole,
@@ -26,7 +27,7 @@ from grantlane.facade.reading import (
     with_parts,
 )
 from grantlane.facade.stored import Stored
-from grantlane.facade.writing import commit, ensure_realm, set_epoch
+from grantlane.facade.writing import commit, create_realm, ensure_realm, set_epoch
 
 __all__ = [
     "Head",
@@ -34,11 +35,13 @@ __all__ = [
     "Moved",
     "Stored",
     "commit",
+    "create_realm",
     "ensure_realm",
     "hold",
     "load_base",
     "lock_realm",
     "locked",
+    "peek",
     "read",
     "read_head",
     "read_whole",

@@ -33,6 +33,20 @@ class Head(Struct, frozen=True, gc=False):
     # When history last took a timed copy, and of which version.
     kept_at: datetime | None = None
     kept_ver: int = 0
+    # Two numbers for each time the database was lost: the `ver` in the backup, and the account's new floor.
+    lost: list[int] = []
+
+    @property
+    def next_ver(self) -> int:
+        return max([self.ver, *self.lost]) + 1
+
+    @property
+    def next_generation(self) -> int:
+        """A restore keeps the backup's generation, so that no client seems older than it is.
+
+        It is the next reset that leaps over those which the lost database may have begun.
+        """
+        return max([self.generation, *self.lost]) + 1
 
     @property
     def settled_through(self) -> int:

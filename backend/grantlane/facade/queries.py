@@ -8,6 +8,8 @@ _REALM = "account_id = $1 AND realm = $2"
 
 LOCK_ACCOUNT = Query("SELECT true FROM accounts WHERE account_id = $1 FOR UPDATE")
 
+FLOOR = Query("SELECT floor FROM accounts WHERE account_id = $1")
+
 # A statement of its own: one that waited for a lock would pair the new row with the old watermark.
 LOCK_REALM = Query(f"SELECT ver, epoch, saved_at FROM saves WHERE {_REALM} FOR UPDATE")
 

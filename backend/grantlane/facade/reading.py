@@ -49,6 +49,11 @@ async def read_whole(call: Call) -> Stored:
     return await read(call, queries.READ_WHOLE)
 
 
+async def peek(call: Call) -> Stored:
+    """The whole save, from the monolith alone. It repairs nothing, so it suits a read-only transaction."""
+    return await _read(call, queries.READ_WHOLE)
+
+
 async def read_head(call: Call) -> Head | None:
     row = await call.db.one(queries.READ_HEAD, call.account, call.realm)
     return None if row is None else Head(*row)

@@ -23,10 +23,16 @@ async def ensure_realm(tx: Locked) -> Head:
     limit = tx.game.limits.realms
     if len(await tx.db.fetch(queries.LIST_REALMS, tx.account)) >= limit:
         raise Refusal("bad_request", f"an account has at most {limit} realms", limit=limit)
-    head = Head()
+    # A lost database may have had this realm, though its backup did not.
+    floor = await tx.db.value(queries.FLOOR, tx.account)
+    return (await create_realm(tx, Head(lost=[0, floor] if floor else []))).head
+
+
+async def create_realm(tx: Locked, head: Head) -> Stored:
+    """With no save yet."""
     await tx.db.run(queries.CREATE, tx.account, tx.realm, *astuple(head))
     await tx.db.run(queries.SET_WATERMARK, tx.account, tx.realm, head.ver, head.generation)
-    return head
+    return Stored(head, exists=True, base={})
 
 
 async def set_epoch(tx: Locked, epoch: str | None, why: str) -> None:

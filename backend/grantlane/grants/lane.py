@@ -1,12 +1,14 @@
 """Mint a grant, find one by its key, and list those that are pending."""
 
 from base64 import b32encode
+from hmac import compare_digest
 
 import msgspec
 from msgspec import UNSET, Raw
 from msgspec.structs import replace
 
 from grantlane.call import Call
+from grantlane.db.query import Query
 from grantlane.db.session import weigh
 from grantlane.facade import Locked, keys
 from grantlane.grants import hooked, queries
@@ -18,13 +20,37 @@ from grantlane.wallet import ledger
 PAGE_GRANTS = 100
 # A page ends with the grant that takes it past this.
 _PAGE_BYTES = 4_000_000
-# 80 bits: no realm will see two alike, and no client can guess one that is yet to be minted.
-_UID_BYTES = 10
+# A uid is a name and a seal, in base 32. With 60 bits, no realm will see two names alike. The seal shows that
+# this server minted it for this realm, even once the database that recorded that is lost.
+_NAME_LETTERS = 12
+_SEAL_LETTERS = 8
+
+LAST_AND_FLOOR = Query(f"SELECT ({queries.LAST_SEQ.sql}), floor FROM accounts WHERE account_id = $1")
 
 
 async def last_seq(call: Call) -> int:
     """Grants are never deleted, so this only rises."""
-    return await call.db.value(queries.LAST_SEQ, call.account, call.realm) or 0
+    return max(await _last_and_floor(call))
+
+
+async def _last_and_floor(call: Call) -> tuple[int, int]:
+    last, floor = await call.db.one(LAST_AND_FLOOR, call.account, call.realm) or (0, 0)
+    return last or 0, floor
+
+
+def was_minted(call: Call, uid: str) -> bool:
+    """By its seal alone."""
+    if len(uid) != _NAME_LETTERS + _SEAL_LETTERS or not uid.isascii():
+        return False
+    return compare_digest(uid, _sealed(call, uid[:_NAME_LETTERS]))
+
+
+def _sealed(call: Call, name: str) -> str:
+    return name + _letters(call.keyed("seal", name), _SEAL_LETTERS)
+
+
+def _letters(digest: bytes, count: int) -> str:
+    return b32encode(digest[:10]).decode().lower()[:count]
 
 
 async def mint(
@@ -34,17 +60,23 @@ async def mint(
 
     A hook that fails raises `rule_failed` before anything is written.
     """
-    seq = await last_seq(tx) + 1
+    last, floor = await _last_and_floor(tx)
+    seq = max(last, floor) + 1
     origin = {"source": source, "gid": gid, "at": tx.now, **origin}
     entries = Entries(tx)
+    names = [_letters(tx.keyed("uid", source, gid, n), _NAME_LETTERS) for n in range(len(reward.items))]
+    uids = [_sealed(tx, name) for name in names]
+    if floor:  # a lost database may have minted this very grant, and the client brought its items back
+        await entries.load(uids)
     items = []
-    for number, row in enumerate(reward.items):
-        uid = b32encode(tx.keyed("uid", source, gid, number)[:_UID_BYTES]).decode().lower()
+    for uid, row in zip(uids, reward.items, strict=True):
         items.append(
             Item(uid, row.id, row.name, row.lane, row.tier, row.grade, origin, hooked.attrs(tx, row, uid))
         )
-        entries[uid] = Entry.of(items[-1], minted=True)
-        entries[uid].offers, entries[uid].expires_at = [seq], reward.expires_at
+        if uid not in entries:
+            entries[uid] = Entry.of(items[-1], minted=True)
+            entries[uid].expires_at = reward.expires_at
+        entries[uid].offers = [*entries[uid].offers, seq]
     currency = await ledger.move(tx, reward.currency, source, gid)
     await entries.store()
     grant = Grant(

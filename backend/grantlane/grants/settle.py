@@ -25,7 +25,9 @@ async def settle(
     acked = await _take_acks(tx, old, new)
     if rules := tx.game.inventory:
         review = await new_review(tx, new)
-        review.brought_along = brought_along(rules, old, moves, tx.now)
+        had_before = brought_along(rules, old, moves, tx.now)
+        # A sealed uid that the table lacks was minted by a database that has since been lost.
+        review.brought_along = lambda uid: had_before(uid) or lane.was_minted(tx, uid)
         if old.rules == new.rules:
             await compare(tx, entries, review, moves, [*entries, *acked], census)
         else:

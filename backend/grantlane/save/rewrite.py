@@ -44,8 +44,8 @@ async def reset(tx: Locked) -> Head:
     await history.keep_stored(tx, "reset", stored)
     head = replace(
         stored.head,
-        ver=stored.head.ver + 1,
-        generation=stored.head.generation + 1,
+        ver=stored.head.next_ver,
+        generation=stored.head.next_generation,
         saved_at=None,
         schema=0,
         ack_through=0,

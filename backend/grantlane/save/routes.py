@@ -2,7 +2,7 @@ import secrets
 from collections.abc import Awaitable, Callable
 from datetime import datetime
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import asdict
 
 from grantlane import facade
@@ -34,7 +34,14 @@ class Opening(Struct):
     schema: Count = 0
 
 
-class Loaded(Struct):
+class Lost(Struct):
+    """Versions between these two were lost with a database. A copy that is based on one is ahead of the server."""
+
+    after_ver: int
+    before_ver: int
+
+
+class Loaded(Struct, kw_only=True):
     """A new realm has `ver` 0 and `data` null. `write_id` is that of the last save that landed."""
 
     ver: int
@@ -43,10 +50,11 @@ class Loaded(Struct):
     server_time: datetime
     write_id: str | None
     schema: int
+    lost: list[Lost] | UnsetType = UNSET
     data: JsonObjectOrNull
 
 
-class Opened(Loaded):
+class Opened(Loaded, kw_only=True):
     epoch: str
     replayed: bool
 
@@ -118,7 +126,16 @@ async def _loaded(call: Call, stored: Stored) -> Loaded:
     call.db.release()
     head = stored.head
     data = await offload(stored.size, stored.data)
-    return Loaded(head.ver, head.generation, head.saved_at, call.now, head.write_id, head.schema, data)
+    return Loaded(
+        ver=head.ver,
+        generation=head.generation,
+        saved_at=head.saved_at,
+        server_time=call.now,
+        write_id=head.write_id,
+        schema=head.schema,
+        lost=list(map(Lost, head.lost[::2], head.lost[1::2])) or UNSET,
+        data=data,
+    )
 
 
 DOORS = [load, status, save_whole, save_patch]

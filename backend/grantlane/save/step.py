@@ -41,7 +41,7 @@ class Step:
         old = self.stored.head
         return replace(
             old,
-            ver=old.ver + 1,
+            ver=old.next_ver,
             saved_at=call.now,
             ack_through=self.ack.through,
             ack_also=self.ack.also,

@@ -18,7 +18,8 @@ from sqlalchemy import (
 from grantlane.db.tables.columns import Time, has, key, metadata, per_account, per_realm
 
 # Its row is the lock that every write but a plain save takes.
-per_account("accounts", has("created_at", Time))
+# `floor` is above every `ver`, `seq` and generation that a lost database can have issued, or 0 if none was lost.
+per_account("accounts", has("created_at", Time), has("floor", BigInteger))
 
 Table(
     "logins",
@@ -44,6 +45,7 @@ per_realm(
     has("may_adopt", Boolean),
     Column("kept_at", Time),
     has("kept_ver", BigInteger),
+    has("lost", ARRAY(BigInteger)),
     has("ver", BigInteger),
     Column("saved_at", Time),
     Column("write_id", Text),
@@ -176,4 +178,5 @@ Table(
     has("seconds", Double),
     has("rows", BigInteger),
     has("bytes", BigInteger),
+    info={"disposable": True},
 )

@@ -1,0 +1,62 @@
+"""Archives in an S3-compatible bucket. obstore reads the endpoint and the credentials from AWS_* variables."""
+
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import IO
+
+from obstore.exceptions import BaseError
+from obstore.store import S3Store
+
+from grantlane.backup.errors import BackupError
+
+_PART_BYTES = 5 * 1024 * 1024  # the least that S3 takes
+
+
+class Bucket:
+    def __init__(self, url: str) -> None:
+        bucket, _, prefix = url.removeprefix("s3://").partition("/")
+        if not bucket:
+            raise BackupError("GRANTLANE_BACKUP_URL names no bucket; write s3://BUCKET/PREFIX")
+        with _told():
+            self._store = S3Store(
+                bucket,
+                prefix=prefix.strip("/") or None,
+                retry_config={"max_retries": 4, "retry_timeout": timedelta(seconds=30)},
+            )
+
+    async def under(self, folder: str) -> AsyncIterator[tuple[str, int]]:
+        with _told():
+            async for page in self._store.list_async(folder):
+                for each in page:
+                    yield each["path"], each["size"]
+
+    async def get(self, path: str, file: IO[bytes]) -> None:
+        with _told():
+            async for chunk in await self._store.get_async(path):
+                file.write(chunk)
+
+    async def put(self, path: str, file: IO[bytes]) -> None:
+        with _told():
+            first = file.read(_PART_BYTES)
+            if len(first) < _PART_BYTES:
+                await self._store.put_async(path, first)
+            else:
+                file.seek(0)
+                await self._store.put_async(
+                    path, iter(lambda: file.read(_PART_BYTES), b""), max_concurrency=2
+                )
+
+    async def delete(self, path: str) -> None:
+        with _told():
+            await self._store.delete_async(path)
+
+
+@contextmanager
+def _told() -> Iterator[None]:
+    try:
+        yield
+    except BaseError as error:
+        # A bucket's own answer, in XML, can quote the access key and the session token.
+        cause = str(error).partition("\n")[0].partition("<")[0].rstrip(": ")
+        raise BackupError(f"the bucket failed: {cause[:400]}") from None

@@ -1,0 +1,2 @@
+class BackupError(Exception):
+    """Its text is for the operator, and holds no secret."""

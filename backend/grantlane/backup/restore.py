@@ -1,0 +1,138 @@
+"""Put an archive back: all of it where the account is missing, and only its saves where it is not."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Literal
+
+import msgspec
+from msgspec import structs
+
+from grantlane import facade
+from grantlane.backup import archive, queries, tables
+from grantlane.backup.archive import Rows, Save
+from grantlane.backup.names import Name
+from grantlane.backup.shelf import shelf_of
+from grantlane.call import Call
+from grantlane.db.tables import metadata
+from grantlane.document.cut import cut
+from grantlane.document.model import Document
+from grantlane.document.text import shield
+from grantlane.facade import Head, Locked
+from grantlane.offload import offload
+from grantlane.save import rewrite, step
+
+WHY = "restore"
+
+# In case the clock is behind: more writes than an account makes between a backup and a loss.
+_LEAP = 1_000_000
+
+
+@dataclass
+class Outcome:
+    what: Literal["brought back", "rolled back", "unchanged", "deleted"]
+    # The realms whose save was replaced.
+    realms: list[str] = field(default_factory=list)
+    # The tables in which another account has since taken one of its rows, such as a login.
+    taken: set[str] = field(default_factory=set)
+
+
+class _Deleted(Exception):
+    pass
+
+
+async def restore_account(call: Call, name: Name, *, dry_run: bool, only_missing: bool) -> Outcome:
+    assert name.account is not None
+    call = replace(call, account=name.account)
+    async with shelf_of(call).checked(name) as file:
+        if await call.db.value(queries.IS_DELETED, call.account):
+            return Outcome("deleted")
+        records = archive.records(file, name)
+        if await call.db.value(queries.EXISTS, call.account):
+            return Outcome("unchanged") if only_missing else await _roll_back(call, records, dry_run=dry_run)
+        try:
+            return Outcome("brought back") if dry_run else await _bring_back(call, records)
+        except _Deleted:
+            return Outcome("deleted")
+
+
+async def restore_shared(call: Call, name: Name, *, only: str | None = None) -> None:
+    """Add the rows that the database lacks, of every shared table or `only` one."""
+    async with shelf_of(call).checked(name) as file, call.db.transaction():
+        for record in archive.records(file, name):
+            if isinstance(record, Rows) and only in (None, record.table):
+                await _insert(call, record)
+
+
+async def _roll_back(call: Call, records: Iterable[Rows | Save], *, dry_run: bool) -> Outcome:
+    realms = []
+    async with facade.locked(call) as whole:
+        for save in records:
+            if isinstance(save, Rows) or save.data is None:
+                continue
+            tx = Locked(replace(whole, realm=save.realm))
+            await facade.lock_realm(tx)
+            stored = await facade.peek(tx)
+            if bytes(await offload(stored.size, stored.data)) != save.data:
+                realms.append(save.realm)
+                if not dry_run:
+                    await facade.ensure_realm(tx)
+                    await rewrite.replace_save(tx, WHY, save.data, msgspec.convert(save.head, Head).schema)
+    return Outcome("rolled back" if realms else "unchanged", realms)
+
+
+async def _bring_back(call: Call, records: Iterable[Rows | Save]) -> Outcome:
+    outcome = Outcome("brought back")
+    own, rest = _first_of(records)
+    # Milliseconds: more than any realm has counted to, and short enough for engines that keep 14 digits.
+    old_floor = dict(zip(own.columns, own.rows[0], strict=True)).get("floor", 0)
+    floor = max(int(call.now.timestamp() * 1000), old_floor + _LEAP)
+    async with call.db.transaction():
+        if await _insert(call, own):
+            return Outcome("unchanged")  # another restore came first
+        async with facade.locked(call) as tx:
+            if await tx.db.value(queries.IS_DELETED, tx.account):
+                raise _Deleted
+            await tx.db.run(queries.RAISE_FLOOR, tx.account, floor)
+            for record in rest:
+                if isinstance(record, Save):
+                    await _bring_back_realm(Locked(replace(tx, realm=record.realm)), record, floor)
+                elif await _insert(tx, record):
+                    outcome.taken.add(record.table)
+    return outcome
+
+
+def _first_of(records: Iterable[Rows | Save]) -> tuple[Rows, Iterable[Rows | Save]]:
+    rest = iter(records)
+    own = next(rest)
+    assert isinstance(own, Rows) and own.table == tables.ACCOUNTS
+    return own, rest
+
+
+async def _bring_back_realm(tx: Locked, save: Save, floor: int) -> None:
+    """The items came from the same snapshot as the save, so there is nothing to compare or correct."""
+    old = msgspec.convert(save.head, Head)
+    head = structs.replace(old, epoch_why=WHY, lost=[*old.lost, old.ver, floor])
+    stored = await facade.create_realm(tx, head)
+    if head.ver:
+        document = await offload(len(save.data), partial(_cut, tx, save.data)) if save.data else None
+        await step.write(tx, stored, structs.replace(head, ver=floor), document)
+
+
+def _cut(call: Call, text: bytes) -> Document:
+    return cut(shield(text), call.game.save.parts, Document.empty())
+
+
+async def _insert(call: Call, record: Rows) -> int:
+    """Returns how many of an account's rows had their key taken."""
+    table = metadata.tables[record.table]
+    query, taken = queries.insert(table, record.columns), 0
+    if table.name == tables.ACCOUNTS or (
+        tables.home_of(table) == "account" and not tables.is_per_player(table)
+    ):
+        taken = sum([1 - await call.db.run(query, *row) for row in record.rows])
+    else:
+        await call.db.run_each(query, record.rows)
+    if table.autoincrement_column is not None:
+        await call.db.fetch(queries.count_on(table, table.autoincrement_column.name))
+    return taken

@@ -1,0 +1,94 @@
+"""The archives, wherever they are kept."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import IO, Protocol
+from uuid import UUID
+
+from grantlane.backup import archive, names
+from grantlane.backup.errors import BackupError
+from grantlane.backup.folder import Folder
+from grantlane.backup.names import Name
+from grantlane.call import Call
+from grantlane.offload import offload
+
+# JSON commonly shrinks this many times over.
+_RATIO = 10
+
+
+class Store(Protocol):
+    def under(self, folder: str) -> AsyncIterator[tuple[str, int]]:
+        """Paths and sizes, at any depth. Those of one folder come together."""
+
+    async def get(self, path: str, file: IO[bytes]) -> None: ...
+
+    async def put(self, path: str, file: IO[bytes]) -> None:
+        """All of it or none."""
+
+    async def delete(self, path: str) -> None: ...
+
+
+class Shelf:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    async def of(self, account: UUID | None) -> list[Name]:
+        """Oldest first."""
+        found = [names.parse(*each) async for each in self._store.under(names.folder_of(account))]
+        return sorted(filter(None, found))
+
+    async def by_account(self) -> AsyncIterator[list[Name]]:
+        """Each account's archives, oldest first."""
+        group: list[Name] = []
+        async for each in self._store.under(names.ACCOUNTS):
+            if name := names.parse(*each):
+                if group and group[0].account != name.account:
+                    yield sorted(group)
+                    group = []
+                group.append(name)
+        if group:
+            yield sorted(group)
+
+    @asynccontextmanager
+    async def checked(self, name: Name) -> AsyncIterator[IO[bytes]]:
+        """A private copy, so that what is read is what was checked. Raises BackupError."""
+        with archive.scratch() as file:
+            await self._store.get(name.path, file)
+            await offload(name.size * _RATIO, lambda: archive.check(file, name))
+            yield file
+
+    async def verify(self, name: Name) -> None:
+        async with self.checked(name):
+            pass
+
+    async def add(self, name: Name, file: IO[bytes]) -> None:
+        file.seek(0)
+        await self._store.put(name.path, file)
+
+    async def remove(self, name: Name) -> None:
+        await self._store.delete(name.path)
+
+    async def forget(self, account: UUID) -> None:
+        """Its archives, and any draft that a crash left."""
+        for path, _ in [each async for each in self._store.under(names.folder_of(account))]:
+            await self._store.delete(path)
+
+
+def shelf_of(call: Call) -> Shelf:
+    if Shelf not in call.worker:
+        call.worker[Shelf] = Shelf(_store_at(call.settings.backup_url))
+    shelf: Shelf = call.worker[Shelf]
+    return shelf
+
+
+def _store_at(url: str | None) -> Store:
+    if url is None:
+        raise BackupError("backups are off; set GRANTLANE_BACKUP_URL to a folder or to s3://BUCKET/PREFIX")
+    if url.startswith("s3://"):
+        from grantlane.backup.bucket import Bucket  # a server without a bucket need not load obstore
+
+        return Bucket(url)
+    if "://" in url:
+        raise BackupError("GRANTLANE_BACKUP_URL must be a folder, s3://BUCKET/PREFIX or off")
+    return Folder(Path(url))

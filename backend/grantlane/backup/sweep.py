@@ -1,0 +1,70 @@
+"""Write the archives of what changed, and delete those that are no longer needed."""
+
+from collections.abc import AsyncIterator
+from datetime import timedelta
+from uuid import UUID
+
+from grantlane.backup import archive, names, queries, snapshot
+from grantlane.backup.names import Name
+from grantlane.backup.shelf import shelf_of
+from grantlane.call import NOBODY, Call
+from grantlane.db.query import Query
+from grantlane.jobs.model import Job, today
+
+
+async def back_up(call: Call, account: UUID | None) -> Name | None:
+    """Returns the archive, if there was a change to write."""
+    shelf, written = shelf_of(call), None
+    with archive.scratch() as file:
+        writer = archive.Writer(file, account, b"" if account else archive.secret_mark(call))
+        rows = await snapshot.take(call, account, writer)
+        call.db.release()  # a slow bucket must not hold a connection
+        if account and not rows:
+            return None
+        checksum, size = writer.finish()
+        kept = await shelf.of(account)
+        if not kept or (kept[-1].checksum, kept[-1].size) != (checksum, size):
+            # The newest must sort last, even if the clock was set back.
+            at = max(
+                [call.now.replace(microsecond=0), *(name.at + timedelta(seconds=1) for name in kept[-1:])]
+            )
+            written = Name(at, checksum, size, account)
+            await shelf.add(written, file)
+    if expired := names.expired(kept, call.now):
+        await shelf.verify(kept[len(expired)])  # a good archive never makes way for a damaged one
+        for name in expired:
+            await shelf.remove(name)
+    return written
+
+
+async def conclude(call: Call) -> Name | None:
+    """Delete the archives of deleted accounts, and back up the shared tables."""
+    async for account in listed(call, queries.DELETED_AFTER):
+        await shelf_of(call).forget(account)
+    # A server that was started on an empty database must not bury the lost one's archive under its own.
+    if await call.db.one(queries.ACCOUNTS_AFTER, NOBODY) or await call.db.one(queries.DELETED_AFTER, NOBODY):
+        return await back_up(call, None)
+    return None
+
+
+async def listed(call: Call, query: Query) -> AsyncIterator[UUID]:
+    after = NOBODY
+    while page := await call.db.fetch(query, after):
+        call.db.release()
+        for (after,) in page:
+            yield after
+
+
+async def _visit(call: Call, _: str) -> None:
+    await back_up(call, call.account)
+
+
+async def _finish(call: Call, _: str) -> None:
+    await conclude(call)
+
+
+async def _wanted(call: Call) -> str | None:
+    return await today(call) if call.settings.backup_url else None
+
+
+JOB = Job("backup", _visit, _finish, _wanted)
