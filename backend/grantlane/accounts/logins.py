@@ -2,10 +2,13 @@
 
 import unicodedata
 from hashlib import sha256
+from typing import Literal
 from uuid import UUID, uuid4
 
 from grantlane.accounts import queries
 from grantlane.call import Call
+
+Kind = Literal["device", "email", "steam", "jwt", "recovery"]
 
 # A recovery code is base32, which has no 0, 1 or 8, so each can only be a misread letter.
 _AS_PRINTED = str.maketrans("018", "OIB", "-")
@@ -41,6 +44,6 @@ async def account_for(call: Call, kind: str, subject: str) -> UUID:
     return await account_for(call, kind, subject)
 
 
-async def kinds(call: Call) -> list[str]:
+async def kinds(call: Call) -> list[Kind]:
     """One for each of the account's logins, in order."""
     return [row["kind"] for row in await call.db.fetch(queries.LIST_LOGINS, call.account)]

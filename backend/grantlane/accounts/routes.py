@@ -1,32 +1,27 @@
+"""A player's own account, and the list of all the feature's doors."""
+
 from datetime import datetime
-from typing import Annotated
 from uuid import UUID
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
-from grantlane.accounts import logins, queries
+from grantlane.accounts import (
+    auth_routes,
+    erase,
+    link_routes,
+    links,
+    ops_routes,
+    passwords,
+    queries,
+    sessions,
+)
+from grantlane.accounts.export import Export, Page, export
+from grantlane.accounts.logins import Kind
+from grantlane.accounts.model import Done, Owner, RealmInfo
 from grantlane.call import Call
 from grantlane.errors import Refusal
-from grantlane.facade.queries import LIST_REALMS
-from grantlane.web import tokens
 from grantlane.web.door import door
-
-
-class DeviceLogin(Struct):
-    device_id: Annotated[str, Meta(min_length=1, max_length=256, pattern=r"^[^\x00]*$")]
-
-
-class LoggedIn(Struct):
-    token: str
-    account_id: UUID
-
-
-class RealmInfo(Struct):
-    realm: str
-    ver: int
-    generation: int
-    saved_at: datetime | None
-    bytes: int
+from grantlane.web.limits import Buckets
 
 
 class Me(Struct):
@@ -35,27 +30,50 @@ class Me(Struct):
     server_time: datetime
     realms: list[RealmInfo]
     limits: dict[str, int]
+    logins: list[Kind]
 
 
-@door("POST", "/api/auth/device", "anyone")
-async def log_in_by_device(call: Call, body: DeviceLogin) -> LoggedIn:
-    """Log in. A new device id makes a new account.
+class DeleteMe(Owner):
+    """`confirm` is the account's id. An account that has a password must send it, or else its recovery code."""
 
-    Whoever knows the id can log in, so make it random, such as a UUID, and keep it on the device.
-    """
-    call.account = await logins.account_for(call, "device", body.device_id)
-    return LoggedIn(tokens.issue(call.secret, call.account, call.now), call.account)
+    confirm: UUID
+
+
+class _Exports(Buckets):
+    """An export is the dearest read there is."""
+
+    def __init__(self) -> None:
+        super().__init__(rate=1 / 60, burst=10)
 
 
 @door("GET", "/api/me")
 async def me(call: Call) -> Me:
-    """The account, its realms and its limits."""
+    """The account, its realms, its limits and its kinds of login."""
     created_at = await call.db.value(queries.CREATED_AT, call.account)
     if created_at is None:
         raise Refusal("unauthorized", "the account no longer exists; log in again")
-    realms = [RealmInfo(*row) for row in await call.db.fetch(LIST_REALMS, call.account)]
+    realms = await links.realms_of(call, call.account)
     limits = {"save_bytes": call.game.limits.save_bytes, "realms": call.game.limits.realms}
-    return Me(call.account, created_at, call.now, realms, limits)
+    return Me(call.account, created_at, call.now, realms, limits, (await links.listed(call)).logins)
 
 
-DOORS = [log_in_by_device, me]
+@door("GET", "/api/me/export")
+async def export_me(call: Call, query: Page) -> Export:
+    """All that is stored of the account, less its secrets."""
+    if wait := call.kept(_Exports).take(call.account, call.now.timestamp()):
+        raise Refusal("rate_limited", "too many exports of this account", retry_after=wait)
+    async with sessions.locked(call) as tx:
+        return await export(tx, query.after)
+
+
+@door("POST", "/api/me/delete", refusals=("forbidden",))
+async def delete_me(call: Call, body: DeleteMe) -> Done:
+    """Delete the account and its logins, for good."""
+    erase.check_confirmation(call, body.confirm)
+    await passwords.confirm_owner(call, body.password, body.recovery_code)
+    async with sessions.locked(call) as tx:
+        await erase.erase(tx)
+    return Done()
+
+
+DOORS = [*auth_routes.DOORS, me, *link_routes.DOORS, export_me, delete_me, *ops_routes.DOORS]

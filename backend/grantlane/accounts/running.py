@@ -1,11 +1,59 @@
 """What a worker does for accounts between requests."""
 
-from collections.abc import AsyncIterator, Callable
+import asyncio
+import itertools
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from datetime import timedelta
 
+from grantlane.accounts import queries, steam
 from grantlane.call import Call
+from grantlane.errors import Refusal
+from grantlane.web import revocations
+from grantlane.web.service import bug
+
+_POLL_SECONDS = 2
+_POLLS_A_PRUNE = 300
+# Long after the backups have acted on it, even if they were off for a while.
+_DELETIONS_KEPT = timedelta(days=730)
 
 
 @asynccontextmanager
 async def running(new_call: Callable[[], Call]) -> AsyncIterator[None]:
-    yield
+    async def attempt(work: Callable[[Call], Awaitable[None]]) -> None:
+        call = new_call()
+        try:
+            await work(call)
+        except Refusal:
+            pass  # the pool has logged that the database is away
+        except Exception as error:
+            bug("The upkeep of revocations", error)
+        finally:
+            call.db.release()
+
+    async def keep_up() -> None:
+        for turn in itertools.count():
+            await asyncio.sleep(_POLL_SECONDS)
+            await attempt(_poll)
+            if turn % _POLLS_A_PRUNE == _POLLS_A_PRUNE - 1:
+                await attempt(prune)
+
+    # If this fails, the gate loads them before it lets a player in.
+    await attempt(_poll)
+    task = asyncio.create_task(keep_up())
+    try:
+        yield
+    finally:
+        task.cancel()
+        await asyncio.wait([task])
+        await new_call().kept(steam.Connections).close()
+
+
+async def _poll(call: Call) -> None:
+    await call.kept(revocations.Revocations).poll(call)
+
+
+async def prune(call: Call) -> None:
+    await call.db.run(revocations.PRUNE, call.now)
+    await call.db.run(queries.PRUNE_GUESSES, call.now)
+    await call.db.run(queries.PRUNE_DELETIONS, call.now - _DELETIONS_KEPT)

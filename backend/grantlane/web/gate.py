@@ -11,15 +11,18 @@ from grantlane.call import DEFAULT_REALM, NOBODY, Call
 from grantlane.db.query import Query
 from grantlane.errors import Refusal
 from grantlane.game.model import Limits
-from grantlane.web import ops_keys, tokens
+from grantlane.web import addresses, ops_keys, tokens
 from grantlane.web.door import Door, Who
 from grantlane.web.fields import Realm
 from grantlane.web.limits import Buckets
+from grantlane.web.revocations import Revocations
 
 T = TypeVar("T")
 
 _ACCOUNT_EXISTS = Query("SELECT true FROM accounts WHERE account_id = $1")
 _BURST_SECONDS = 5
+# Writes under this path check or make credentials, so they count as logins.
+_OWN_ACCOUNT = "/api/me/"
 
 
 class InRealm(Struct):
@@ -48,12 +51,14 @@ class Gate:
     ) -> None:
         """Fills in the call's account and realm."""
         who, authorization = door.who, headers.get(b"authorization", b"")
-        call.address = address = scope["client"][0] if scope["client"] else ""
+        peer = scope["client"][0] if scope["client"] else ""
+        call.address = addresses.of_client(peer, scope["headers"], call.settings.trusted_proxies)
         if who == "anyone":
-            _limit(self._logins, address, call, "too many logins from this address")
+            self._count_login(call)
         elif who == "player":
-            call.account = tokens.account_of(call.secret, _bearer(authorization))
-            _limit(self._requests, call.account, call, "too many requests from this account")
+            await self._admit_player(call, _bearer(authorization))
+            if door.method == "POST" and door.path.startswith(_OWN_ACCOUNT):
+                self._count_login(call)
             if query:
                 call.realm = read_query(query, InRealm).realm
         else:
@@ -63,6 +68,20 @@ class Gate:
             if target.account == NOBODY or not await call.db.value(_ACCOUNT_EXISTS, target.account):
                 raise Refusal("not_found", f"there is no account {target.account}")
             call.account, call.realm = target.account, target.realm
+
+    async def _admit_player(self, call: Call, bearer: bytes) -> None:
+        token = tokens.read(call.secret, bearer, call.now)
+        revocations = call.kept(Revocations)
+        if not revocations.loaded:
+            await revocations.poll(call, only_to_load=True)
+        call.account = token.account
+        # Before the rate limit, so that a revoked token cannot spend its owner's requests.
+        revocations.check(token, call.now)
+        _limit(self._requests, call.account, call, "too many requests from this account")
+        tokens.shown.set(token)
+
+    def _count_login(self, call: Call) -> None:
+        _limit(self._logins, addresses.limited_as(call.address), call, "too many logins from this address")
 
 
 def read_query(query: dict[str, str], shape: type[T]) -> T:

@@ -1,25 +1,45 @@
-"""Player tokens: `ACCOUNT.ISSUED.SIGNATURE`. They are signed, so checking one reads no table."""
+"""Player tokens: `ACCOUNT.SESSION.SERIES.EXPIRES.SIGNATURE`. They are signed, so checking one reads no table."""
 
 import hmac
 from base64 import urlsafe_b64encode
+from contextvars import ContextVar
 from datetime import datetime
 from hashlib import blake2s
+from typing import NamedTuple
 from uuid import UUID
 
 from grantlane.errors import Refusal
 
 
-def issue(secret: bytes, account: UUID, now: datetime) -> str:
-    claim = f"{account.hex}.{int(now.timestamp())}".encode()
+class Token(NamedTuple):
+    account: UUID
+    # Random at each login. A refresh keeps it, so logging out ends every token that came of that login.
+    session: int
+    # The account's series when the session began. Logging out everywhere starts a later one.
+    series: int
+    # Unix time.
+    expires: int
+
+
+# What the player of the current request showed. The gate sets it.
+shown: ContextVar[Token] = ContextVar("token")
+
+
+def sign(secret: bytes, token: Token) -> str:
+    claim = f"{token.account.hex}.{token.session}.{token.series}.{token.expires}".encode()
     return (claim + b"." + _signature(secret, claim)).decode()
 
 
-def account_of(secret: bytes, token: bytes) -> UUID:
-    claim, _, signature = token.rpartition(b".")
+def read(secret: bytes, text: bytes, now: datetime) -> Token:
+    claim, _, signature = text.rpartition(b".")
     if not hmac.compare_digest(signature, _signature(secret, claim)):
         raise Refusal("unauthorized", "the token is not one that this server issued; log in again")
-    return UUID(claim.partition(b".")[0].decode())
+    account, session, series, expires = claim.decode().split(".")
+    token = Token(UUID(account), int(session), int(series), int(expires))
+    if token.expires <= now.timestamp():
+        raise Refusal("unauthorized", "the token has expired; log in again")
+    return token
 
 
 def _signature(secret: bytes, claim: bytes) -> bytes:
-    return urlsafe_b64encode(blake2s(claim, key=secret, person=b"token").digest()).rstrip(b"=")
+    return urlsafe_b64encode(blake2s(claim, key=secret, person=b"session").digest()).rstrip(b"=")

@@ -1,0 +1,94 @@
+"""What support can do to an account."""
+
+from datetime import datetime
+from typing import Annotated
+from uuid import UUID
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from grantlane import facade
+from grantlane.accounts import erase, links, sessions
+from grantlane.accounts.export import Export, Page, export
+from grantlane.accounts.logins import Kind
+from grantlane.accounts.model import Done, Logins
+from grantlane.call import Call
+from grantlane.errors import Refusal
+from grantlane.web import revocations
+from grantlane.web.door import door
+
+
+class Ban(Struct, forbid_unknown_fields=True):
+    """The player is shown `reason`. Without `until`, the ban is for ever."""
+
+    reason: Annotated[str, Meta(min_length=1, max_length=500, pattern=r"^[^\x00]*$")]
+    until: Annotated[datetime, Meta(tz=True)] | None = None
+
+
+class NoFields(Struct, forbid_unknown_fields=True):
+    pass
+
+
+class UnlinkKind(Struct, forbid_unknown_fields=True):
+    kind: Kind
+
+
+class Deletion(Struct, forbid_unknown_fields=True):
+    """`confirm` is the account's id."""
+
+    confirm: UUID
+
+
+@door("POST", "/api/ops/ban", "ops")
+async def ban(call: Call, body: Ban) -> Done:
+    """Refuse the account at every login and player door. It replaces any earlier ban."""
+    if body.until is not None and not call.now < body.until < revocations.FOR_EVER:
+        raise Refusal("bad_request", "`until` must be in the future, and before the year 9999")
+    return await _set_ban(call, body.reason, body.until)
+
+
+@door("POST", "/api/ops/unban", "ops")
+async def unban(call: Call, body: NoFields) -> Done:
+    """Lift the account's ban, if it has one."""
+    return await _set_ban(call, None, None)
+
+
+async def _set_ban(call: Call, reason: str | None, until: datetime | None) -> Done:
+    async with facade.locked(call) as tx:
+        await revocations.write(tx, replace(await revocations.read(tx), ban_reason=reason, ban_until=until))
+    return Done()
+
+
+@door("POST", "/api/ops/logout", "ops")
+async def log_player_out(call: Call, body: NoFields) -> Done:
+    """Revoke all of the account's tokens. Its logins still work."""
+    async with facade.locked(call) as tx:
+        await sessions.end_all(tx)
+    return Done()
+
+
+@door("POST", "/api/ops/unlink", "ops")
+async def unlink_for_player(call: Call, body: UnlinkKind) -> Logins:
+    """Remove the account's logins of one kind, such as an email whose password is forgotten."""
+    async with facade.locked(call) as tx:
+        await links.remove(tx, body.kind)
+        return await links.listed(tx)
+
+
+@door("GET", "/api/ops/export", "ops")
+async def export_player(call: Call, query: Page) -> Export:
+    """All that is stored of the account, less its secrets."""
+    async with facade.locked(call) as tx:
+        return await export(tx, query.after)
+
+
+@door("POST", "/api/ops/delete", "ops")
+async def delete_player(call: Call, body: Deletion) -> Done:
+    """Delete the account and its logins, for good."""
+    erase.check_confirmation(call, body.confirm)
+    async with facade.locked(call) as tx:
+        await erase.erase(tx)
+    return Done()
+
+
+DOORS = [ban, unban, log_player_out, unlink_for_player, export_player, delete_player]

@@ -1,0 +1,50 @@
+"""Check a password, under the throttle."""
+
+from typing import NamedTuple
+from uuid import UUID
+
+from grantlane.accounts import hashing, logins, queries
+from grantlane.accounts.guesses import Guess
+from grantlane.call import NOBODY, Call
+from grantlane.errors import Refusal
+
+
+class Proof(NamedTuple):
+    account: UUID
+    hash: str
+
+
+async def stored(call: Call, account: UUID) -> str | None:
+    found: str | None = await call.db.value(queries.PASSWORD, account)
+    return found
+
+
+async def prove(call: Call, email: str, password: str) -> Proof | None:
+    """An unknown email costs the same statements and the same hashing as a wrong password."""
+    account = await logins.find(call, "email", email) or NOBODY
+    hashed = await stored(call, account)
+    right = await _is_right(call, logins.normalised("email", email), hashed, password)
+    return Proof(account, hashed) if right and hashed else None
+
+
+async def confirm_owner(call: Call, password: str | None, recovery_code: str | None = None) -> None:
+    """Once an account has a password, a token alone is not enough to take the account away."""
+    hashed = await stored(call, call.account)
+    if hashed is None:
+        return
+    if recovery_code is not None:
+        if await logins.find(call, "recovery", recovery_code) != call.account:
+            raise Refusal("forbidden", "that is not this account's recovery code")
+    elif password is None:
+        raise Refusal("forbidden", "this account has a password, so send it as `password`")
+    elif not await _is_right(call, call.account.hex, hashed, password):
+        raise Refusal("forbidden", "that is not this account's password")
+
+
+async def _is_right(call: Call, target: str, hashed: str | None, password: str) -> bool:
+    guess = Guess(call, target)
+    await guess.charge()
+    if not await hashing.matches(call, hashed, password):
+        return False
+    await guess.was_right()
+    return True

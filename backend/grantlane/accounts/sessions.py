@@ -1,0 +1,73 @@
+"""Issue tokens, and revoke them."""
+
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from datetime import UTC, datetime
+from uuid import UUID
+
+from msgspec import Struct
+
+from grantlane import facade
+from grantlane.call import Call
+from grantlane.facade import Locked
+from grantlane.web import revocations, tokens
+from grantlane.web.tokens import Token
+
+
+class LoggedIn(Struct):
+    token: str
+    account_id: UUID
+    expires_at: datetime
+    # Seconds, for a client whose own clock is wrong.
+    expires_in: int
+
+
+async def start(call: Call, account: UUID) -> LoggedIn:
+    call.account = account
+    standing = await revocations.read(call)
+    standing.check_ban(call.now)
+    return _issue(call, secrets.randbits(63), standing.series)
+
+
+async def refresh(call: Call) -> LoggedIn:
+    """It writes nothing and leaves the old token good, so a lost answer costs nothing."""
+    await _check_afresh(call)
+    token = tokens.shown.get()
+    return _issue(call, token.session, token.series)
+
+
+@asynccontextmanager
+async def locked(call: Call) -> AsyncIterator[Locked]:
+    """The account's lock, for a change that a token revoked a moment ago on another worker must not make."""
+    async with facade.locked(call) as tx:
+        await _check_afresh(tx)
+        yield tx
+
+
+async def end_this(tx: Locked) -> None:
+    token = tokens.shown.get()
+    until = datetime.fromtimestamp(max(token.expires, _expiry(tx)), UTC) + revocations.SKEW
+    standing = await revocations.read(tx)
+    await revocations.write(tx, standing.without_session(token.session, until, tx.now))
+
+
+async def end_all(tx: Locked) -> None:
+    await revocations.write(tx, (await revocations.read(tx)).without_any_session(tx.now))
+
+
+async def _check_afresh(call: Call) -> None:
+    standing = await revocations.read(call)
+    standing.check(tokens.shown.get(), call.now)
+
+
+def _expiry(call: Call) -> int:
+    return int(call.now.timestamp()) + call.settings.token_hours * 3600
+
+
+def _issue(call: Call, session: int, series: int) -> LoggedIn:
+    expires = _expiry(call)
+    token = tokens.sign(call.secret, Token(call.account, session, series, expires))
+    return LoggedIn(
+        token, call.account, datetime.fromtimestamp(expires, UTC), expires - int(call.now.timestamp())
+    )

@@ -1,0 +1,101 @@
+"""The table `revocations`, and a worker's copy of it, by which a token is checked without the database."""
+
+import asyncio
+from datetime import UTC, datetime, timedelta
+from time import monotonic
+from uuid import UUID
+
+from msgspec.structs import astuple, replace
+
+from grantlane.call import Call
+from grantlane.db.query import Query
+from grantlane.settings import LONGEST_TOKEN
+from grantlane.web.standing import Standing
+from grantlane.web.tokens import Token
+
+_COLUMNS = ", ".join(Standing.__struct_fields__)
+
+_READ = Query(f"SELECT {_COLUMNS} FROM revocations WHERE account_id = $1")
+
+# It gives one row even if nothing has changed, for the time.
+_CHANGED_SINCE = Query(f"""
+    SELECT now(), account_id, {_COLUMNS} FROM (SELECT) AS one LEFT JOIN revocations ON changed_at >= $1
+""")
+
+_WRITE = Query(
+    f"""
+    INSERT INTO revocations (account_id, {_COLUMNS})
+    VALUES ($1, $2, $3, $4, $5, $6, $7, greatest(clock_timestamp(), $8::timestamptz + interval '1 microsecond'))
+    ON CONFLICT (account_id) DO UPDATE
+    SET ({_COLUMNS}) = ({", ".join(f"excluded.{name}" for name in Standing.__struct_fields__)})
+    RETURNING changed_at
+    """,
+    writes="revocations",
+)
+
+PRUNE = Query("DELETE FROM revocations WHERE keep_until < $1", writes="revocations")
+
+FOR_EVER = datetime(9999, 1, 1, tzinfo=UTC)
+# Room for servers whose clocks differ.
+SKEW = timedelta(hours=1)
+# A row is stamped before it commits, so each poll looks back this far.
+_OVERLAP = timedelta(seconds=30)
+# Reading it all now and then drops pruned rows, and finds restored ones, which keep their old stamps.
+_RELOAD_SECONDS = 300
+# A worker's own write counts before it commits. If no poll has seen it after this long, it was rolled back.
+_COMMIT_SECONDS = 10
+_PING_SECONDS = 15
+
+
+class Revocations:
+    def __init__(self) -> None:
+        self._polled: dict[UUID, Standing] = {}
+        self._own: dict[UUID, tuple[Standing, float]] = {}
+        self._polled_at: datetime | None = None
+        self._reload_at = 0.0
+        self._polling = asyncio.Lock()
+
+    @property
+    def loaded(self) -> bool:
+        return self._polled_at is not None
+
+    def check(self, token: Token, now: datetime) -> None:
+        standing = self._polled.get(token.account)
+        if self._own and (own := self._own.get(token.account)):
+            standing = own[0] if standing is None or own[0].changed_at > standing.changed_at else standing
+        if standing is not None:
+            standing.check(token, now)
+
+    def note(self, account: UUID, standing: Standing) -> None:
+        self._own[account] = standing, monotonic()
+
+    async def poll(self, call: Call, *, only_to_load: bool = False) -> None:
+        """Raises `unavailable`."""
+        # Connect before queueing, so that requests do not wait in turn for a database that is away.
+        await call.db.ping(_PING_SECONDS)
+        async with self._polling:
+            if only_to_load and self.loaded:
+                return
+            started = monotonic()
+            since = self._polled_at - _OVERLAP if self._polled_at and started < self._reload_at else None
+            rows = await call.db.fetch(_CHANGED_SINCE, since or Standing().changed_at)
+            if since is None:
+                self._polled, self._reload_at = {}, started + _RELOAD_SECONDS
+            self._polled.update({row[1]: Standing(*row[2:]) for row in rows if row[1] is not None})
+            self._polled_at = rows[0][0]
+            self._own = {each: own for each, own in self._own.items() if started - own[1] < _COMMIT_SECONDS}
+
+
+async def read(call: Call) -> Standing:
+    """From the table, not from the worker's copy."""
+    return Standing(*await call.db.one(_READ, call.account) or ())
+
+
+async def write(call: Call, standing: Standing) -> None:
+    """Only under the account's lock, and of a standing that was read under it."""
+    keep_until = call.now + max(LONGEST_TOKEN, timedelta(hours=call.settings.token_hours)) + SKEW
+    if standing.is_banned(call.now):
+        keep_until = max(keep_until, standing.ban_until or FOR_EVER)
+    standing = replace(standing, keep_until=keep_until)
+    changed_at = await call.db.value(_WRITE, call.account, *astuple(standing))
+    call.kept(Revocations).note(call.account, replace(standing, changed_at=changed_at))
