@@ -1,7 +1,6 @@
 """The docs' own examples, against a real `grantlane serve`."""
 
 import os
-import shutil
 import subprocess
 import sys
 
@@ -10,7 +9,7 @@ import pytest
 
 from tests.docs.pages import blocks
 from tests.support.client import Api, ok
-from tests.support.server import running_server
+from tests.support.server import running_server, wait_for
 
 WALK = "A drop survives a crash"
 
@@ -37,17 +36,30 @@ def test_the_readme_walk_prints_what_it_says_each_time(running):
         assert shell(script, PYTHON=sys.executable) == expected
 
 
-@pytest.mark.skipif(not shutil.which("curl"), reason="needs curl")
-def test_the_support_tasks_do_what_they_say(running):
+def test_the_support_tasks_do_what_they_say(running, tmp_path):
     with httpx.Client(base_url=running.url, trust_env=False, timeout=60) as http:
         player = Api(http, running.ops_key, None, None).player()
-        ok(player.save({"maxFloor": 3}))
-        script = "".join(blocks("OPS.md", "Helping a player", "sh"))
-        printed = shell(script, URL=running.url, OPS_KEY=running.ops_key, ACCOUNT=player.account)
-        assert '"code":' not in printed
-        assert [version["why"] for version in player.history()] == ["reset", "rollback", "timed"]
-        assert [(tomb["id"], tomb["reason"]) for tomb in player.inventory()["tombs"]] == [
-            ("oak-club", "reset")
-        ]
-        assert player.wallet() == {"gold": 0}
+        [sword] = player.gift("oak-club")["items"]
+        ok(player.save({"heroName": "Ash", "bag": [sword], "grantAck": {"through": 1}}))
+        # The client drops it, and then each of the three corrections.
+        for seq in range(1, 5):
+            ok(player.save({"heroName": "Ash", "bag": [], "grantAck": {"through": seq}}))
+        script = """
+            cd "$FOLDER"
+            grantlane() {
+                case $2 in rollback|restore|reset|broadcast) set -- "$@" --yes;; esac
+                "$PYTHON" -m grantlane.cli "$@" --url "$URL"
+            }
+        """ + "".join(blocks("OPS.md", "Helping a player", "sh"))
+        where = {"FOLDER": str(tmp_path), "PYTHON": sys.executable, "URL": running.url}
+        printed = shell(
+            script, **where, GRANTLANE_OPS_KEY=running.ops_key, ACCOUNT=player.account, SWORD=sword["uid"]
+        )
+        assert player.account in printed.splitlines()[2]
+        history = player.history()
+        assert [version["why"] for version in history[:3]] == ["reset", "restore", "rollback"]
+        assert history[-1]["pin"] == "ticket 102"
+        assert [tomb["reason"] for tomb in player.inventory()["tombs"]] == ["reset", "reset"]
         assert player.data() is None
+        assert [grant["gid"] for grant in wait_for(player.pending, "the broadcast")] == ["all:outage-1"]
+        assert player.wallet() == {"gold": 100}

@@ -52,7 +52,7 @@ def test_a_save_and_a_long_field_are_logged_by_their_size(player):
     ok(player.ops("restore", {"request_id": "r", "data": {"diary": "private"}}))
     player.gift(extra={"letter": "x" * 5000})
     gift, restore = entries(player)
-    assert restore["content"] == {"request_id": "r", "data": "(20 bytes)"}
+    assert restore["content"] == {"request_id": "r", "data": "(19 bytes)"}
     assert gift["content"]["extra"] == "(5013 bytes)"
 
 

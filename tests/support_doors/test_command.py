@@ -6,7 +6,7 @@ import pytest
 from grantlane.cli import main
 from grantlane.commands.ops.catalog import COMMANDS
 from grantlane.web import audit
-from tests.support.client import key, ok
+from tests.support.client import key, ok, refused
 from tests.support.server import free_port
 
 HOSTILE = "\x1b]0;owned\x07\x9b2J\u202e\nAsh"
@@ -107,6 +107,20 @@ def test_a_payment_and_its_refund(ops, player):
     assert player.account in ops("find", "payment", payment)
     assert "taken: gems=7" in ops("refund", payment, "--yes")
     assert "POST /api/ops/refunds" in ops("audit", player.account)
+
+
+def test_ban_logout_export_and_delete(ops, tower, player):
+    ok(player.save({"heroName": "Ash"}))
+    ops("ban", player.account, "cheating", "--yes")
+    refused(player.request("GET", "/api/save"), 403, "banned")
+    ops("unban", player.account)
+    ops("logout", player.account, "--yes")
+    refused(player.request("GET", "/api/save"), 401, "unauthorized")
+    assert json.loads(ops("export", player.account))["tables"]["saves"][0]["data"] == {"heroName": "Ash"}
+    ops("delete", player.account, "--yes")
+    assert ops("find", "account", player.account) == "players: -\n"
+    logged = json.loads(ops("audit", player.account, "--json"))["entries"]
+    assert [each["door"].rpartition("/")[2] for each in logged] == ["delete", "logout", "unban", "ban"]
 
 
 def test_the_key_comes_from_the_data_folder_and_failures_are_one_line(ops, tower, tmp_path, monkeypatch):

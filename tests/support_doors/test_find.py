@@ -26,6 +26,13 @@ def test_by_account_device_and_payment(serve):
     assert log and player.device.encode() not in b"".join(log)
 
 
+def test_by_email_whatever_its_case(tower):
+    email = f"{key()}@example.com"
+    player = tower.player()
+    ok(player.request("POST", "/api/me/link/email", {"email": email, "password": "a long enough password"}))
+    assert found(tower, "email", email.upper()) == [player.account]
+
+
 def test_a_scan_of_summaries_reaches_every_save_once(serve, own_database_url, monkeypatch):
     monkeypatch.setattr(find, "SCAN_REALMS", 2)
     api = serve(url=own_database_url)

@@ -68,7 +68,7 @@ def _compare(game: Game, old: bytes, new: bytes, limit: int) -> Comparison:
     before, after = _items(game, old), _items(game, new)
     came, went = _only_in(after, before, limit + 1), _only_in(before, after, limit + 1)
     return Comparison(
-        changes[:limit], came[:limit], went[:limit], max(map(len, (changes, came, went))) > limit
+        changes[:limit], came[:limit], went[:limit], max(len(changes), len(came), len(went)) > limit
     )
 
 

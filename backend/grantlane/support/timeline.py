@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from datetime import UTC, datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 from asyncpg import Record
@@ -21,7 +21,6 @@ from grantlane.web.fields import Count, Key
 _LISTED = 20
 
 _Kind = Literal["battle", "grant", "revoke", "ledger", "version", "ack", "tomb", "flag"]
-_Place = tuple[Annotated[datetime, Meta(tz=True)], Annotated[int, Meta(ge=0, le=100)], Count, cursors.Text]
 _LATEST = datetime(9999, 1, 1, tzinfo=UTC)
 _EARLIEST = datetime(1970, 1, 1, tzinfo=UTC)
 
@@ -45,6 +44,13 @@ class Timeline(Struct):
     next: str | None
 
 
+class _Place(NamedTuple):
+    at: Annotated[datetime, Meta(tz=True)]
+    rank: Annotated[int, Meta(ge=0, le=100)]
+    number: Count
+    name: cursors.Text
+
+
 class _Named(Struct):
     uid: str
     id: str | None = None
@@ -56,8 +62,7 @@ async def timeline(call: Call, query: WhichEvents) -> Timeline:
 
     When a grant was acked is not stored. Each grant has its `state`, and the one `ack` event is the stored save's.
     """
-    at, *rest = (_LATEST, 0, 0, "") if query.cursor is None else cursors.read(query.cursor, _Place)
-    assert isinstance(at, datetime)
+    at, *rest = _Place(_LATEST, 0, 0, "") if query.cursor is None else cursors.read(query.cursor, _Place)
     page = (call.account, call.realm, min(max(at, _EARLIEST), _LATEST), *rest, query.limit + 1, query.uid)
     head = await facade.read_head(call) or Head()
     sources: dict[Query, Callable[[Record], Event]] = {
@@ -83,7 +88,7 @@ async def timeline(call: Call, query: WhichEvents) -> Timeline:
 
 
 def _place(row: Record) -> _Place:
-    return row["at"], row["rank"], row["number"], row["name"]
+    return _Place(row["at"], row["rank"], row["number"], row["name"])
 
 
 def _event(kind: _Kind, row: Record, *columns: str, **detail: object) -> Event:

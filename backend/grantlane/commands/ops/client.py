@@ -7,6 +7,7 @@ import os
 import shlex
 import ssl
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -45,8 +46,8 @@ def run(command: Command, options: argparse.Namespace) -> int:
         with _connect(options.url, _key(options.data)) as http:
             if command.warning and not options.yes:
                 _confirm(command, fields, options.url)
-            answer = _find(http, command, fields) if command.name == "find" else _send(http, command, fields)
-        _print(command, answer, as_json=options.json)
+            for answer in _answers(http, command, fields):
+                _print(command, answer, as_json=options.json)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (Failure, OSError, UnicodeError, KeyboardInterrupt) as error:
@@ -100,6 +101,20 @@ def _confirm(command: Command, fields: Fields, url: str) -> None:
     )
     if sys.stdin.readline().strip().lower() not in ("y", "yes"):
         raise Failure("nothing was done")
+
+
+def _answers(http: httpx.Client, command: Command, fields: Fields) -> Iterator[bytes]:
+    if command.name == "find":
+        yield _find(http, command, fields)
+    elif command.name == "delete":
+        yield _send(http, command, fields | {"confirm": fields["account"]})
+    elif command.name == "export":
+        after = 0
+        while after is not None:
+            yield (page := _send(http, command, fields | {"after": after}))
+            after = json.loads(page, parse_int=str, parse_float=str)["next"]
+    else:
+        yield _send(http, command, fields)
 
 
 def _send(http: httpx.Client, command: Command, fields: Fields) -> bytes:
