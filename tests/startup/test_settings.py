@@ -1,14 +1,18 @@
+from ipaddress import ip_network
+from pathlib import Path
+
 import pytest
 
-from grantlane.settings import Settings, SettingsError, read_environment
+from grantlane.settings import Jwt, Settings, SettingsError, Steam, read_environment
 
 KEPT = {"database_url": "postgresql:///game", "secret": "s", "ops_key": "k"}
+DATA = Path("/srv/data")
 
 
 def test_unset_and_empty_variables_give_the_defaults():
     environment = read_environment({"GRANTLANE_SECRET": "", "GRANTLANE_POOL_SIZE": " "})
     assert environment.secret is None
-    assert environment.settings(**KEPT) == Settings(**KEPT)
+    assert environment.settings(**KEPT, data=DATA) == Settings(**KEPT, backup_url="/srv/data/backups")
 
 
 def test_variables_reach_the_settings():
@@ -17,14 +21,35 @@ def test_variables_reach_the_settings():
             "GRANTLANE_POOL_SIZE": "3",
             "GRANTLANE_PGBOUNCER": "True",
             "GRANTLANE_CORS_ORIGINS": "https://Game.example/, capacitor://localhost",
+            "GRANTLANE_BACKUP_URL": "off",
+            "GRANTLANE_TOKEN_HOURS": "2",
+            "GRANTLANE_TRUSTED_PROXIES": "::1, 10.0.0.0/8",
+            "GRANTLANE_STEAM_KEY": "steam",
+            "GRANTLANE_STEAM_APP_ID": "480",
+            "GRANTLANE_STEAM_URL": "http://127.0.0.1:9/",
+            "GRANTLANE_JWT_KEY": "j" * 32,
+            "GRANTLANE_JWT_ALGORITHM": "HS256",
+            "GRANTLANE_JWT_AUDIENCE": "game",
         }
     )
     origins = ("https://game.example", "capacitor://localhost")
-    assert environment.settings(**KEPT) == Settings(**KEPT, pool_size=3, pgbouncer=True, cors_origins=origins)
+    assert environment.settings(**KEPT, data=DATA) == Settings(
+        **KEPT,
+        pool_size=3,
+        pgbouncer=True,
+        cors_origins=origins,
+        token_hours=2,
+        trusted_proxies=(ip_network("::1"), ip_network("10.0.0.0/8")),
+        steam=Steam("steam", 480, url="http://127.0.0.1:9"),
+        jwt=Jwt("j" * 32, "HS256", audience="game"),
+    )
 
 
 def test_secrets_are_not_printed():
-    secrets = dict.fromkeys(["GRANTLANE_SECRET", "GRANTLANE_OPS_KEY"], "hunter2")
+    secrets = dict.fromkeys(
+        ["GRANTLANE_SECRET", "GRANTLANE_OPS_KEY", "GRANTLANE_STEAM_KEY", "GRANTLANE_JWT_KEY"], "hunter2" * 5
+    )
+    secrets |= {"GRANTLANE_STEAM_APP_ID": "480", "GRANTLANE_JWT_ALGORITHM": "HS256"}
     assert "hunter2" not in repr(
         read_environment(secrets | {"GRANTLANE_DATABASE_URL": "postgres://:hunter2@"})
     )
@@ -39,8 +64,20 @@ def test_secrets_are_not_printed():
         ("GRANTLANE_CORS_ORIGINS", "game.example"),
         ("GRANTLANE_CORS_ORIGINS", "https://game.example/play"),
         ("GRANTLANE_SECRET", "\udcff"),
+        ("GRANTLANE_TOKEN_HOURS", "721"),
+        ("GRANTLANE_TRUSTED_PROXIES", "proxy.example"),
+        ("GRANTLANE_STEAM_KEY", "without an app id"),
+        ("GRANTLANE_STEAM_URL", "steam.example"),
+        ("GRANTLANE_JWT_ALGORITHM", "HS256"),
     ],
 )
 def test_a_bad_value_names_its_variable(name, value):
     with pytest.raises(SettingsError, match=name):
         read_environment({name: value})
+
+
+@pytest.mark.parametrize("algorithm", ["none", "HS256", "RS256", "ES256", "EdDSA"])
+def test_a_jwt_key_that_does_not_suit_its_algorithm_is_refused_unseen(algorithm):
+    with pytest.raises(SettingsError, match="GRANTLANE_JWT_") as refusal:
+        read_environment({"GRANTLANE_JWT_KEY": "hunter2", "GRANTLANE_JWT_ALGORITHM": algorithm})
+    assert "hunter2" not in str(refusal.value)

@@ -78,4 +78,8 @@ RECORD_DELETION = Query(
     writes="deleted_accounts",
 )
 
+DELETED_SINCE = Query("SELECT account_id FROM deleted_accounts WHERE deleted_at >= $1")
+
+ERASE_FLAGS = Query("DELETE FROM flags WHERE account_id = ANY($1)", writes="flags")
+
 PRUNE_DELETIONS = Query("DELETE FROM deleted_accounts WHERE deleted_at < $1", writes="deleted_accounts")

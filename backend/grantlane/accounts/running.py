@@ -57,3 +57,6 @@ async def prune(call: Call) -> None:
     await call.db.run(revocations.PRUNE, call.now)
     await call.db.run(queries.PRUNE_GUESSES, call.now)
     await call.db.run(queries.PRUNE_DELETIONS, call.now - _DELETIONS_KEPT)
+    # A request that raced a deletion is refused, and the flag of a refusal takes no lock.
+    if deleted := await call.db.fetch(queries.DELETED_SINCE, call.now - timedelta(days=1)):
+        await call.db.run(queries.ERASE_FLAGS, [row[0] for row in deleted])
