@@ -60,7 +60,7 @@ def insert(table: Table, columns: tuple[str, ...]) -> Query:
     return Query(
         f'INSERT INTO "{table.name}" ({_listed(columns)}) {own_numbers} VALUES ({_places(len(columns), 1)})'
         " ON CONFLICT DO NOTHING",
-        writes=table.name,
+        writes=str(table.name),
     )
 
 

@@ -42,7 +42,7 @@ async def _add_rows(call: Call, table: Table, writer: Writer, *account: UUID) ->
     while page := await call.db.fetch(
         queries.page(table, of_account=bool(account), first=not after), *account, *after
     ):
-        rows = Rows(table.name, tuple(page[0].keys()), list(map(tuple, page)))
+        rows = Rows(str(table.name), tuple(page[0].keys()), list(map(tuple, page)))
         await offload(weigh(rows.rows), partial(writer.add, rows))
         count += len(page)
         if len(page) < queries.PAGE_ROWS:

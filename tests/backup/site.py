@@ -1,0 +1,58 @@
+"""A server on a database of its own, and the backup commands' work on the same clock."""
+
+import asyncio
+from pathlib import Path
+from uuid import UUID
+
+from grantlane.app import create_service
+from grantlane.backup import actions
+from grantlane.db.tables import metadata
+from grantlane.settings import Settings
+from tests.inventory.games import game
+from tests.support.app import OPS_KEY, game_of
+
+GAME = game("server")
+
+
+class Site:
+    def __init__(self, api, backup_url):
+        self.api, self.backup_url, self.secret = api, backup_url, "secret-for-tests"
+
+    def do(self, work, *arguments, **options):
+        async def run():
+            settings = Settings(
+                database_url=self.api.database_url,
+                secret=self.secret,
+                ops_key=OPS_KEY,
+                backup_url=self.backup_url,
+            )
+            service = create_service(game_of(GAME), settings, clock=self.api.clock)
+            try:
+                return await work(service, *arguments, **options)
+            finally:
+                await service.pool.close()
+
+        return asyncio.run(run())
+
+    def back_up(self):
+        assert self.do(actions.run) == 0
+
+    def restore(self, player=None, at=None, *, dry_run=False, only_missing=False):
+        account = player and UUID(player.account)
+        return self.do(actions.restore, account, at, dry_run=dry_run, only_missing=only_missing)
+
+    def files(self, player=None):
+        folder = f"accounts/{player.account}" if player else "shared"
+        return sorted(Path(self.backup_url, folder).glob("*"))
+
+    def dump(self):
+        """Every row that is not disposable, as text, by table."""
+        kept = [name for name, table in metadata.tables.items() if not table.info.get("disposable")]
+        rows = self.api.sql(" UNION ALL ".join(f"SELECT '{name}', t::text FROM {name} t" for name in kept))
+        return {name: sorted(text for table, text in rows if table == name) for name in kept}
+
+    def lose_database(self):
+        """The disaster probe deletes a real one."""
+        deletes = "".join(f"DELETE FROM {name};" for name in metadata.tables)
+        self.api.sql(f"DO $$ BEGIN {deletes} END $$")
+        self.api.clock.advance(hours=1)

@@ -1,0 +1,44 @@
+import os
+from random import Random
+from uuid import UUID
+
+import pytest
+
+from grantlane.backup import actions
+from grantlane.backup.errors import BackupError
+from tests.support.client import ok
+from tests.support.seaweed import BUCKET, seaweed
+
+
+def test_a_bucket_does_what_a_folder_does(site, api, monkeypatch, capsys):
+    site.backup_url = f"s3://{BUCKET}/some/prefix"
+    small, large = api.player(), api.player()
+    ok(small.save({"day": 1}))
+    # With its copy in history, this goes up in several parts.
+    big = {"noise": Random(1).randbytes(3_000_000).hex()}
+    ok(large.save(big))
+    with seaweed() as variables:
+        for name in [
+            name for name in os.environ if name.startswith("AWS_") or name.lower().endswith("_proxy")
+        ]:
+            monkeypatch.delenv(name)
+        for name, value in variables.items():
+            monkeypatch.setenv(name, value)
+        site.back_up()
+        ok(small.save({"day": 2}))
+        site.back_up()
+        assert "1 unchanged, 1 written" in capsys.readouterr().out
+        api.clock.advance(days=31)
+        site.back_up()
+        capsys.readouterr()
+        site.do(actions.show, UUID(small.account))
+        assert len(capsys.readouterr().out.splitlines()) == 1
+
+        site.lose_database()
+        assert site.restore() == 0
+        assert (api.player(small.device).data(), api.player(large.device).data()) == ({"day": 2}, big)
+
+        monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "a-wrong-key")
+        with pytest.raises(BackupError, match=r"the bucket failed.*403") as failure:
+            site.do(actions.verify, None)
+        assert variables["AWS_ACCESS_KEY_ID"] not in str(failure.value)

@@ -1,0 +1,130 @@
+from uuid import UUID
+
+import pytest
+
+from grantlane.backup import JOBS, actions, archive, snapshot
+from grantlane.backup.errors import BackupError
+from tests.inventory.games import ack, holding
+from tests.support.client import ok
+
+
+def test_an_archive_is_written_only_after_a_change(site, api):
+    idle, busy = api.player(), api.player()
+    for player in (idle, busy):
+        ok(player.save({"day": 1}))
+    site.back_up()
+    api.clock.advance(days=1)
+    ok(busy.save({"day": 2}))
+    site.back_up()
+    assert [len(site.files(each)) for each in (idle, busy, None)] == [1, 2, 1]
+
+
+def test_only_the_owner_can_read_an_archive(site, api):
+    player = api.player()
+    site.back_up()
+    (file,) = site.files(player)
+    assert [path.stat().st_mode & 0o077 for path in (file, *file.parents[:3])] == [0] * 4
+
+
+def test_play_goes_on_during_a_snapshot_and_stays_out_of_it(site, api):
+    player = api.player()
+    items = holding(player, "oak-club")
+    seen = []
+
+    class Playing:
+        def add(self, record):
+            if not seen:
+                ok(player.save({"bag": items + player.gift("oak-club")["items"], **ack(2)}))
+            seen.append(record)
+
+    async def take(service):
+        call = service.call()
+        await snapshot.take(call, UUID(player.account), Playing())
+        call.db.release()
+
+    site.do(take)
+    counts = {each.table: len(each.rows) for each in seen if isinstance(each, archive.Rows)}
+    assert (counts["grants"], counts["items"], seen[-1].head["ver"], player.ver) == (1, 1, 1, 2)
+
+
+def test_retention_keeps_thirty_days_and_always_the_last(site, api):
+    player = api.player()
+    for day in range(3):
+        ok(player.save({"day": day}))
+        site.back_up()
+        api.clock.advance(days=10)
+    first, second, third = site.files(player)
+    site.back_up()
+    assert site.files(player) == [first, second, third]
+    api.clock.advance(days=10)
+    site.back_up()
+    assert site.files(player) == [second, third]
+    api.clock.advance(days=1000)
+    site.back_up()
+    assert site.files(player) == [third]
+
+
+def test_a_good_archive_does_not_make_way_for_a_damaged_one(site, api, capsys):
+    player = api.player()
+    for day in range(2):
+        ok(player.save({"day": day}))
+        site.back_up()
+    files = site.files(player)
+    files[1].write_bytes(bytes(files[1].stat().st_size))
+    api.clock.advance(days=40)
+    assert site.do(actions.run) == 1
+    assert site.files(player) == files and "is damaged" in capsys.readouterr().err
+
+
+def test_a_deleted_account_loses_its_archives_and_never_returns(site, api, capsys):
+    gone, staying = api.player(), api.player()
+    api.sql("INSERT INTO payments VALUES ('paid', $1, 'main', '{}', now())", gone.account)
+    site.back_up()
+    then, (file,) = api.clock.now, site.files(gone)
+    content = file.read_bytes()
+    api.clock.advance(days=1)
+    api.sql("DELETE FROM accounts WHERE account_id = $1", gone.account)
+    api.sql("INSERT INTO deleted_accounts VALUES ($1, now())", gone.account)
+    assert site.restore(gone) == 1
+    site.back_up()
+    assert not file.parent.exists()
+
+    file.parent.mkdir()
+    file.write_bytes(content)  # as from a copy kept elsewhere
+    site.lose_database()
+    for dry_run in (True, False):
+        capsys.readouterr()
+        site.restore(at=then, dry_run=dry_run)
+        assert "1 brought back, 1 deleted" in capsys.readouterr().out
+    assert api.sql("SELECT account_id::text FROM accounts") == [(staying.account,)]
+    site.restore()
+    assert api.sql("SELECT payment_id FROM payments") == [("paid",)]
+
+
+def test_a_sweep_of_an_empty_database_leaves_the_archives_alone(site, api):
+    player = api.player()
+    api.sql("INSERT INTO deleted_accounts VALUES (gen_random_uuid(), now())")
+    site.back_up()
+    before = site.files(player), site.files()
+    site.lose_database()
+    api.clock.advance(days=100)
+    site.back_up()
+    assert (site.files(player), site.files()) == before
+
+
+def test_the_job_sweeps_unless_backups_are_off(site, api):
+    player, (job,) = api.player(), JOBS
+
+    async def one_pass(service):
+        call, about = service.call(), service.call()
+        about.account = UUID(player.account)
+        if label := await job.wanted(call):
+            await job.visit(about, label)
+            await job.finish(call, label)
+        return label
+
+    assert site.do(one_pass) and len(site.files(player)) == len(site.files()) == 1
+    site.backup_url = None
+    assert site.do(one_pass) is None
+    with pytest.raises(BackupError, match="backups are off"):
+        site.back_up()

@@ -1,0 +1,96 @@
+"""A real S3-compatible server on loopback: SeaweedFS, from conda-forge."""
+
+import fcntl
+import json
+import secrets
+import signal
+import subprocess
+import sys
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+
+from grantlane.db.embedded.children import on_parent_death
+from grantlane.db.embedded.files import make_folder, opened
+from grantlane.db.embedded.install import shared_prefix
+from tests.support.server import free_port, wait_for
+
+BUCKET = "saves"
+
+
+def cached_program():
+    prefix = shared_prefix().with_name("seaweedfs")
+    make_folder(prefix.parent, 0o755)
+    with opened(prefix.with_name("seaweedfs.lock")) as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (prefix / "installed").exists():
+            with tempfile.TemporaryDirectory(prefix="download-", dir=prefix.parent) as cache:
+                module = "grantlane.db.embedded.download"
+                subprocess.run([sys.executable, "-m", module, prefix, cache, "seaweedfs"], check=True)
+            (prefix / "installed").touch()
+    return prefix / "bin" / "weed"
+
+
+@contextmanager
+def seaweed():
+    """Yield the AWS_* variables that reach BUCKET. With them, no client looks for credentials elsewhere."""
+    ports = set()
+    while len(ports) < 8:
+        ports.add(free_port())
+    roles = [f"{role}.port{kind}" for role in ("master", "volume", "filer", "s3") for kind in ("", ".grpc")]
+    port = dict(zip(roles, ports, strict=True))
+    keys = {"accessKey": secrets.token_hex(8), "secretKey": secrets.token_hex(16)}
+    with tempfile.TemporaryDirectory(prefix="grantlane-test-") as folder:
+        identity = {"name": "tests", "credentials": [keys], "actions": ["Admin", "Read", "Write", "List"]}
+        Path(folder, "s3.json").write_text(json.dumps({"identities": [identity]}))
+        options = {
+            **port,
+            "ip": "127.0.0.1",
+            "ip.bind": "127.0.0.1",
+            "s3.ip.bind": "127.0.0.1",
+            "master.telemetry": "false",
+            "master.peers": "none",  # so it waits for no election
+            "master.volumeSizeLimitMB": 64,
+            "volume.max": 20,
+            "dir": folder,
+            "s3": "true",
+            "s3.config": f"{folder}/s3.json",
+            "s3.port.iceberg": 0,
+            "s3.localSocket": f"{folder}/s3.sock",
+            "filer.localSocket": f"{folder}/filer.sock",
+        }
+        log = Path(folder, "log")
+        with log.open("wb") as out:
+            process = subprocess.Popen(
+                [cached_program(), "server", *(f"-{name}={value}" for name, value in options.items())],
+                cwd=folder,
+                env={"HOME": folder, "TMPDIR": folder},
+                stdout=out,
+                stderr=out,
+                preexec_fn=on_parent_death(signal.SIGKILL),
+            )
+        endpoint = f"http://127.0.0.1:{port['s3.port']}"
+
+        def has_bucket():
+            assert process.poll() is None, log.read_text()[-2000:]
+            try:
+                httpx.get(endpoint, trust_env=False, verify=False)
+                filer = f"http://127.0.0.1:{port['filer.port']}"
+                return httpx.post(f"{filer}/buckets/{BUCKET}/", trust_env=False, verify=False).is_success
+            except httpx.TransportError:
+                return False
+
+        try:
+            wait_for(has_bucket, "SeaweedFS", seconds=120)
+            yield {
+                "AWS_ENDPOINT_URL": endpoint,
+                "AWS_ALLOW_HTTP": "true",
+                "AWS_REGION": "us-east-1",
+                "AWS_ACCESS_KEY_ID": keys["accessKey"],
+                "AWS_SECRET_ACCESS_KEY": keys["secretKey"],
+            }
+        finally:
+            process.kill()
+            process.wait()

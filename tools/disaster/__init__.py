@@ -1,0 +1,1 @@
+"""Lose the database, and see what the backups bring back."""

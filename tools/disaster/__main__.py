@@ -1,0 +1,31 @@
+"""`python -m tools.disaster [--rates N]`. It starts its own PostgreSQL and server, on loopback."""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+from tools.disaster import rates, story
+from tools.disaster.site import Site
+from tools.probes.checks import Checks
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m tools.disaster", description=__doc__)
+    parser.add_argument("--rates", type=int, metavar="N", help="time a backup and a restore of N accounts")
+    options = parser.parse_args()
+    if options.rates is not None and not 1 <= options.rates <= 1_000_000:
+        parser.error("--rates must be from 1 to 1000000")
+    checks = Checks()
+    with tempfile.TemporaryDirectory(prefix="grantlane-disaster-") as folder:
+        site = Site(Path(folder))
+        if options.rates:
+            rates.measure(site, checks, options.rates)
+        else:
+            story.play(site, checks)
+    print(f"disaster {checks.passed}/{checks.total}")
+    return 0 if checks.passed == checks.total else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,95 @@
+"""A deployment in a folder, driven by the commands that an operator would type."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import httpx
+import psutil
+
+from grantlane.db.embedded.children import on_parent_death
+from grantlane.db.embedded.install import install, shared_prefix
+from tools.probes.api import Api, Unexpected
+
+_GRANTLANE = (sys.executable, "-m", "grantlane.cli")
+_PATIENCE_SECONDS = 120
+
+
+class Ran(NamedTuple):
+    status: int
+    output: str
+    seconds: float
+    peak_bytes: int
+
+
+class Site:
+    def __init__(self, folder: Path) -> None:
+        self.data = folder / "data"
+        self.programs = Path(os.environ.get("GRANTLANE_POSTGRES_BIN") or install(shared_prefix()))
+        self._folder = folder
+        # The developer's own database and bucket must stay out of this.
+        self._env = {name: value for name, value in os.environ.items() if not name.startswith("GRANTLANE_")}
+        self._env["GRANTLANE_POSTGRES_BIN"] = str(self.programs)
+
+    @contextmanager
+    def serving(self) -> Iterator[Api]:
+        """With backups off, so that the only archives are those which the probe asks for."""
+        with socket.socket() as spare:
+            spare.bind(("127.0.0.1", 0))
+            port = spare.getsockname()[1]
+        with (
+            self._started("serve", "--port", str(port), GRANTLANE_BACKUP_URL="off") as (server, log),
+            httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60) as http,
+        ):
+            deadline = time.monotonic() + _PATIENCE_SECONDS
+            while not _is_healthy(http):
+                if server.poll() is not None or time.monotonic() > deadline:
+                    raise Unexpected(f"the server did not start:\n{log.read_text()}")
+                time.sleep(0.05)
+            yield Api(http, (self.data / "ops-key").read_text().strip())
+
+    def backup(self, *arguments: str) -> Ran:
+        started, peak = time.monotonic(), 0
+        with self._started("backup", *arguments) as (command, log):
+            watched = psutil.Process(command.pid)
+            while command.poll() is None:
+                with suppress(psutil.NoSuchProcess):
+                    peak = max(peak, watched.memory_info().rss)
+                time.sleep(0.02)
+        return Ran(command.returncode, log.read_text().strip(), time.monotonic() - started, peak)
+
+    def lose_database(self) -> None:
+        shutil.rmtree(self.data / "postgres")
+
+    @contextmanager
+    def _started(self, *arguments: str, **env: str) -> Iterator[tuple["subprocess.Popen[bytes]", Path]]:
+        log = self._folder / f"{arguments[0]}.log"
+        with log.open("wb") as out:
+            process = subprocess.Popen(
+                [*_GRANTLANE, *arguments, "--data", self.data],
+                env=self._env | env,
+                stdin=subprocess.DEVNULL,
+                stdout=out,
+                stderr=out,
+                preexec_fn=on_parent_death(signal.SIGTERM),
+            )
+        try:
+            yield process, log
+        finally:
+            process.terminate()
+            process.wait(_PATIENCE_SECONDS)
+
+
+def _is_healthy(http: httpx.Client) -> bool:
+    try:
+        return http.get("/healthz").status_code == 200
+    except httpx.TransportError:
+        return False
