@@ -13,11 +13,11 @@ from grantlane.errors import Refusal
 from grantlane.flags.recorder import Recorder
 from grantlane.jobs import queries
 from grantlane.jobs.calls import calling
+from grantlane.jobs.causes import Outage, cause_of
 from grantlane.jobs.lease import LEAVE_SECONDS, Lease, Lost
 from grantlane.jobs.model import Job
 from grantlane.jobs.pace import Pace, Spending
 from grantlane.jobs.progress import Progress
-from grantlane.web.service import bug
 
 log = logging.getLogger("grantlane")
 
@@ -34,10 +34,6 @@ _PAUSES = 10
 _KEPT = timedelta(days=30)
 
 
-class _Outage(Exception):
-    """No account is to blame."""
-
-
 class Walk:
     def __init__(self, job: Job, progress: Progress, lease: Lease, pace: Pace) -> None:
         self._job, self._progress, self._lease, self._pace = job, progress, lease, pace
@@ -45,7 +41,7 @@ class Walk:
         self._pass = (job.name, progress.label)
         self._spending = Spending(job.name, pace)
         self._checkpoint_at = monotonic()
-        # Accounts past the cursor that failed. They are blamed once a visit works.
+        # Accounts past the cursor that failed. They are blamed once other work succeeds.
         self._streak: dict[UUID, str] = {}
 
     async def run(self) -> None:
@@ -57,8 +53,9 @@ class Walk:
         try:
             await self._visit_all()
             if self._job.finish and (cause := await self._try(self._job.finish, self._pace.finish_seconds)):
-                raise _Outage(f"its last step failed: {cause}")
-        except _Outage as outage:
+                raise Outage(f"its last step failed: {cause}")
+            await self._blame()
+        except Outage as outage:
             if not progress.pauses:
                 log.warning("The job %s is paused: %s", self._job.name, outage)
             progress.pause(str(outage), self._new_call().now)
@@ -87,9 +84,7 @@ class Walk:
             await self._checkpoint()
             after, careful = page[-1], False
         if len(self._streak) >= _ALL and not progress.visited:
-            raise _Outage(f"every account failed: {self._streak[after]}")
-        await self._blame()
-        await self._checkpoint()
+            await self._meet_outage(f"every account failed: {self._streak[after]}")
 
     async def _page(self, after: UUID) -> list[UUID]:
         with calling(self._new_call) as call:
@@ -109,11 +104,9 @@ class Walk:
             await self._checkpoint()
         try:
             cause = await self._try(self._job.visit, self._pace.visit_seconds, account)
-        except _Outage as outage:
-            if progress.pauses < _PAUSES:
-                raise
-            await self._blame()
-            await self._fail(account, f"put off: {outage}", flagged=False)
+        except Outage as outage:
+            self._streak[account] = str(outage)
+            await self._meet_outage(str(outage))
             return
         if cause is None:
             await self._pass_on(account)
@@ -122,7 +115,15 @@ class Walk:
         else:
             self._streak[account] = cause
             if len(self._streak) >= _STREAK:
-                raise _Outage(f"{_STREAK} accounts in a row failed: {cause}")
+                await self._meet_outage(f"{_STREAK} accounts in a row failed: {cause}")
+
+    async def _meet_outage(self, cause: str) -> None:
+        """Pause. If that has not helped, leave these accounts to the retries, so that the rest get a turn."""
+        if self._progress.pauses < _PAUSES:
+            raise Outage(cause)
+        streak, self._streak = self._streak, {}
+        for account, its_cause in streak.items():
+            await self._fail(account, f"put off: {its_cause}", flagged=False)
 
     async def _pass_on(self, account: UUID) -> None:
         await self._blame()
@@ -135,21 +136,15 @@ class Walk:
     async def _try(
         self, work: Callable[[Call, str], Awaitable[None]], seconds: float, account: UUID = NOBODY
     ) -> str | None:
-        """Returns why it failed, in words that quote no secret."""
+        """Returns why it failed. Raises Outage."""
         with calling(self._new_call, account) as call:
             try:
                 async with asyncio.timeout(seconds) as limit:
                     await work(call, self._progress.label)
-            except Refusal as refusal:
-                if refusal.code == "unavailable":
-                    raise _Outage(refusal.detail.removesuffix("; send the same request again")) from None
-                # The facade's word for an account that has been deleted since its page was read.
-                return None if refusal.code == "unauthorized" else f"{refusal.code}: {refusal.detail}"
             except Exception as error:
                 if limit.expired():
                     return f"no end after {seconds:g} seconds"
-                bug(f"The job {self._job.name}, at account {account},", error)
-                return f"{type(error).__name__}; the log says where"
+                return cause_of(error, f"The job {self._job.name}, at account {account},")
             finally:
                 self._spending.count(call)
             await call.kept(Recorder).store(call)
