@@ -11,7 +11,6 @@ from grantlane import facade
 from grantlane.backup import queries, tables
 from grantlane.backup.archive import Rows, Save, Writer
 from grantlane.call import Call
-from grantlane.db.session import weigh
 from grantlane.facade import Stored
 from grantlane.offload import offload
 
@@ -43,7 +42,8 @@ async def _add_rows(call: Call, table: Table, writer: Writer, *account: UUID) ->
         queries.page(table, of_account=bool(account), first=not after), *account, *after
     ):
         rows = Rows(str(table.name), tuple(page[0].keys()), list(map(tuple, page)))
-        await offload(weigh(rows.rows), partial(writer.add, rows))
+        size = sum([len(value) for row in rows.rows for value in row if type(value) in (bytes, str)])
+        await offload(size, partial(writer.add, rows))
         count += len(page)
         if len(page) < queries.PAGE_ROWS:
             break
