@@ -128,6 +128,7 @@ def test_a_file_that_is_not_json_lines_gets_one_message(bring):
         (b'[\n{"id":1}\n]', "is a JSON array"),
         (b'{\n"id": 1\n}', "is indented"),
         (line("a", {}).decode().encode("utf-16"), "is not UTF-8"),
+        (b'{"id":1}\r{"id":2}', "CR alone"),
         (b"\n", "holds no saves"),
     ):
         status, _, err = bring(content)

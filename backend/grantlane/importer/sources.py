@@ -86,6 +86,8 @@ def _check_opening(line: bytes) -> None:
         raise BadSource(_NOT_UTF8)
     if line.startswith(b"["):
         raise BadSource("is a JSON array; write one object on each line, as `jq -c '.[]'` does")
+    if b"}\r{" in line:
+        raise BadSource("ends its lines with CR alone; save it with LF or CRLF")
     if line == b"{":
         raise BadSource("is indented; write one object on each line, as `jq -c .` does")
 
