@@ -67,6 +67,7 @@ def test_a_version_goes_through_a_file_and_back_unchanged(ops, player, tmp_path)
     save = '{"n":1.50,"name":"é\\ud83d\\/"}'.encode()
     ok(player.save(save))
     ok(player.save({"n": 2}))
+    assert ops("compare", player.account, 1).startswith("/n\n  - 1.50\n  + 2\n/name\n  - ")
     (tmp_path / "save.json").write_text(ops("version", player.account, 1), encoding="utf-8")
     ops("restore", player.account, tmp_path / "save.json", "--yes")
     assert player.text() == save

@@ -45,7 +45,7 @@ def test_a_save_larger_than_the_whole_budget_lands_and_is_paid_off_in_a_minute(s
 
 
 def test_a_runaway_ops_script_is_stopped_and_the_player_plays_on(serve):
-    player = serve(LIMITS + "write_rows_per_minute = 6").player()
+    player = serve(LIMITS + "write_rows_per_minute = 8").player()
     statuses = [player.ops("grants", {"gid": key(), "currency": {"gold": 1}}).status_code for _ in range(12)]
     assert statuses == [200] * 10 + [429] * 2
     ok(player.save({}))

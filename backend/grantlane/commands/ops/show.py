@@ -35,7 +35,20 @@ def lines(command: str, answer: bytes) -> Iterator[str]:
             for each in fields["players"]
             for realm in each["realms"] or [{}]
         ]
+    if command == "compare":
+        return _comparison(fields)
     return _fields(fields, _LEFT_OUT.get(command, ()))
+
+
+def _comparison(fields: dict[str, Any]) -> Iterator[str]:
+    """Values are too wide to stand side by side."""
+    if not fields["changes"]:
+        yield "no changes"
+    for change in fields["changes"]:
+        yield cell(change["path"])
+        sides = (("-", change["before"]), ("+", change["after"]))
+        yield from (f"  {sign} {safe(value)}" for sign, value in sides if value is not None)
+    yield from _fields({name: fields[name] for name in ("came", "went", "more") if fields[name]}, ())
 
 
 def _fields(fields: dict[str, Any], left_out: tuple[str, ...]) -> Iterator[str]:
