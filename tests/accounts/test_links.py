@@ -62,3 +62,9 @@ def test_a_recovery_code_brings_the_account_to_a_new_device(tower, player):
     ok(post(holding(player, answer["token"]), "me/link/device", device_id=device))
     assert tower.player(device).data() == {"a": 1}
     assert code.replace("-", "") not in repr(tower.sql("SELECT * FROM logins WHERE kind = 'recovery'"))
+
+
+def test_an_account_has_at_most_fifty_devices(player):
+    for _ in range(49):
+        ok(post(player, "me/link/device", device_id=key()))
+    assert refused(post(player, "me/link/device", device_id=key()), 400, "bad_request")["limit"] == 50
