@@ -54,6 +54,10 @@ class Player:
         }
         return self.send("POST", "/api/battle", body | fields)
 
+    def ask(self, door: str, **fields: Any) -> Answer:
+        """A write to one of the economy's doors."""
+        return self.send("POST", f"/api/{door}", {"epoch": self.epoch, "request_id": new_key()} | fields)
+
     def gift(self, *item_ids: str, **fields: Any) -> Answer:
         return self.ops("grants", {"gid": new_key(), "items": [{"id": each} for each in item_ids]} | fields)
 

@@ -1,6 +1,7 @@
 """No route writes more rows than it did. The counts are those of the Grantlane-Cost header."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from tools.probes import saves
 from tools.probes.api import Answer, Api, Unexpected
@@ -39,11 +40,38 @@ ROWS = {
     "ops rollback, replayed": 0,
     "ops reset of four parts and one item": 9,
     "ops reset, replayed": 0,
+    "purchase of a potion": 3,
+    "purchase of an egg": 4,
+    "purchase of an item in stock": 5,
+    "purchase, replayed": 0,
+    "spend": 3,
+    "spend, replayed": 0,
+    "reward of gold": 4,
+    "reward of an item and gold": 5,
+    "reward, replayed": 0,
+    "hatch": 4,
+    "hatch, replayed": 0,
+    "hatch of the same egg under a new key": 1,
+    "breed": 1,
+    "breed, replayed": 0,
+    "dismantle of three items": 14,
+    "dismantle, replayed": 0,
+    "ops payment": 4,
+    "ops payment, replayed": 0,
+    "ops refund": 3,
+    "ops refund, replayed": 0,
+    "ops revoke of an item and gold": 5,
+    "ops revoke, replayed": 0,
     "GET /api/save": 0,
     "GET /api/save/status": 0,
     "GET /api/grants/pending": 0,
     "GET /api/wallet": 0,
+    "GET /api/wallet/ledger": 0,
+    "GET /api/shop": 0,
+    "GET /api/rewards": 0,
+    "GET /api/breed": 0,
     "GET /api/me": 0,
+    "GET /api/ops/ledger": 0,
     "GET /api/ops/inv": 0,
     "GET /api/ops/flags": 0,
     "GET /api/ops/history": 0,
@@ -60,7 +88,7 @@ Cases = Iterator[tuple[str, Answer]]
 
 def run(api: Api, check: Checks) -> None:
     left = set(ROWS)
-    for cases in (_sessions, _saves, _battles, _ops, _reads):
+    for cases in (_sessions, _saves, _battles, _ops, _trade, _creatures, _support, _reads):
         for name, answer in cases(Player(api)):
             left.discard(name)
             cost = answer.cost
@@ -151,12 +179,55 @@ def _ops(player: Player) -> Cases:
     yield "ops grant, replayed", _ok(player.gift(*items, gid=gid))
 
 
+def _twice(player: Player, case: str, door: str, **fields: Any) -> Cases:
+    """The case, and then its replay, which is named after the case's first word."""
+    key = new_key()
+    yield case, _ok(player.ask(door, request_id=key, **fields))
+    yield f"{case.split()[0]}, replayed", _ok(player.ask(door, request_id=key, **fields))
+
+
+def _trade(player: Player) -> Cases:
+    player.open()
+    player.save(saves.small()).ok()
+    player.gift(currency={"gold": 100}).ok()
+    yield "purchase of a potion", _ok(player.ask("shop/buy", offer="potion"))
+    yield "purchase of an egg", _ok(player.ask("shop/buy", offer="egg"))
+    yield from _twice(player, "purchase of an item in stock", "shop/buy", offer="daily-deal")
+    yield from _twice(player, "spend", "spend", currency={"gold": 1})
+    yield "reward of gold", _ok(player.ask("claim/daily"))
+    yield from _twice(player, "reward of an item and gold", "claim/first-floor")
+
+
+def _creatures(player: Player) -> Cases:
+    player.open()
+    grant = player.gift("nest-egg", "cellar-rat", "snow-owl", *["oak-club"] * 3).ok()["grant"]
+    player.save(saves.drained(saves.small(), [grant])).ok()
+    egg, rat, owl, *clubs = saves.uids_in([grant])
+    yield from _twice(player, "hatch", "hatch", uid=egg)
+    yield "hatch of the same egg under a new key", _ok(player.ask("hatch", uid=egg))
+    yield from _twice(player, "breed", "breed", parents=[rat, owl])
+    yield from _twice(player, "dismantle of three items", "dismantle", base_ver=player.ver, uids=clubs)
+
+
+def _support(player: Player) -> Cases:
+    player.open()
+    payment = {"payment_id": new_key()}
+    for case in ("ops payment", "ops payment, replayed"):
+        yield case, _ok(player.ops("payments", payment | {"currency": {"gems": 50}}))
+    for case in ("ops refund", "ops refund, replayed"):
+        yield case, _ok(player.api.send("POST", "/api/ops/refunds", player.api.ops_key, payment))
+    grant = player.gift("oak-club", currency={"gold": 5}).ok()["grant"]
+    request = {"request_id": new_key(), "seq": grant["seq"]}
+    for case in ("ops revoke of an item and gold", "ops revoke, replayed"):
+        yield case, _ok(player.ops("revoke", request))
+
+
 def _reads(player: Player) -> Cases:
     player.open()
     player.save(saves.large()).ok()
     player.battle().ok()
     yield "GET /api/save/status", _ok(player.send("GET", "/api/save/status", epoch=player.epoch))
-    for path in ("/api/save", "/api/grants/pending", "/api/wallet", "/api/me"):
-        yield f"GET {path}", _ok(player.send("GET", path))
-    for door in ("inv", "flags", "history", "parts"):
+    for door in ("save", "grants/pending", "wallet", "wallet/ledger", "shop", "rewards", "breed", "me"):
+        yield f"GET /api/{door}", _ok(player.send("GET", f"/api/{door}"))
+    for door in ("inv", "flags", "history", "parts", "ledger"):
         yield f"GET /api/ops/{door}", _ok(player.ops(door))
