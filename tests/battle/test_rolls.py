@@ -44,7 +44,7 @@ def test_drops_come_as_often_as_their_weights_say():
     for kind, share in shares.items():
         assert seen[kind] == pytest.approx(count * share, abs=4 * (count * share * (1 - share)) ** 0.5)
     assert {each.currency["gold"] for each in rewards if each.currency} == set(range(3, 9))
-    tier = {item.id for item in game.items.values() if item.tier == 1}
+    tier = {item.id for item in game.items.values() if item.tier == 1 and item.grade != "nest"}
     assert {item.id for each in rewards for item in each.items} == tier
 
 

@@ -29,16 +29,16 @@ def test_a_purchase_that_fails_leaves_no_debit_item_or_ledger_row(player):
 def test_debits_that_race_across_realms_and_servers_never_overdraw(under):
     first = under("server").player()
     second = under("mirror").player(first.device, "second")
-    first.gift(currency={"shards": 10})
+    first.gift(currency={"gems": 10})
 
     def debit(player):
-        return player.ops("grants", {"gid": key(), "currency": {"shards": -3}}).status_code
+        return player.ops("grants", {"gid": key(), "currency": {"gems": -3}}).status_code
 
     with ThreadPoolExecutor(10) as threads:
         statuses = sorted(threads.map(debit, [first, second] * 5))
 
     assert statuses == [200] * 3 + [409] * 7
-    assert first.wallet() == second.wallet() == {"shards": 1}
+    assert first.wallet() == second.wallet() == {"gems": 1}
     assert len(audit(first)) == 4
 
 

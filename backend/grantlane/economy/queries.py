@@ -4,9 +4,10 @@ from grantlane.db.query import Query
 
 _REALM = "account_id = $1 AND realm = $2"
 
+# Of every realm, oldest first, and then the account's own. $2 is the names.
 TALLIES = Query(
-    "SELECT realm, name, generation, count, at, seconds FROM tallies WHERE account_id = $1 AND realm IN ($2, '')"
-    " AND name = ANY($3)"
+    "SELECT realm, name, generation, count, at, seconds FROM tallies WHERE account_id = $1 AND name = ANY($2)"
+    " ORDER BY realm = '', at"
 )
 
 SET_TALLY = Query(

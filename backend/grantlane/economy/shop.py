@@ -98,7 +98,10 @@ async def buy(call: Call, body: Purchase) -> Granted:
             raise Refusal(
                 "bad_request", f"one purchase holds at most {bounds.ITEMS_PER_BATTLE} items; buy fewer"
             )
-        return await lane.mint(tx, _SHOP, gid, reward, digest, offer=body.offer)
+        grant = await lane.mint(tx, _SHOP, gid, reward, digest, offer=body.offer)
+        if grant.currency != reward.currency:
+            raise Refusal("bad_request", "that would take a balance past 2^53 - 1")
+        return grant
 
     return await grant_once(call, body.epoch, _SHOP, gid, digest, work)
 

@@ -13,12 +13,13 @@ from grantlane.wallet.rules import ACCOUNT_WIDE
 async def read(call: Call, head: Head, kind: str, scopes: Mapping[str, Scope]) -> dict[str, Tally]:
     """One for each name in `scopes`."""
     keys = {name: (_home(call, scope), f"{kind}:{name}") for name, scope in scopes.items()}
-    rows = await call.db.fetch(queries.TALLIES, call.account, call.realm, [key for _, key in keys.values()])
-    found = {
-        (realm, key): Tally(*counted)
-        for realm, key, generation, *counted in rows
-        if realm == ACCOUNT_WIDE or generation == head.generation
-    }
+    rows = await call.db.fetch(queries.TALLIES, call.account, [key for _, key in keys.values()])
+    found = {}
+    for realm, key, generation, *counted in rows:
+        # An account with no tally of its own takes its latest realm's, so widening `per` pays nobody again.
+        found[ACCOUNT_WIDE, key] = Tally(*counted)
+        if generation == head.generation:
+            found[realm, key] = Tally(*counted)
     return {name: found.get(key, Tally()) for name, key in keys.items()}
 
 

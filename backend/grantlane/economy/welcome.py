@@ -8,17 +8,25 @@ from grantlane.game.model import Gives
 from grantlane.grants import lane, rolls
 
 _STARTER = "starter"
+_OWED = "owed"
 
 
 async def welcome(tx: Locked, head: Head) -> None:
-    if head.saved_at is None and tx.game.starter:
+    if tx.game.starter and await _starter_is_due(tx, head):
         await _grant_starter(tx, head, tx.game.starter)
-    elif head.saved_at:
+    if head.saved_at:
         await _count_absence(tx, head)
 
 
+async def _starter_is_due(tx: Locked, head: Head) -> bool:
+    """Before a generation's first save, so adding a starter pays no veteran; or later, if a hook failed then."""
+    return head.saved_at is None or bool(
+        (await tallies.read(tx, head, _STARTER, {_OWED: "realm"}))[_OWED].times
+    )
+
+
 async def _grant_starter(tx: Locked, head: Head, gives: Gives) -> None:
-    """Once in each generation, and only before its first save, so adding a starter pays no veteran."""
+    """Once in each generation."""
     gid = f"starter:{head.generation}"
     if await lane.replay(tx, _STARTER, gid, b"") is None:
         try:
@@ -28,6 +36,7 @@ async def _grant_starter(tx: Locked, head: Head, gives: Gives) -> None:
         except Refusal as refusal:
             if refusal.code != "rule_failed":  # that one is flagged, and must not keep the player out
                 raise
+            await tallies.write(tx, head, _STARTER, _OWED, "realm", timing.Tally(1, tx.now))
 
 
 async def _count_absence(tx: Locked, head: Head) -> None:
