@@ -44,7 +44,8 @@ INSERT = Query(
 )
 
 CANCEL_EXPIRY = Query(
-    f"UPDATE grants SET expires_at = NULL WHERE {_REALM} AND seq = ANY($3)", writes="grants"
+    f"UPDATE grants SET expires_at = NULL WHERE {_REALM} AND seq = ANY($3) AND expires_at IS NOT NULL",
+    writes="grants",
 )
 
 REVOKE = Query(f"UPDATE grants SET revoked_at = $4 WHERE {_REALM} AND seq = $3", writes="grants")

@@ -30,6 +30,8 @@ async def settle(
             await compare(tx, entries, review, moves, [*entries, *acked], census)
         else:
             await compare_all(tx, entries, review, moves, census)
+        if review.delivered:  # even late, or a rollback would leave their items waiting on closed grants
+            await tx.db.run(queries.CANCEL_EXPIRY, tx.account, tx.realm, list(review.delivered))
         await send_corrections(tx, review, f"fix:{new.ver}")
     await entries.store()
 

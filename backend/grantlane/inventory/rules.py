@@ -31,6 +31,8 @@ class Review:
     brought_along: Callable[[str], bool] = lambda _: False
     removes: list[str] = field(default_factory=list)
     offers: list[Entry] = field(default_factory=list)
+    # The `seq` of each expiring grant that one of its items shows to have been applied.
+    delivered: set[int] = field(default_factory=set)
     # The uids behind each kind of flag.
     doubts: dict[str, list[str]] = field(default_factory=dict)
 
@@ -60,6 +62,8 @@ class Review:
                 self._doubt("item_forged" if forged else "item_dead", entry)
                 self._correct(entry, remove=True, offer=False)
         elif entry.copies:
+            if entry.expires_at:
+                self.delivered.update(entry.offers)
             entry.reason = entry.gone_at = entry.state = entry.place = entry.expires_at = None
             if self.needs_a_copy(entry):
                 assert copy is not None
