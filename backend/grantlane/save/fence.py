@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from grantlane.document import numbers
 from grantlane.document.change import Change
-from grantlane.document.pointer import Path, spell
+from grantlane.document.pointer import Path, leads, spell
 from grantlane.errors import Refusal, printable
 from grantlane.facade import Head
 from grantlane.game.model import SaveRules
@@ -42,14 +42,16 @@ def check_version(head: Head, base_ver: int) -> None:
         )
 
 
-def guarded_paths(change: Change, rules: SaveRules) -> Sequence[Path]:
-    """The paths that may not fall in this save: all but those tied to a prestige counter that rises in it."""
+def _guarded_and_freed(change: Change, rules: SaveRules) -> tuple[Sequence[Path], Sequence[Path]]:
+    """The paths that may not fall in this save, and those tied to a prestige counter that rises in it."""
     if not rules.prestige:
-        return rules.grow_only
+        return rules.grow_only, ()
     risen = [counter for counter in rules.prestige if any(map(_rose, change.at(counter)))]
-    freed = {path for counter in risen for path in rules.prestige[counter]}
+    freed = [path for counter in risen for path in rules.prestige[counter]]
     tied = [path for paths in rules.prestige.values() for path in paths]
-    return [path for path in dict.fromkeys([*rules.grow_only, *rules.prestige, *tied]) if path not in freed]
+    return [
+        path for path in dict.fromkeys([*rules.grow_only, *rules.prestige, *tied]) if path not in freed
+    ], freed
 
 
 def _rose(change: Change) -> bool:
@@ -59,12 +61,16 @@ def _rose(change: Change) -> bool:
     return bool(old and new and old < new)
 
 
-def check_growth(change: Change, grow_only: Sequence[Path]) -> list[str]:
+def check_growth(change: Change, rules: SaveRules) -> list[str]:
     """Raises `regression`. Returns the paths that changed but cannot be compared, since they hold no number."""
     doubts = []
-    for pattern in grow_only:
+    guarded, freed = _guarded_and_freed(change, rules)
+    for pattern in guarded:
         for each in change.at(pattern):
             if each.old is None or numbers.plainly_rose(each.old, each.new):
+                continue
+            # Through `*`, a guarded path and a freed one can reach the same place.
+            if any(len(path) == len(each.path) and leads(path, each.path) for path in freed):
                 continue
             old, new = numbers.number_in(each.old), numbers.number_in(each.new)
             if each.new is None or (old and new and new < old):

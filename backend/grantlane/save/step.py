@@ -46,8 +46,6 @@ class Step:
             ack_through=self.ack.through,
             ack_also=self.ack.also,
             rules=call.game.fingerprint,
-            may_adopt=old.may_adopt
-            and not (call.game.inventory and call.game.inventory.authority == "server"),
             **changes,
         )
 
@@ -64,7 +62,7 @@ async def study(
 
     def work() -> Step:
         change = Change(document, old.root if old else None, document.root)
-        if not forced and (doubts := fence.check_growth(change, fence.guarded_paths(change, game.save))):
+        if not forced and (doubts := fence.check_growth(change, game.save)):
             call.flag("grow_only_not_a_number", ", ".join(doubts[:20]))
         ack = Ack(stored.head.ack_through, stored.head.ack_also)
         if not (old and same_rules) or change.at(game.save.ack):

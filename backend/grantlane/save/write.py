@@ -133,8 +133,16 @@ class Attempt:
 
     def _head(self, passed: Step, **changes: object) -> Head:
         envelope, digest = self._upload.envelope, self._upload.digest
+        rules = self.call.game.inventory
+        # Only the client's own save uses up its adoption: a rollback or a dismantle does not.
+        may_adopt = passed.stored.head.may_adopt and not (rules and rules.authority == "server")
         return passed.head(
-            self.call, write_id=envelope.write_id, write_digest=digest, schema=envelope.schema, **changes
+            self.call,
+            write_id=envelope.write_id,
+            write_digest=digest,
+            schema=envelope.schema,
+            may_adopt=may_adopt,
+            **changes,
         )
 
     @property
