@@ -3,4 +3,6 @@ import pytest
 from tests.inventory.fixtures import authority  # noqa: F401
 
 # So that an assertion in these shows its values, as one in a test does.
-pytest.register_assert_rewrite("tests.machine.invariants", "tests.machine.machine", "tests.machine.model")
+pytest.register_assert_rewrite(
+    *(f"tests.machine.{name}" for name in ("economy", "invariants", "machine", "model"))
+)

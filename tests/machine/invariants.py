@@ -22,7 +22,7 @@ def pending_is_what_the_stored_save_has_not_acked(model, player):
 def each_live_minted_uid_is_held_once_or_pending(model, player):
     """In `mirror` it may have a tomb instead. A client that ignored three corrections is on its own."""
     copies, on_the_way = saves.copies(model.data), model.on_the_way()
-    for uid in model.minted.keys() - model.dead:
+    for uid in model.minted.keys() - model.dead - model.lapsed():
         if not (model.is_given_up(uid) or model.is_being_corrected(uid)):
             assert copies[uid] == 1 or (not copies[uid] and (uid in on_the_way or not model.is_server))
 
@@ -36,7 +36,22 @@ def the_item_table_agrees_with_the_save(model, player):
     assert gone - model.on_the_way() <= missing <= gone
 
 
-def no_claim_pays_twice(model, player):
+def a_revoked_or_expired_item_never_comes_back(model, player):
+    """A client may still hold a revoked one, or put it back. It is then told to remove it."""
+    closed = model.uids_of(model.revoked) | model.lapsed()
+    assert not closed & {item["uid"] for grant in player.pending() for item in grant["items"]}
+    for uid in closed & saves.copies(model.data).keys():
+        assert model.is_being_corrected(uid) or model.is_given_up(uid)
+
+
+def an_egg_gives_exactly_one_creature(model, player):
+    sql = "SELECT item::jsonb #>> '{origin,egg}' FROM items WHERE account_id = $1"
+    eggs = [egg for (egg,) in player.api.sql(sql, player.account) if egg]
+    hatches = [grant for grant in model.grants.values() if grant["source"] == "hatch"]
+    assert sorted(eggs) == sorted({uid for grant in hatches for uid in grant["removes"]})
+
+
+def the_wallet_counts_each_credit_and_charge_once(model, player):
     assert {name: amount for name, amount in player.wallet().items() if amount} == +model.wallet
 
 
@@ -71,6 +86,13 @@ EXPECTED_FLAGS = (
     "battle_lost",
     "stale_epoch",
     "insufficient_funds",
+    "version_conflict",
+    "sold_out",
+    "locked",
+    "not_ready",
+    "not_found",
+    "already_claimed",
+    "refund_shortfall",
 )
 
 ALL = (
@@ -78,7 +100,9 @@ ALL = (
     pending_is_what_the_stored_save_has_not_acked,
     each_live_minted_uid_is_held_once_or_pending,
     the_item_table_agrees_with_the_save,
-    no_claim_pays_twice,
+    a_revoked_or_expired_item_never_comes_back,
+    an_egg_gives_exactly_one_creature,
+    the_wallet_counts_each_credit_and_charge_once,
     the_ledger_sums_to_the_balance,
     parts_equal_the_monolith,
 )

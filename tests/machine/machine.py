@@ -3,6 +3,8 @@
 A new rule makes its request, checks the answer and tells the model. After a write it calls `_corrections`.
 """
 
+from datetime import timedelta
+
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
@@ -26,7 +28,9 @@ def actions(names, fewest=0):
 class Realm(RuleBasedStateMachine):
     def __init__(self, api, authority):
         super().__init__()
-        self.api, self.model = api, Model(authority)
+        self.api, self.model = api, Model(authority, api.clock)
+        # Every example starts at the same time of day, a few saves before midnight.
+        api.clock.now = api.clock.now.replace(hour=21, minute=0, second=0) + timedelta(days=1)
         self.watcher = api.player(opened=False)
         self.tabs = [Tab(api.player(self.watcher.device, opened=False)) for _ in range(2)][::-1]
         self.model.epoch = self.tabs[0].player.epoch

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from copy import deepcopy
+from datetime import datetime
 from typing import NamedTuple
 
 from tests.machine import saves
@@ -9,12 +10,14 @@ from tests.machine import saves
 
 class Correction(NamedTuple):
     seq: int
-    once_dead: bool
+    # None for a hatch, which removes its egg and does not count toward the three.
+    once_dead: bool | None
 
 
 class Model:
-    def __init__(self, authority):
-        self.is_server = authority == "server"
+    def __init__(self, authority, clock):
+        self.is_server, self.clock = authority == "server", clock
+        self.generation, self.saved_at = 1, None
         self.data, self.ver, self.epoch, self.write_id = None, 0, None, None
         self.versions = {}
         # Every grant by `seq`, and the last one that a reset closed.
@@ -22,22 +25,35 @@ class Model:
         self.minted, self.adopted, self.dead = {}, set(), set()
         self.corrections = {}
         self.wallet = Counter()
+        # The revoked grants, and when each of those expires that no stored save has taken up.
+        self.revoked, self.expiries = set(), {}
 
     @property
     def live(self):
         return (self.minted.keys() | self.adopted) - self.dead
 
+    def expired(self):
+        return {seq for seq, time in self.expiries.items() if time <= self.clock.now}
+
+    def uids_of(self, seqs):
+        return {item["uid"] for seq in seqs for item in self.grants[seq]["items"]}
+
+    def lapsed(self):
+        return self.uids_of(self.expired())
+
     def pending(self):
-        return [seq for seq in self.grants if seq > self.closed_through and not saves.acks(self.data, seq)]
+        closed = self.revoked | self.expired()
+        unacked = [seq for seq in self.grants if seq > self.closed_through and not saves.acks(self.data, seq)]
+        return [seq for seq in unacked if seq not in closed]
 
     def on_the_way(self):
-        return {item["uid"] for seq in self.pending() for item in self.grants[seq]["items"]}
+        return self.uids_of(self.pending())
 
     def faults(self):
         """The uids that the stored save has wrong, each with whether to remove it and whether to offer it."""
         copies, on_the_way = saves.copies(self.data), self.on_the_way()
         found = {uid: (True, False) for uid in self.dead if copies[uid]}
-        for uid in self.live:
+        for uid in self.live - self.lapsed():
             if copies[uid] > 1 and uid in self.minted:
                 found[uid] = (True, True)
             elif self.is_server and not copies[uid] and uid not in on_the_way:
@@ -59,6 +75,8 @@ class Model:
     def mint(self, grant):
         assert grant["seq"] > max(self.grants, default=0)
         self.grants[grant["seq"]] = grant
+        if "expires_at" in grant:
+            self.expiries[grant["seq"]] = datetime.fromisoformat(grant["expires_at"])
         if grant["source"] == "correction":
             for uid in {*grant["removes"], *(item["uid"] for item in grant["items"])}:
                 self.corrections.setdefault(uid, []).append(Correction(grant["seq"], uid in self.dead))
@@ -66,6 +84,9 @@ class Model:
             for item in grant["items"]:
                 assert item["uid"] not in self.minted
                 self.minted[item["uid"]] = item
+            for uid in grant["removes"]:
+                self.dead.add(uid)
+                self.corrections.setdefault(uid, []).append(Correction(grant["seq"], None))
 
     def store(self, data, write_id=None, claims=()):
         for uid in (str(claim["uid"]) for claim in claims):
@@ -75,7 +96,16 @@ class Model:
         unknown = saves.copies(data).keys() - self.minted.keys() - self.adopted
         (self.dead if self.is_server else self.adopted).update(unknown)
         self.data, self.ver, self.write_id = data, self.ver + 1, write_id
-        self.versions[self.ver] = data
+        self.versions[self.ver], self.saved_at = data, data and self.clock.now
+        # An ack in time cancels an expiry. So does an item that the client took up in time and saved late.
+        held, expired = saves.copies(data).keys() - self.dead, self.expired()
+        for seq in list(self.expiries):
+            in_time = seq > self.closed_through and seq not in expired and saves.acks(data, seq)
+            if in_time or held & self.uids_of([seq]):
+                del self.expiries[seq]
+                self.grants[seq] = {
+                    name: each for name, each in self.grants[seq].items() if name != "expires_at"
+                }
 
     def roll_back(self, ver):
         data = deepcopy(self.versions[ver])
@@ -86,6 +116,6 @@ class Model:
     def reset(self):
         self.dead |= self.live
         self.closed_through = max(self.grants, default=0)
-        self.wallet["gold"] = 0
+        self.wallet["gold"], self.generation = 0, self.generation + 1
         self.store(None)
         self.epoch = None

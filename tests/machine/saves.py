@@ -1,6 +1,10 @@
 """The machine's game, and its saves as plain values. None of this uses the server's code."""
 
+import tomllib
 from collections import Counter
+from copy import deepcopy
+from functools import reduce
+from operator import getitem
 
 from tests.inventory.games import game
 
@@ -18,7 +22,38 @@ drops = "cave"
 # One entry, so that an example that fails does so again under another account.
 [drops.cave]
 entries = [{ item = "hunters-bow", currency = { gold = 2 } }]
+
+[currencies.pearls]
+premium = true
+
+[starter]
+items = ["cellar-rat", "nest-egg"]
+currency = { gold = 20 }
+
+[[hatch]]
+egg = { lane = "egg" }
+gives = "ember-newt"
+
+[[breed]]
+parents = [{ lane = "creature" }, { lane = "creature" }]
+seconds = 2700
+price = { gold = 3 }
+gives = "nest-egg"
+
+[shop]
+egg = { price = { gold = 4 }, items = "nest-egg" }
+deal = { price = { gold = 2 }, items = "oak-club", stock = 2, every = "day", per = "realm" }
+relic = { price = { pearls = 5 }, items = "hunters-bow", stock = 3 }
+
+# Each save moves the clock on by half an hour.
+[rewards]
+quest = { requires = { "/tick" = 2 }, items = "oak-club", currency = { gold = 6 } }
+welcome = { currency = { gems = 2 } }
+daily = { every = "day", currency = { gold = 7 } }
+chest = { cooldown = 3600, expires_in = 2700, items = "nest-egg", currency = { gold = 1 } }
+offline = { offline = { seconds = 2400, cap = 10_000 }, currency = { gold = 1 } }
 """
+RULES = tomllib.loads(EXTRAS)
 
 
 def toml(authority):
@@ -62,6 +97,21 @@ def remove(data, uids):
 
 def acks(data, seq):
     return data is not None and (seq <= data["grantAck"]["through"] or seq in data["grantAck"]["also"])
+
+
+def patched(data, patch):
+    """For the two operations that a dismantle answers with."""
+    data = deepcopy(data)
+    for operation in patch:
+        *parents, last = [
+            int(token) if token.isdigit() else token for token in operation["path"].split("/")[1:]
+        ]
+        container = reduce(getitem, parents, data)
+        if operation["op"] == "remove":
+            del container[last]
+        else:
+            container[last] = operation["value"]
+    return data
 
 
 def difference(old, new, path=""):

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, settings
 from hypothesis.stateful import run_state_machine_as_test
 
 from tests.machine import saves
-from tests.machine.machine import Realm
+from tests.machine.economy import Economy
 
 EXAMPLES = os.environ.get("GRANTLANE_MACHINE_EXAMPLES")
 
@@ -27,7 +27,7 @@ def api(serve, authority):
 
 def test_every_history_keeps_the_promises(api, authority):
     run_state_machine_as_test(
-        lambda: Realm(api, authority),
+        lambda: Economy(api, authority),
         settings=settings(
             max_examples=int(EXAMPLES or 7),
             stateful_step_count=25,
@@ -38,3 +38,59 @@ def test_every_history_keeps_the_promises(api, authority):
             suppress_health_check=list(HealthCheck),
         ),
     )
+
+
+def test_one_history_through_the_whole_economy(api, authority):
+    """A few random histories may pass a rule by."""
+    machine = Economy(api, authority)
+    settle = ("an_honest_client_can_save_and_ends_with_each_item_once",)
+    steps = [
+        ("start", []),
+        ("claim", 0, "quest", "arrives"),
+        ("claim", 0, "chest", "answer lost"),
+        ("claim", 0, "daily", "request lost"),
+        ("claim", 0, "daily", "arrives"),
+        ("late_request", 0),
+        ("wait", 50, True),
+        ("claim", 0, "chest", "arrives"),
+        ("hatch", 0, 0, "arrives"),
+        settle,
+        ("breed", 0, 0, "answer lost"),
+        ("breed", 0, 0, "arrives"),
+        ("collect", 0, 0, "arrives"),
+        ("hatch", 0, 1, "answer lost"),
+        ("hatch", 0, 1, "arrives"),
+        ("revoke", 0),
+        ("pay", 20, "answer lost"),
+        ("buy", 0, "relic", 2, "answer lost"),
+        ("buy", 0, "relic", 2, "arrives"),
+        ("buy", 0, "deal", 2, "arrives"),
+        ("buy", 0, "deal", 1, "request lost"),
+        ("refund", 0),
+        ("refund", 0),
+        ("spend", 0, "pearls", 1, "arrives"),
+        ("spend", 0, "gold", 1, "answer lost"),
+        settle,
+        ("dismantle", 0, [0, 1], "answer lost"),
+        ("dismantle", 0, [0], "request lost"),
+        ("wait", 300, True),
+        ("late_request", 0),
+        ("late_request", 0),
+        ("collect", 0, 0, "answer lost"),
+        *[
+            ("claim", 0, name, "arrives")
+            for name in ("offline", "offline", "quest", "quest", "welcome", "chest")
+        ],
+        ("late_repeat", 3),
+        ("reset", []),
+        ("open", 0, False),
+        ("claim", 0, "welcome", "arrives"),
+        ("revoke", 4),
+        settle,
+    ]
+    for name, *arguments in steps:
+        getattr(machine, name)(*arguments)
+        machine.check()
+    sources = {grant["source"] for grant in machine.model.grants.values()}
+    assert sources >= {"starter", "reward", "hatch", "breed", "payment", "shop", "spend", "dismantle"}
+    assert machine.model.revoked and machine.model.expired()
