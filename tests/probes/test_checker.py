@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from tests.support.postgres import query
-from tools.faults import audit, game
+from tools.faults import audit, books, game
 from tools.faults.network import Network
 from tools.faults.records import Records, Write
 from tools.faults.tables import check_tables
@@ -22,6 +22,7 @@ DROP = {
     "gid": "drop:a",
     "source": "battle",
     "items": [SWORD],
+    "removes": [],
     "currency": {"gold": 10},
     "extra": {},
 }
@@ -77,6 +78,62 @@ def test_a_gid_that_was_minted_twice(records):
     records.granted(DROP | {"seq": 2})
     audit.check_rewards(records, [write("a", applied=(1, 2))], {"potions": 0})
     assert broken(records) == {Invariant.REWARDS}
+
+
+def grant(seq, gid, *items, **fields):
+    return (
+        DROP
+        | {"seq": seq, "gid": gid, "source": gid.partition(":")[0], "items": list(items), "currency": {}}
+        | fields
+    )
+
+
+@pytest.mark.parametrize("creatures", [0, 1, 2])
+def test_an_egg_gives_one_creature(records, creatures):
+    records.granted(grant(2, "hatch:egg", *[{"lane": "creature"}] * creatures, removes=["egg"]))
+    books.check_eggs(records, [])
+    assert broken(records) == (set() if creatures == 1 else {Invariant.EGGS})
+
+
+@pytest.mark.parametrize(("waits", "collected"), [(0, 0), (0, 1), (1, 0), (1, 1)])
+def test_a_breeding_gives_one_egg(records, waits, collected):
+    records.asked["breed:b"], records.breedings = {}, {"b"}
+    if collected:
+        records.granted(grant(2, "breed:b", {"lane": "egg"}))
+    books.check_eggs(records, ["b"] * waits)
+    assert broken(records) == (set() if waits != collected else {Invariant.EGGS})
+
+
+@pytest.mark.parametrize("times", [0, 1, 2])
+@pytest.mark.parametrize(
+    ("source", "invariant"),
+    [("shop", Invariant.PURCHASES), ("payment", Invariant.PAYMENTS), ("refund", Invariant.PAYMENTS)],
+)
+def test_money_moves_once(records, source, invariant, times):
+    records.granted(grant(2, "payment:p", currency={"gems": 80}))
+    records.granted(grant(3, "shop:s"))
+    records.orders["shop:s"], records.refunds["payment:p"] = ("gilded-egg", 1), {"taken": {"gems": 30}}
+    moved = [
+        ("payment", "payment:p", "gems", 80),
+        ("shop", "shop:s", "gems", -50),
+        ("refund", "payment:p", "gems", -30),
+    ]
+    ledger = [
+        books.Movement(*each)._asdict() for each in moved for _ in range(times if each[0] == source else 1)
+    ]
+    books.check_ledger(records, ledger)
+    assert broken(records) == (set() if times == 1 else {invariant})
+
+
+@pytest.mark.parametrize("is_held", [False, True])
+@pytest.mark.parametrize("how", ["revoked", "expired"])
+def test_a_closed_item_stays_out_of_the_save(records, how, is_held):
+    if how == "revoked":
+        records.revokes["r"] = {"seq": 1, "killed": ["sword"], "taken": {}}
+    else:
+        records.grants[1] = DROP | {"expires_at": "2030-01-01T00:00:00Z"}
+    books.check_closed(records, [write("a")], {"bag": [SWORD] * is_held, "party": []})
+    assert broken(records) == ({Invariant.CLOSED} if is_held else set())
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,19 @@ def test_nothing_is_lost_under_faults():
     assert "kills: PostgreSQL 2, server 2" in said
     assert said.count("PostgreSQL ended with status -9") == 2
     # A run that met none of these would prove little.
-    for met in ("stale_epoch", "version_conflict", "unavailable", "acknowledged saves", "claims", "items"):
+    for met in (
+        *("stale_epoch", "version_conflict", "unavailable", "acknowledged saves", "claims", "items"),
+        *(
+            "hatches",
+            "breedings",
+            "dismantles",
+            "purchases",
+            "payments",
+            "refunds",
+            "rewards",
+            "revoked items",
+        ),
+    ):
         assert re.search(rf"\b{met} [1-9]", said), said
 
 
@@ -38,12 +50,16 @@ def test_nothing_is_lost_under_faults():
         ("fence", [Invariant.SAVES, Invariant.FENCE], [Invariant.LEDGER]),
         ("ack", [Invariant.REWARDS], [Invariant.SAVES, Invariant.PARTS]),
         ("watermark", [Invariant.PARTS], [Invariant.SAVES, Invariant.REWARDS]),
+        ("tallies", [Invariant.PURCHASES, Invariant.SCHEDULE], [Invariant.SAVES, Invariant.REWARDS]),
     ],
 )
 def test_a_sabotage_is_caught(name, broken, intact):
     # The broken ack shows only after a lost answer or a lost save, a few times in 500 operations.
-    operations = 2000 if name == "ack" else 500
-    status, said = faults(f"--seed 1 --operations {operations} --kills 0 --accounts 8 --sabotage {name}")
+    operations = {"ack": 2000, "tallies": 1000}.get(name, 500)
+    accounts = 2 if name == "tallies" else 8  # so that each gets through a stock
+    status, said = faults(
+        f"--seed 1 --operations {operations} --kills 0 --accounts {accounts} --sabotage {name}"
+    )
     assert status == 1, said
     assert all(f"MISS  {each.value}" in said for each in broken), said
     assert all(f"ok    {each.value}" in said for each in intact), said

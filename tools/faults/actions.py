@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 
-from tools.faults import game
+from tools.faults import economy, game
 from tools.faults.game import Json
 from tools.faults.network import Witness
 from tools.faults.tab import Tab
@@ -100,6 +100,16 @@ ACTIONS: dict[Action, int] = {
     crash_saving: 5,
     crash_fighting: 3,
     inspect: 2,
+    economy.hatch: 5,
+    economy.breed: 3,
+    economy.collect: 3,
+    economy.dismantle: 4,
+    economy.buy: 8,
+    economy.spend: 2,
+    economy.pay: 3,
+    economy.refund: 2,
+    economy.claim_reward: 8,
+    economy.revoke: 3,
 }
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from tools.faults import game
+from tools.faults import books, game
 from tools.faults.game import Json
 from tools.faults.records import Records, Write
 from tools.faults.tab import Tab
@@ -14,7 +14,7 @@ async def audit(tab: Tab) -> None:
     records = tab.records
     await tab.reopen()
     pending = await tab.pending()
-    check_items(records, records.lineage(tab.draft.data["run"]["write"]), tab.draft.data, pending)
+    check_items(records, records.lineage(tab.draft.parent), tab.draft.data, pending)
 
     ver = tab.draft.base_ver
     await tab.drain()
@@ -25,11 +25,12 @@ async def audit(tab: Tab) -> None:
     if left := await tab.pending():
         records.breach(Invariant.REWARDS, f"{left[0]['gid']} is pending after a full drain")
     save = tab.draft.data
-    lineage = records.lineage(save["run"]["write"])
+    lineage = records.lineage(tab.draft.parent)
     check_saves(records, lineage)
     check_items(records, lineage, save, [])
     check_item_table(records, save, tab.expect(await tab.ops("inv")))
     check_rewards(records, lineage, save)
+    await books.audit(tab, lineage, save)
     check_money(records, lineage, tab.expect(await tab.send("GET", "/api/wallet"))["balances"])
     for name, count in {
         "acknowledged saves": len(records.acknowledged),
@@ -48,9 +49,11 @@ def check_saves(records: Records, lineage: list[Write]) -> None:
 
 
 def check_items(records: Records, lineage: list[Write], save: Json, pending: list[Json]) -> None:
-    live = _minted(records).keys() - {uid for write in lineage for uid in write.claims}
+    gone = records.killed() | books.lapsed(records, lineage, pending)
+    live = _minted(records).keys() - gone - {uid for write in lineage for uid in write.claims}
     offered = [item for grant in pending for item in grant["items"]]
-    copies = Counter(item["uid"] for item in (*game.items_in(save), *offered))
+    kept = game.without(save, {uid for grant in pending for uid in grant["removes"]})
+    copies = Counter(item["uid"] for item in (*game.items_in(kept), *offered))
     for uid in sorted(live | copies.keys()):
         if copies[uid] != (uid in live):
             state = "live" if uid in live else "dead"
@@ -61,25 +64,27 @@ def check_item_table(records: Records, save: Json, table: Json) -> None:
     held = {(item["uid"], 1) for item in game.items_in(save)}
     for uid, _ in sorted(held ^ {(row["uid"], row["copies"]) for row in table["rows"]}):
         records.breach(Invariant.ITEMS, f"the item table and the save disagree about {uid}")
+    killed = records.killed()
     for grant in records.grants.values():
-        if grant["source"] == "correction":
+        if grant["source"] == "correction" and (grant["items"] or not killed.issuperset(grant["removes"])):
             records.breach(Invariant.ITEMS, f"an honest client was corrected, by {grant['gid']}")
 
 
 def check_rewards(records: Records, lineage: list[Write], save: Json) -> None:
     applied = Counter(seq for write in lineage for seq in write.applied)
     minted = Counter(grant["gid"] for grant in records.grants.values())
+    revoked = records.revoked_seqs()
     for seq, grant in records.grants.items():
-        gid = grant["gid"]
-        if (minted[gid], applied[seq]) != (1, 1):
+        gid, least = grant["gid"], 0 if seq in revoked or "expires_at" in grant else 1
+        if minted[gid] != 1 or not least <= applied[seq] <= 1:
             records.breach(
                 Invariant.REWARDS, f"{gid} was minted {minted[gid]} and applied {applied[seq]} times"
             )
-        if grant["source"] not in ("claim", "correction") and (
+        if grant["source"] not in ("claim", "dismantle", "starter", "correction") and (
             gid not in records.asked or grant | records.asked[gid] != grant
         ):
             records.breach(Invariant.REWARDS, f"{gid} is not what a client asked for")
-    potions = sum(grant["extra"].get("potions", 0) for grant in records.grants.values())
+    potions = sum(grant["extra"].get("potions", 0) for seq, grant in records.grants.items() if applied[seq])
     if save["potions"] != potions:
         records.breach(
             Invariant.REWARDS, f"{potions} potions were granted, and the save has {save['potions']}"
@@ -87,14 +92,17 @@ def check_rewards(records: Records, lineage: list[Write], save: Json) -> None:
 
 
 def check_money(records: Records, lineage: list[Write], balances: dict[str, int]) -> None:
-    """Claims count at the game's prices, and not at what the server says that it paid."""
-    items = _minted(records)
+    """Claims, purchases and breedings count at the game's prices, and not at what the server says of them."""
+    items, killed = _minted(records), records.killed()
     owed: Counter[str] = Counter()
     for grant in records.grants.values():
-        if grant["source"] != "claim":
+        if grant["source"] not in ("claim", "dismantle"):
             owed.update(grant["currency"])
     for uid, reason in {uid: reason for write in lineage for uid, reason in write.claims.items()}.items():
-        owed.update(game.price(items[uid], reason))
+        if uid not in killed:
+            owed.update(game.price(items[uid], reason))
+    for debit in books.debits(records):
+        owed[debit.currency] += debit.amount
     if owed != Counter(balances):
         records.breach(
             Invariant.REWARDS, f"rewards and claims come to {dict(owed)}, and the wallet to {balances}"

@@ -1,5 +1,6 @@
 """A tab's own copy of the save, and what it has changed since the version that it follows."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,6 +16,8 @@ class Draft:
 
     data: Json
     base_ver: int
+    # The write that made that version.
+    parent: str | None
     patch: list[Json] = field(default_factory=list)
     applied: list[int] = field(default_factory=list)
     claims: dict[str, str] = field(default_factory=dict)
@@ -37,6 +40,22 @@ class Draft:
     def stow(self, item: Json) -> None:
         self.insert(f"/bag/{len(self.data['bag'])}", item)
 
+    def discard(self, uids: Container[str]) -> None:
+        for index in reversed(range(len(self.data["bag"]))):
+            if self.data["bag"][index]["uid"] in uids:
+                self.remove(f"/bag/{index}")
+        for index, member in enumerate(self.data["party"]):
+            if member["weapon"] and member["weapon"]["uid"] in uids:
+                self.set(f"/party/{index}/weapon", None)
+
+    def follow(self, patch: list[Json]) -> None:
+        """Apply the patch of a dismantle."""
+        for operation in patch:
+            if operation["op"] == "remove":
+                self.remove(operation["path"])
+            else:
+                self.set(operation["path"], operation["value"])
+
     def acks(self, seq: int) -> bool:
         ack = self.data["grantAck"]
         return seq <= ack["through"] or seq in ack["also"]
@@ -45,8 +64,11 @@ class Draft:
         """It trusts the lane: items are not looked up by uid first, which would hide one that came twice."""
         if self.acks(grant["seq"]):
             return
+        self.discard(grant["removes"])
         for item in grant["items"]:
-            self.stow({key: item[key] for key in ("uid", "id", "name", "grade", "origin", "attrs")})
+            self.stow(
+                {key: item[key] for key in ("uid", "id", "name", "lane", "tier", "grade", "origin", "attrs")}
+            )
         if potions := grant["extra"].get("potions"):
             self.set("/potions", self.data["potions"] + potions)
         ack = self.data["grantAck"]
@@ -60,7 +82,7 @@ class Draft:
 
     def seal(self, write_id: str, *, whole: bool) -> tuple[Write, Json]:
         """The record of this draft as a write, and its request's fields, all but the epoch."""
-        parent = self.data["run"]["write"]
+        parent = self.parent
         self.set("/run/write", write_id)
         text = msgspec.json.encode(self.data)
         fields: Json = {"base_ver": self.base_ver, "write_id": write_id}

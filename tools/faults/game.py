@@ -1,7 +1,8 @@
-"""The example game with its limits off, a save for it, and its prices."""
+"""The example game with its limits off and some short waits, a save for it, and its prices."""
 
 import shutil
 import tomllib
+from collections.abc import Container
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -21,16 +22,51 @@ logins_per_minute = 0
 bank_seconds = 31_536_000
 spawn_burst = 1_000_000_000
 """
-_CLAIMS: dict[str, list[Json]] = tomllib.loads(_RULES)["claims"]
+# The example's own waits are minutes or hours. This comes first, since the first [[breed]] that matches applies.
+_QUICK = """
+[[breed]]
+parents = [{ lane = "creature", tier = 1 }, { lane = "creature" }]
+seconds = 1
+price = { gold = 7 }
+gives = "nest-egg"
+
+[starter]
+items = ["cellar-rat", "ember-newt", "nest-egg"]
+currency = { gold = 100 }
+
+[shop.relic]
+price = { gold = 9 }
+items = "cellar-rat"
+stock = 5
+
+[rewards.trickle]
+cooldown = 2
+currency = { gold = 3 }
+
+[rewards.nap]
+offline = { seconds = 1, cap = 3 }
+currency = { gold = 1 }
+
+[rewards.fleeting]
+cooldown = 1
+expires_in = 1
+items = "oak-club"
+"""
+_TOML = _QUICK + _RULES + _UNLIMITED
+_GAME = tomllib.loads(_TOML)
+_CLAIMS: dict[str, list[Json]] = _GAME["claims"]
 
 CLAIM_REASONS = sorted(_CLAIMS)
+OFFERS: dict[str, Json] = _GAME["shop"]
+REWARDS: dict[str, Json] = _GAME["rewards"]
+BREEDING_PRICE: dict[str, int] = _GAME["breed"][0]["price"]
 # Some 40 KB: enough for several parts, and for a base besides the overlay.
 JOURNAL_PAGES = 100
 
 
 def write_game(folder: Path) -> None:
     shutil.copytree(example_game_folder(), folder)
-    (folder / "game.toml").write_text(_RULES + _UNLIMITED)
+    (folder / "game.toml").write_text(_TOML)
 
 
 def new_save(dice: Random) -> Json:
@@ -53,6 +89,14 @@ def page(dice: Random) -> str:
 
 def items_in(save: Json) -> list[Json]:
     return [*save["bag"], *(member["weapon"] for member in save["party"] if member["weapon"])]
+
+
+def without(save: Json, uids: Container[str]) -> Json:
+    party = [
+        member | {"weapon": None} if member["weapon"] and member["weapon"]["uid"] in uids else member
+        for member in save["party"]
+    ]
+    return save | {"party": party, "bag": [item for item in save["bag"] if item["uid"] not in uids]}
 
 
 def price(item: Json, reason: str) -> dict[str, int]:

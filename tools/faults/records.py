@@ -13,7 +13,7 @@ digest_of = xxh3_64_intdigest
 
 @dataclass(frozen=True, slots=True)
 class Write:
-    """A save that was sent. Its `id` is also inside the save, so the stored bytes name their own write."""
+    """A save that was sent, or a dismantle. A save's `id` is also inside it, so no two have the same bytes."""
 
     id: str
     # The write whose save this one was made from.
@@ -33,6 +33,17 @@ class Loaded(msgspec.Struct):
     write_id: str | None
     data: msgspec.Raw
 
+    @property
+    def write(self) -> str | None:
+        if self.write_id or not self.ver:
+            return self.write_id
+        return dismantle_id(self.ver, digest_of(bytes(self.data)))
+
+
+def dismantle_id(ver: int, digest: int) -> str:
+    """The server's own write has no `write_id`, so it goes by the save that it must leave."""
+    return f"dismantle-{ver}-{digest:x}"
+
 
 @dataclass
 class Records:
@@ -44,10 +55,18 @@ class Records:
     # The `ver` of each write that a server acknowledged or showed as stored.
     acknowledged: dict[str, int] = field(default_factory=dict)
     highest_ver: int = 0
-    # Each grant as it was first seen, by `seq`.
+    # Each grant at its fullest, by `seq`.
     grants: dict[int, Json] = field(default_factory=dict)
     # What each gid that a client asked for must hold, as far as the client knows.
     asked: dict[str, Json] = field(default_factory=dict)
+    # The offer and count of each purchase that was asked for, and the name of each reward, by gid.
+    orders: dict[str, tuple[str, int]] = field(default_factory=dict)
+    rewards: dict[str, str] = field(default_factory=dict)
+    # The ids of the breedings that a server said had started.
+    breedings: set[str] = field(default_factory=set)
+    # The answer to each refund, by its payment's gid, and to each revoke, by its key.
+    refunds: dict[str, Json] = field(default_factory=dict)
+    revokes: dict[str, Json] = field(default_factory=dict)
     first_answers: dict[str, object] = field(default_factory=dict)
     # Epochs that no answered open is known to have replaced.
     standing_epochs: set[str] = field(default_factory=set)
@@ -67,7 +86,7 @@ class Records:
         if loaded.ver < at_least:
             self.breach(Invariant.SAVES, f"ver {loaded.ver} was loaded after ver {at_least} was acknowledged")
         if loaded.ver:
-            write = self.writes.get(loaded.write_id or "")
+            write = self.writes.get(loaded.write or "")
             if write is None or write.digest != digest_of(bytes(loaded.data)):
                 self.breach(
                     Invariant.SAVES, f"ver {loaded.ver} is not the bytes of its write, {loaded.write_id}"
@@ -76,12 +95,26 @@ class Records:
                 self.saved(write.id, loaded.ver)
 
     def granted(self, grant: Json) -> None:
-        """A later sighting may lack items, since grants leave dead ones out."""
-        first = self.grants.setdefault(grant["seq"], grant)
-        if first | {"items": []} != grant | {"items": []} or any(
-            item not in first["items"] for item in grant["items"]
-        ):
+        """A sighting may lack items, since grants leave dead ones out, and an expiry, which an ack cancels."""
+        first = self.grants.get(grant["seq"], grant)
+        fewer, more = sorted((first["items"], grant["items"]), key=len)
+        varying: Json = {"items": [], "expires_at": None}
+        if first | varying != grant | varying or any(item not in more for item in fewer):
             self.breach(Invariant.REWARDS, f"grant {grant['seq']} was {first['gid']}, and changed: {grant}")
+        self.grants[grant["seq"]] = grant | first | {"items": more}
+
+    def revoked_seqs(self) -> set[int]:
+        return {answer["seq"] for answer in self.revokes.values()}
+
+    def revoked_uids(self) -> set[str]:
+        return {uid for answer in self.revokes.values() for uid in answer["killed"]}
+
+    def killed(self) -> set[str]:
+        """The uids that died by a hatch or a revoke, and so by no claim."""
+        hatched = {
+            uid for each in self.grants.values() if each["source"] == "hatch" for uid in each["removes"]
+        }
+        return hatched | self.revoked_uids()
 
     def answered(self, key: str, outcome: object) -> None:
         if (first := self.first_answers.setdefault(key, outcome)) != outcome:

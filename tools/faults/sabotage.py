@@ -38,7 +38,16 @@ def watermark() -> None:
     _rewrite("UPDATE save_parts SET", r"\bframe = (.*[^,\n])", r"frame = coalesce(frame, \1)")
 
 
-SABOTAGES: dict[str, Callable[[], None]] = {"fence": fence, "ack": ack, "watermark": watermark}
+def tallies() -> None:
+    """Purchases and claims of rewards are not counted."""
+
+    async def write(tx: Any, head: Any, kind: str, name: str, scope: str, tally: Any) -> None:
+        pass
+
+    _replace("grantlane.economy.tallies", "write", write)
+
+
+SABOTAGES: dict[str, Callable[[], None]] = {each.__name__: each for each in (fence, ack, watermark, tallies)}
 
 
 def _find(module: str, name: str) -> Any:

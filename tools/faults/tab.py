@@ -1,6 +1,7 @@
 """An honest client's side of the protocol: open, save, drain, and come back after a crash or a takeover."""
 
 import asyncio
+from datetime import UTC, datetime
 from itertools import count
 from random import Random
 
@@ -24,7 +25,7 @@ class Tab:
         self.records = records
         self.name = name
         self.dice = Random(f"{seed} play {name}")
-        self.draft = Draft({}, 0)
+        self.draft = Draft({}, 0, None)
         self._luck = Random(f"{seed} network {name}")
         self._network = network
         self._ops_key = ops_key
@@ -61,12 +62,14 @@ class Tab:
             raise Refused(f"{self.name} was refused: {reply.content[:300]!r}")
         return reply.body
 
-    async def write(self, method: str, path: str, fields: Json, witness: Witness) -> Reply:
-        """Send a player's write under the tab's epoch."""
+    async def write(
+        self, method: str, path: str, fields: Json, witness: Witness, *, own_key: bool = True
+    ) -> Reply:
+        """Send a player's write under the tab's epoch. Without `own_key`, another tab may have sent it first."""
         records, epoch = self.records, self._epoch
         was_replaced = epoch not in records.standing_epochs
         reply = await self.send(method, path, fields | {"epoch": epoch}, witness)
-        if was_replaced and reply.status == 200:
+        if was_replaced and reply.status == 200 and (own_key or not reply.body["replayed"]):
             records.breach(Invariant.FENCE, f"{method} {path} of {self.name} passed after another tab's open")
         if reply.outcome == "stale_epoch":
             if records.opens_begun == self._opens_before + 1:
@@ -93,9 +96,16 @@ class Tab:
         await (self._resume(write, fields) if keeps_it else self.reopen())
 
     async def pending(self) -> list[Json]:
+        records, asked_at = self.records, datetime.now(UTC)
+        seqs, uids = records.revoked_seqs(), records.revoked_uids()
+
         def witness(reply: Reply) -> None:
             for grant in reply.body["grants"]:
-                self.records.granted(grant)
+                records.granted(grant)
+                if grant["seq"] in seqs or any(item["uid"] in uids for item in grant["items"]):
+                    records.breach(Invariant.CLOSED, f"{grant['gid']} offered what had been revoked")
+                if "expires_at" in grant and datetime.fromisoformat(grant["expires_at"]) <= asked_at:
+                    records.breach(Invariant.CLOSED, f"{grant['gid']} was offered after it had expired")
 
         grants: list[Json] = []
         while True:
@@ -130,7 +140,7 @@ class Tab:
         return opened
 
     def _adopt(self, opened: Loaded) -> None:
-        self.draft = Draft(msgspec.json.decode(opened.data) or new_save(self.dice), opened.ver)
+        self.draft = Draft(msgspec.json.decode(opened.data) or new_save(self.dice), opened.ver, opened.write)
 
     def _seal(self, whole: bool) -> tuple[Write, Json]:
         write, fields = self.draft.seal(self.new_key(), whole=whole)
@@ -151,7 +161,7 @@ class Tab:
         """Send the save. False if the epoch is stale. A true conflict is settled for the server's side."""
         reply = await self.write(_method(fields), "/api/save", fields, self._witness(write))
         if reply.status == 200:
-            self.draft = Draft(self.draft.data, reply.body["ver"])
+            self.draft = Draft(self.draft.data, reply.body["ver"], write.id)
         elif reply.outcome == "version_conflict" and reopened and reopened.ver != write.base_ver:
             self._adopt(reopened)
         elif reply.outcome != "stale_epoch":
