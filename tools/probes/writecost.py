@@ -54,7 +54,7 @@ ROWS = {
     "hatch of the same egg under a new key": 1,
     "breed": 1,
     "breed, replayed": 0,
-    "dismantle of three items": 14,
+    "dismantle of three items": 11,
     "dismantle, replayed": 0,
     "ops payment": 4,
     "ops payment, replayed": 0,

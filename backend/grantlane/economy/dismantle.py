@@ -17,6 +17,7 @@ from grantlane.game.model import InventoryRules
 from grantlane.grants import lane
 from grantlane.grants.claims import Claim, honour
 from grantlane.grants.model import Grant, Reward
+from grantlane.inventory.rules import keep_state
 from grantlane.inventory.strip import removals
 from grantlane.inventory.table import Entries
 from grantlane.offload import offload
@@ -82,7 +83,6 @@ async def _dismantle(tx: Locked, rules: InventoryRules, body: Dismantling, uids:
 
     claims = [Claim(Raw(json.dumps(uid)), body.reason) for uid in uids]
     pay = await honour(tx, entries, claims, strict=True)
-    await entries.store()
     gid = f"dismantle:{stored.head.ver + 1}"
     grant = await lane.mint(tx, _DISMANTLE, gid, Reward(currency=pay)) if pay else None
 
@@ -90,6 +90,12 @@ async def _dismantle(tx: Locked, rules: InventoryRules, body: Dismantling, uids:
     new = await offload(old.size, lambda: patch.apply_own(old, operations, tx.game.save.parts))
     await history.keep_stored(tx, _DISMANTLE, stored)
     passed = await step.study(tx, stored, new, forced=True)
+    # As the commit's comparison will find them, so that each row is written once.
+    for uid in uids:
+        entries[uid].copies = 0
+        if uid in passed.moves.old:
+            keep_state(entries[uid], passed.moves.old[uid])
+    await entries.store()
     written = await step.commit(tx, passed, passed.head(tx, write_id=None, write_digest=None))
     return _Outcome(
         written.head.ver, tx.now, json.dumps(list(map(_spelled, operations)), separators=(",", ":")), grant
