@@ -62,10 +62,12 @@ def the_ledger_sums_to_the_balance(model, player):
 def parts_equal_the_monolith(model, player):
     sql = """
         SELECT s.base, s.overlay, (s.ver, s.generation) = (m.ver, m.generation),
-            ARRAY(SELECT (name, frame) FROM save_parts WHERE account_id = $1)
+            ARRAY(SELECT name FROM save_parts WHERE account_id = $1 ORDER BY name),
+            ARRAY(SELECT frame FROM save_parts WHERE account_id = $1 ORDER BY name)
         FROM saves s JOIN save_parts_mark m USING (account_id, realm) WHERE account_id = $1
     """
-    [(base, overlay, in_step, parts)] = player.api.sql(sql, player.account)
+    [(base, overlay, in_step, names, frames)] = player.api.sql(sql, player.account)
+    parts = list(zip(names, frames, strict=True))
     monolith = {
         name: frame
         for each in (base, overlay)

@@ -33,7 +33,7 @@ def counters(api):
     return {(each.name, *each.labels.values()): each.value for family in families for each in family.samples}
 
 
-@pytest.mark.skipif(citus.URL, reason="the counters of a distributed table are on the workers")
+@pytest.mark.skipif(bool(citus.URL), reason="the counters of a distributed table are on the workers")
 def test_the_rows_counted_are_those_that_postgres_counted(own_database_url):
     with serving(own_database_url) as api:
         play(api)

@@ -1,6 +1,7 @@
 """Spread the per-player tables over a Citus cluster, so that all of an account is on one node.
 
-Shared tables stay on the coordinator. No save touches them.
+Shared tables stay on the coordinator. No save touches them. Citus is told of them all the same: only then does
+it commit a transaction over a shared table and an account, such as a payment, in two phases.
 """
 
 from sqlalchemy import Connection, text
@@ -32,6 +33,8 @@ def distribute(connection: Connection) -> list[str]:
         )
     if not connection.scalar(text("SELECT count(*) FROM citus_get_active_worker_nodes()")):
         raise NoCluster("the Citus cluster has no workers; add them with citus_add_node")
+    if not connection.scalar(text("SELECT count(*) FROM pg_dist_node WHERE groupid = 0")):
+        raise NoCluster("Citus does not know its coordinator; name it with citus_set_coordinator_host")
     done = _distributed(connection)
     missing = [name for name in per_player_tables() if name not in done]
     for name in missing:
@@ -39,6 +42,9 @@ def distribute(connection: Connection) -> list[str]:
         connection.execute(
             text(f"SELECT create_distributed_table('{name}', 'account_id', colocate_with => '{beside}')")
         )
+    managed = set(connection.scalars(text("SELECT logicalrelid::text FROM pg_dist_partition")))
+    for name in sorted(metadata.tables.keys() - managed):
+        connection.execute(text(f"SELECT citus_add_local_table_to_metadata('{name}')"))
     return missing
 
 
