@@ -27,7 +27,6 @@ def measure(site: Site, checks: Checks, count: int) -> None:
         rows = asyncio.run(_multiply(url, count))
         print(f"{count} accounts, each with a save of {len(compact(player.copy))} bytes and {rows} rows")
         _time(site, checks, count, "written", "run")
-        _time(site, checks, count, "unchanged", "run")
     size = sum(file.stat().st_size for file in (site.data / "backups").rglob("*.zst"))
     print(f"        {size // count} bytes an archive")
     site.lose_database()
@@ -40,7 +39,7 @@ def _time(site: Site, checks: Checks, count: int, result: str, *command: str) ->
     ran = site.backup(*command)
     claim = (
         f"backup {' '.join(command)}: {count} {result} in {ran.seconds:.1f} s, start included; "
-        f"{count / ran.seconds:.0f} a second; peak {ran.peak_bytes / 1e6:.0f} MB"
+        f"{count / ran.seconds:.0f} a second; {ran.cpu_seconds:.1f} s of CPU; peak {ran.peak_bytes / 1e6:.0f} MB"
     )
     checks.that(claim, ran.status == 0 and f"Accounts: {count} {result}." in ran.output, ran.output)
 

@@ -27,6 +27,7 @@ class Ran(NamedTuple):
     status: int
     output: str
     seconds: float
+    cpu_seconds: float
     peak_bytes: int
 
 
@@ -57,14 +58,15 @@ class Site:
             yield Api(http, (self.data / "ops-key").read_text().strip())
 
     def backup(self, *arguments: str) -> Ran:
-        started, peak = time.monotonic(), 0
+        started, cpu, peak = time.monotonic(), 0.0, 0
         with self._started("backup", *arguments) as (command, log):
             watched = psutil.Process(command.pid)
             while command.poll() is None:
                 with suppress(psutil.NoSuchProcess):
                     peak = max(peak, watched.memory_info().rss)
+                    cpu = sum(watched.cpu_times()[:2])
                 time.sleep(0.02)
-        return Ran(command.returncode, log.read_text().strip(), time.monotonic() - started, peak)
+        return Ran(command.returncode, log.read_text().strip(), time.monotonic() - started, cpu, peak)
 
     def lose_database(self) -> None:
         shutil.rmtree(self.data / "postgres")
