@@ -18,7 +18,7 @@ GAME = m.Game(
     save=m.SaveRules((("a",),), (("b",),), ("ack",), {"hot": (("c",),)}, {("d",): (("e",),)}),
     inventory=m.InventoryRules("server", (("bag",),), (("hand",),), "uid", datetime(2030, 1, 1, tzinfo=UTC)),
     items={"club": m.Item("club", "Club", "weapon", 1, "common", {"power": 1})},
-    currencies={"gems": m.Currency(True, True)},
+    currencies={"gems": m.Currency(True, True, ("gems",))},
     encounters={"cave": m.Encounter(1, 1, GATE, ("loot",), ("loot",))},
     drops={"loot": TABLE, "loot2": TABLE},
     claims={"sell": (m.Payout(CLUB, {"gold": 1}),)},

@@ -78,6 +78,8 @@ async def refund(call: Call, body: Refund) -> Refunded:
     if found is None:
         raise Refusal("not_found", f"no payment {body.payment_id!r} has been credited")
     call.account, call.realm, paid = found["account_id"], found["realm"], _amounts(found["currency"])
+    if not await call.db.value(queries.ACCOUNT_EXISTS, call.account):
+        raise Refusal("not_found", f"the account of the payment {body.payment_id!r} has been deleted")
     async with facade.locked(call) as tx:
         row = await tx.db.one(queries.PAYMENT, body.payment_id)
         if row and row["taken"] is not None:

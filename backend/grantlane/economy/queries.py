@@ -47,3 +47,5 @@ ADD_PAYMENT = Query(
 PAYMENT = Query("SELECT account_id, realm, currency, taken FROM payments WHERE payment_id = $1")
 
 REFUND = Query("UPDATE payments SET refunded_at = $2, taken = $3 WHERE payment_id = $1", writes="payments")
+
+ACCOUNT_EXISTS = Query("SELECT true FROM accounts WHERE account_id = $1")
