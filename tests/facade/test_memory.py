@@ -1,0 +1,161 @@
+"""A worker remembers the last save that it wrote. The database has the last word on it."""
+
+import pytest
+
+from grantlane.recent import Recent
+from tests.facade.tables import assert_parts_equal_monolith, large_save
+from tests.support.app import serving
+from tests.support.client import compact, key, noise, ok, put, refused
+
+RULES = '[save]\ngrow_only = ["/run/hp"]'
+
+
+@pytest.fixture(scope="module")
+def servers(database_url):
+    with serving(database_url, RULES) as first, serving(database_url, RULES) as second:
+        yield first, second
+
+
+@pytest.fixture
+def tabs(servers):
+    """One tab, as two servers see it. Only the first remembers its save."""
+    here = servers[0].player()
+    ok(here.save(large_save()))
+    there = servers[1].player(here.device, opened=False)
+    there.epoch, there.ver = here.epoch, here.ver
+    return here, there
+
+
+def trips(response):
+    ok(response)
+    return int(response.headers["grantlane-cost"].rpartition("trips=")[2])
+
+
+def with_hp(hp):
+    return large_save() | {"run": {"hp": hp}}
+
+
+# Each reaches the database by another way: the one statement, a fetch of a cold part, and the lock.
+writes = pytest.mark.parametrize(
+    "write",
+    [
+        lambda tab, **fields: tab.save(with_hp(7), **fields),
+        lambda tab, **fields: tab.patch(put("/world/zone20", noise("new", 3000)), **fields),
+        lambda tab, **fields: tab.save(with_hp(7), force=True, **fields),
+    ],
+    ids=["whole", "patch", "forced"],
+)
+
+
+def test_the_memory_spares_the_read(tabs):
+    here, there = tabs
+    ok(here.patch(put("/run/hp", 2)))
+    assert trips(here.patch(put("/run/hp", 3))) == 1
+    assert trips(there.patch(put("/run/hp", 4), base_ver=here.ver)) == 2
+
+
+@writes
+def test_a_save_elsewhere_is_not_overwritten(tabs, write):
+    here, there = tabs
+    ok(there.patch(put("/world/zone20", noise("theirs", 3000))))
+    theirs = there.text()
+
+    assert refused(write(here), 409, "version_conflict")["current"]["ver"] == 2
+    assert here.text() == theirs
+    assert_parts_equal_monolith(here)
+    assert here.flags().keys() == {"version_conflict"}
+
+
+@writes
+@pytest.mark.parametrize("why", ["open", "rollback", "reset"])
+def test_an_epoch_that_was_retired_elsewhere_is_stale(tabs, write, why):
+    here, there = tabs
+    if why == "open":
+        there.open()
+    else:
+        ok(there.ops(why, {"request_id": key()} | ({"id": 1} if why == "rollback" else {})))
+    before = there.text()
+
+    assert refused(write(here), 409, "stale_epoch")["why"] == why
+    assert here.text() == before
+
+
+@writes
+def test_a_write_that_landed_elsewhere_is_replayed(tabs, write):
+    here, there = tabs
+    first = ok(write(there, write_id="w"))
+    assert ok(write(here, write_id="w")) == first | {"replayed": True}
+    assert here.get("/api/save")["ver"] == 2
+
+
+def test_a_replay_is_not_answered_from_memory(tabs):
+    here, there = tabs
+    ok(here.save(with_hp(2), write_id="w"))
+    ok(there.save(with_hp(3), base_ver=2))
+    refused(here.save(with_hp(2), write_id="w", base_ver=1), 409, "version_conflict")
+
+
+def test_a_newer_version_or_epoch_is_not_refused_from_memory(tabs):
+    here, there = tabs
+    ok(there.patch(put("/run/mp", 5)))
+    ok(here.patch([{"op": "replace", "path": "/run/mp", "value": 6}], base_ver=there.ver))
+    there.open()
+    ok(here.patch(put("/run/hp", 2), epoch=there.epoch))
+
+    assert here.text() == compact(large_save() | {"run": {"hp": 2, "mp": 6}})
+    assert not here.flags()
+
+
+@pytest.mark.parametrize("operations", [put("/run/hp", 0), [{"op": "remove", "path": "/nothing"}]])
+def test_the_cause_of_a_refusal_is_not_taken_from_memory(tabs, operations):
+    here, there = tabs
+    there.open()
+    refused(here.patch(operations), 409, "stale_epoch")
+
+
+def test_a_refused_patch_leaves_nothing_in_memory(tabs):
+    here, _ = tabs
+    refused(here.patch([*put("/run/mp", 5), *put("/run/hp", 0)]), 409, "regression")
+    ok(here.patch(put("/run/hp", 2)))
+    assert here.text() == compact(with_hp(2))
+
+
+def test_realms_and_accounts_are_remembered_apart(servers):
+    first = servers[0].player()
+    players = [first, servers[0].player(first.device, "second"), servers[0].player()]
+    for number, each in enumerate(players):
+        ok(each.save({"mine": number}))
+    for number, each in enumerate(players):
+        assert trips(each.patch(put("/more", 1))) == 1
+        assert each.data() == {"mine": number, "more": 1}
+
+
+def test_a_save_that_was_forgotten_is_read(serve, monkeypatch):
+    monkeypatch.setattr("grantlane.web.service._RECENT_BYTES", 1)
+    player = serve("").player()
+    ok(player.save({"a": 1}))
+    assert trips(player.patch(put("/b", 2))) == 2
+    assert player.data() == {"a": 1, "b": 2}
+
+
+def test_the_oldest_is_forgotten_first():
+    recent = Recent(30)
+    for name in "abcad":
+        recent.put(name, name.upper(), 10)
+    assert [recent.take(name) for name in "abcd"] == ["A", None, "C", "D"]
+
+
+def test_taking_removes_a_value_and_frees_its_room():
+    recent = Recent(20)
+    recent.put("a", "A", 10)
+    recent.put("b", "B", 10)
+    assert [recent.take("b"), recent.take("b")] == ["B", None]
+    recent.put("c", "C", 10)
+    assert recent.take("a") == "A"
+
+
+def test_a_value_larger_than_the_memory_is_not_kept():
+    recent = Recent(20)
+    recent.put("a", "A", 21)
+    recent.put("b", "B", 20)
+    assert [recent.take("a"), recent.take("b")] == [None, "B"]
