@@ -12,7 +12,7 @@ import msgspec
 from litestar import Litestar
 from msgspec import Raw, Struct
 
-from grantlane.accounts.routes import log_in_by_device
+from grantlane.accounts.auth_routes import log_in_by_device
 from grantlane.call import Call
 from grantlane.clock import system_clock
 from grantlane.db.query import Query
