@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 from litestar import Litestar
 
-from grantlane import backup, support, upkeep
+from grantlane import backup, console, support, upkeep
 from grantlane.accounts import routes as accounts
 from grantlane.accounts.running import running as accounts_running
 from grantlane.battle import routes as battle
@@ -24,6 +24,7 @@ from grantlane.jobs import routes as jobs
 from grantlane.jobs import runner
 from grantlane.save import ops_routes as history
 from grantlane.save import routes as save
+from grantlane.save import shape
 from grantlane.settings import Settings
 from grantlane.usage import routes as usage
 from grantlane.usage.watcher import RequestLog, Usage
@@ -49,6 +50,8 @@ _FEATURES = (
     recall,
     support,
     jobs,
+    shape,
+    console,
 )
 
 

@@ -13,6 +13,14 @@ def example_game_folder() -> Path:
     return _find("examples/tower")
 
 
+def console_folder() -> Path:
+    return _find("console")
+
+
+def sdk_folder() -> Path:
+    return _find("clients/js")
+
+
 def _find(name: str) -> Path:
     # pyproject.toml copies these folders to _shipped when it builds a wheel.
     shipped = _PACKAGE / "_shipped"

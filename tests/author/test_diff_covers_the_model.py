@@ -34,6 +34,7 @@ FIELDS = [
     for each in vars(m).values()
     if is_dataclass(each) and each.__module__ == m.__name__
     for field in fields(each)
+    if field.compare
 ]
 
 

@@ -4,6 +4,7 @@ import socket
 import tempfile
 import threading
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -23,6 +24,7 @@ OPS_KEY = "ops-key-for-tests"
 NO_RATE_LIMITS = "\n[limits]\nrequests_per_second = 0\nlogins_per_minute = 0\n"
 TOWER = (example_game_folder() / "game.toml").read_text()
 TOWER_ITEMS = (example_game_folder() / "items.csv").read_text()
+TOWER_PUBLIC = example_game_folder() / "public"
 
 
 class Clock:
@@ -48,12 +50,14 @@ def game_of(toml, files=None):
 
 
 @contextmanager
-def serving(database_url, toml=TOWER, *, files=None, clock=None, request_log=None, **settings):
+def serving(
+    database_url, toml=TOWER, *, files=None, public=TOWER_PUBLIC, clock=None, request_log=None, **settings
+):
     """Yield an Api. Several can share one database, as several servers would."""
     clock = clock or Clock()
     settings = {"secret": "secret-for-tests", "ops_key": OPS_KEY, "token_hours": 1_000_000} | settings
     app = create_app(
-        game_of(toml, files),
+        replace(game_of(toml, files), public=public),
         Settings(database_url=database_url, **settings),
         clock=clock,
         request_log=request_log,

@@ -51,7 +51,8 @@ def load_game(folder: Path) -> Game:
     game = _read_game(root, items, Descriptors(None if in_csv else items), computed=computed)
     if mistakes := in_toml + in_csv + in_rules:
         raise GameError(mistakes)
-    return replace(game, rules_source=source)
+    public = folder.resolve() / "public"
+    return replace(game, rules_source=source, public=public if public.is_dir() else None)
 
 
 def _is_there(path: Path) -> bool:

@@ -1,5 +1,6 @@
 """What a game is, once its folder has been read and checked. The defaults are an empty game.toml."""
 
+import pathlib
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -233,6 +234,8 @@ class Game:
     breed: tuple[Breed, ...] = ()
     # The text of rules.py. Text can be handed to a worker process, and functions cannot.
     rules_source: str = ""
+    # The folder that is served at /, if the game has one.
+    public: pathlib.Path | None = field(default=None, compare=False)
 
     @cached_property
     def hooks(self) -> Hooks:

@@ -1,4 +1,4 @@
-"""Doors as a Litestar app, with CORS, health and the schema."""
+"""Doors as a Litestar app, with CORS, health, the schema and pages."""
 
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
@@ -16,6 +16,7 @@ from grantlane.errors import Refusal
 from grantlane.web import openapi
 from grantlane.web.answers import Text, problem, success
 from grantlane.web.door import Door
+from grantlane.web.pages import pages
 from grantlane.web.schema_page import schema_page
 from grantlane.web.service import Service, bug
 
@@ -49,6 +50,7 @@ def build_app(service: Service, doors: Sequence[Door], origins: Sequence[str], r
             ),
             _health(service),
             *_schema(doors),
+            pages(service.game.public),
         ],
         lifespan=[lifespan],
         # Tokens travel in a header, never in a cookie, so another origin's page gains nothing by calling.

@@ -1,0 +1,39 @@
+"""What a client needs to know of game.toml, so that it keeps no copy."""
+
+from msgspec import Struct
+
+from grantlane.call import Call
+from grantlane.document.pointer import spell
+from grantlane.web.door import door
+
+
+class InventoryShape(Struct):
+    bags: list[str]
+    slots: list[str]
+    uid: str
+    authority: str
+
+
+class Shape(Struct):
+    ack: str
+    summary: list[str]
+    inventory: InventoryShape | None
+    offline_rewards: list[str]
+    save_bytes: int
+
+
+@door("GET", "/api/game")
+async def describe_game(call: Call) -> Shape:
+    """Where a save keeps its ack, summary and items, and which rewards pay for time away."""
+    game, items = call.game, call.game.inventory
+    return Shape(
+        spell(game.save.ack),
+        [spell(path) for path in game.save.summary],
+        items
+        and InventoryShape([*map(spell, items.bags)], [*map(spell, items.slots)], items.uid, items.authority),
+        [name for name, reward in game.rewards.items() if reward.offline],
+        game.limits.save_bytes,
+    )
+
+
+DOORS = [describe_game]
