@@ -7,6 +7,7 @@ import pytest
 from grantlane.db.migrate import migrate
 from tests.support import citus
 from tests.support.app import serving
+from tests.support.browser import browser, new_device, other_origin  # noqa: F401 - fixtures
 from tests.support.postgres import fresh_database, postgres_url
 
 
