@@ -123,3 +123,13 @@ def test_a_lost_connection_is_an_outage(api):
 
     with_calls(api, lambda new_call: run_due([Job("sweep", visit)], new_call))
     assert (status(api)["last_pass"]["error"], flagged(api)) == ("the database is away", [])
+
+
+def test_a_pass_that_pausing_has_not_helped_goes_on_to_its_end(api):
+    add_accounts(api, 35)
+    visits = Visits(dict.fromkeys(range(1, 35), RuntimeError()))
+    for _ in range(11):
+        run(api, visits.job)
+        api.clock.advance(minutes=1)
+    assert visits[-2:] == [35, "end"]
+    assert (status(api)["state"], gauges(api)["failed_accounts"]) == ("failed", 34)

@@ -14,8 +14,14 @@ class Outage(Exception):
     """No account is to blame."""
 
 
+class Blocked(Outage):
+    """A job has made sure that no account can succeed, so its pass waits for as long as that lasts."""
+
+
 def cause_of(error: Exception, where: str) -> str | None:
     """None if it is no failure. Raises Outage."""
+    if isinstance(error, Outage):
+        raise error
     if isinstance(error, Refusal):
         if error.code == "unavailable":
             raise Outage(error.detail.removesuffix("; send the same request again")) from None

@@ -13,7 +13,7 @@ async def today(call: Call) -> str | None:
 
 @dataclass(frozen=True)
 class Job:
-    """A `visit` that raises `unavailable` pauses the pass. So does a full disk; see jobs/causes.py."""
+    """A `visit` that raises `unavailable` or `Blocked` pauses the pass, as a full disk does; see jobs/causes.py."""
 
     name: str
     # Gets a call about one account, and the pass's label. After a crash it may be repeated.

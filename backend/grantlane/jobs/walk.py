@@ -13,7 +13,7 @@ from grantlane.errors import Refusal
 from grantlane.flags.recorder import Recorder
 from grantlane.jobs import queries
 from grantlane.jobs.calls import calling
-from grantlane.jobs.causes import Outage, cause_of
+from grantlane.jobs.causes import Blocked, Outage, cause_of
 from grantlane.jobs.lease import LEAVE_SECONDS, Lease, Lost
 from grantlane.jobs.model import Job
 from grantlane.jobs.pace import Pace, Spending
@@ -43,6 +43,8 @@ class Walk:
         self._checkpoint_at = monotonic()
         # Accounts past the cursor that failed. They are blamed once other work succeeds.
         self._streak: dict[UUID, str] = {}
+        # Once pausing has not helped, to pause as long again for each few accounts would take days.
+        self._is_patient = True
 
     async def run(self) -> None:
         """Raises Lost, and `unavailable` if not even the pause can be stored."""
@@ -52,8 +54,7 @@ class Walk:
         await self._checkpoint()
         try:
             await self._visit_all()
-            if self._job.finish and (cause := await self._try(self._job.finish, self._pace.finish_seconds)):
-                raise Outage(f"its last step failed: {cause}")
+            finished = await self._finish()
             await self._blame()
         except Outage as outage:
             if not progress.pauses:
@@ -67,7 +68,19 @@ class Walk:
                     await self._checkpoint()
             raise
         else:
-            await self._end()
+            await self._end(finished=finished)
+
+    async def _finish(self) -> bool:
+        """Raises Outage, unless a newer pass is wanted: a last step must not keep that one from its visits."""
+        try:
+            if self._job.finish and (cause := await self._try(self._job.finish, self._pace.finish_seconds)):
+                raise Outage(f"its last step failed: {cause}")
+        except Outage:
+            with calling(self._new_call) as call:
+                if await self._job.wanted(call) in (None, self._progress.label):
+                    raise
+            return False
+        return True
 
     async def _visit_all(self) -> None:
         progress = self._progress
@@ -104,6 +117,8 @@ class Walk:
             await self._checkpoint()
         try:
             cause = await self._try(self._job.visit, self._pace.visit_seconds, account)
+        except Blocked:
+            raise
         except Outage as outage:
             self._streak[account] = str(outage)
             await self._meet_outage(str(outage))
@@ -119,8 +134,9 @@ class Walk:
 
     async def _meet_outage(self, cause: str) -> None:
         """Pause. If that has not helped, leave these accounts to the retries, so that the rest get a turn."""
-        if self._progress.pauses < _PAUSES:
+        if self._is_patient and self._progress.pauses < _PAUSES:
             raise Outage(cause)
+        self._is_patient = False
         streak, self._streak = self._streak, {}
         for account, its_cause in streak.items():
             await self._fail(account, f"put off: {its_cause}", flagged=False)
@@ -179,7 +195,7 @@ class Walk:
         with calling(self._new_call) as call:
             await self._spending.store(call)
 
-    async def _end(self) -> None:
+    async def _end(self, *, finished: bool) -> None:
         progress, name = self._progress, self._job.name
         with calling(self._new_call) as call:
             await self._spending.store(call)
@@ -187,6 +203,6 @@ class Walk:
             for row in await call.db.fetch(queries.FORGET_PASSES, name, call.now - _KEPT):
                 await call.db.run(queries.FORGET_FAILURES, name, row["label"])
         progress.end(call.now)
-        await self._lease.checkpoint(progress, None if progress.failed else call.now)
+        await self._lease.checkpoint(progress, call.now if finished and not progress.failed else None)
         if progress.failed:
             log.warning("The job %s ended with %d failed accounts", name, progress.failed)
