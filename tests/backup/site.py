@@ -6,6 +6,7 @@ from uuid import UUID
 
 from grantlane.app import create_service
 from grantlane.backup import actions
+from grantlane.backup.shelf import Shelf
 from grantlane.db.tables import metadata
 from grantlane.settings import Settings
 from tests.inventory.games import game
@@ -33,6 +34,9 @@ class Site:
                 await service.pool.close()
 
         return asyncio.run(run())
+
+    def look(self, work, account=None):
+        return asyncio.run(work(Shelf(self.backup_url), account))
 
     def back_up(self):
         assert self.do(actions.run) == 0

@@ -4,7 +4,7 @@ from uuid import UUID
 
 import pytest
 
-from grantlane.backup import actions
+from grantlane.backup import survey
 from grantlane.backup.errors import BackupError
 from tests.support.client import ok
 from tests.support.seaweed import BUCKET, seaweed
@@ -31,7 +31,7 @@ def test_a_bucket_does_what_a_folder_does(site, api, monkeypatch, capsys):
         api.clock.advance(days=31)
         site.back_up()
         capsys.readouterr()
-        site.do(actions.show, UUID(small.account))
+        site.look(survey.show, UUID(small.account))
         assert len(capsys.readouterr().out.splitlines()) == 1
 
         site.lose_database()
@@ -39,6 +39,8 @@ def test_a_bucket_does_what_a_folder_does(site, api, monkeypatch, capsys):
         assert (api.player(small.device).data(), api.player(large.device).data()) == ({"day": 2}, big)
 
         monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "a-wrong-key")
+        with pytest.raises(BackupError, match=r"no archive can be written to s3://saves/.*403"):
+            site.back_up()
         with pytest.raises(BackupError, match=r"the bucket failed.*403") as failure:
-            site.do(actions.verify, None)
+            site.look(survey.verify)
         assert variables["AWS_ACCESS_KEY_ID"] not in str(failure.value)

@@ -4,8 +4,10 @@ from uuid import UUID
 
 import pytest
 
-from grantlane.backup import actions, archive, names
+from grantlane.backup import archive, names, survey
 from grantlane.backup.errors import BackupError
+from grantlane.jobs.runner import run_due
+from grantlane.support import broadcast
 from tests.inventory.games import ack, held, holding, offered, roll_back, sell, tombs, uids
 from tests.support.client import key, ok, refused
 
@@ -76,7 +78,7 @@ def test_one_damaged_archive_stops_a_restore_before_it_writes(site, api, capsys,
     (file,) = site.files(players[1])
     file.write_bytes(harm(file.read_bytes()))
     site.lose_database()
-    assert site.do(actions.verify, None) == 1 and file.name in capsys.readouterr().err
+    assert site.look(survey.verify) == 1 and file.name in capsys.readouterr().err
     with pytest.raises(BackupError, match="nothing was restored"):
         site.restore()
     assert not any(site.dump().values())
@@ -87,7 +89,7 @@ def test_an_archive_in_another_accounts_folder_is_refused(site, api, capsys):
     site.back_up()
     (file,), (others,) = site.files(one), site.files(other)
     file.rename(others.parent / file.name)
-    assert site.do(actions.verify, UUID(other.account)) == 1 and "misplaced" in capsys.readouterr().err
+    assert site.look(survey.verify, UUID(other.account)) == 1 and "misplaced" in capsys.readouterr().err
 
 
 def test_an_archive_from_before_a_column_existed_restores(site, api):
@@ -215,3 +217,68 @@ def test_a_login_that_was_taken_meanwhile_and_a_new_secret_are_reported(site, ap
     said = capsys.readouterr()
     assert f"{player.account}: another account now holds some of its logins" in said.out
     assert "another secret" in said.err
+
+
+def test_verify_names_every_damaged_archive_however_many(site, api, capsys):
+    player = api.player()
+    site.back_up()
+    (file,) = site.files(player)
+    for year in range(2000, 2030):
+        file.with_name(f"{year}{file.name[4:]}").touch()
+    assert site.look(survey.verify) == 1 and "30 failed, 2 sound" in capsys.readouterr().out
+
+
+def test_a_restore_is_audited_and_keeps_its_flags(site, api):
+    def audited():
+        entries = ok(api.ops("audit"))["entries"]
+        return [(each["account_id"], each["realm"]) for each in entries if each["door"] == "backup restore"]
+
+    player = api.player()
+    ok(player.save({"bag": [{"uid": {}}]}))
+    site.back_up()
+    ok(player.save({"bag": []}))
+    api.sql("DELETE FROM flags")
+    site.restore(player, dry_run=True)
+    assert (audited(), api.sql("SELECT kind FROM flags")) == ([], [])
+    for _ in range(2):
+        site.restore(player)
+    assert audited() == [(player.account, "main")]
+    assert api.sql("SELECT kind FROM flags") == [("uid_unusable",)]
+    site.lose_database()
+    site.restore(player)
+    site.restore(only_missing=True)
+    assert audited() == [(None, None), (player.account, None)]
+
+
+def test_a_server_that_ran_on_the_empty_database_hides_no_shared_row(site, api):
+    player, gone = api.player(), api.player()
+    player.gift("oak-club")
+    api.sql("INSERT INTO payments VALUES ('paid', $1, 'main', '{}', now())", gone.account)
+    api.sql("DELETE FROM accounts WHERE account_id = $1", gone.account)
+    api.sql("INSERT INTO deleted_accounts VALUES ($1, now())", gone.account)
+    site.back_up()
+    before = site.dump()
+    site.lose_database()
+    api.player()
+    site.back_up()
+    site.lose_database()
+    site.restore()
+    after = site.dump()
+    for table in ("payments", "deleted_accounts", "audit_log"):
+        assert before[table] and set(before[table]) <= set(after[table])
+
+
+def test_a_broadcast_that_ran_during_the_sweep_reaches_everybody_once(site, api):
+    def deliver():
+        site.do(lambda service: run_due([broadcast.JOB], service.call))
+
+    early, late = api.player(), api.player()
+    site.back_up()
+    ok(api.ops("broadcasts", {"gid": "sorry", "currency": {"gold": 5}}))
+    deliver()
+    site.back_up()
+    site.files(early)[-1].unlink()  # as if the sweep had come by before the broadcast
+    site.lose_database()
+    site.restore()
+    deliver()
+    assert [each.wallet()["gold"] for each in (early, late)] == [5, 5]

@@ -1,10 +1,14 @@
+import errno
 from uuid import UUID
 
 import pytest
 
 from grantlane.backup import JOBS, actions, archive, snapshot
 from grantlane.backup.errors import BackupError
+from grantlane.backup.folder import Folder
+from grantlane.jobs.runner import run_due
 from tests.inventory.games import ack, holding
+from tests.jobs.support import flagged, status
 from tests.support.client import ok
 
 
@@ -97,7 +101,6 @@ def test_a_deleted_account_loses_its_archives_and_never_returns(site, api, capsy
         site.restore(at=then, dry_run=dry_run)
         assert "1 brought back, 1 deleted" in capsys.readouterr().out
     assert api.sql("SELECT account_id::text FROM accounts") == [(staying.account,)]
-    site.restore()
     assert api.sql("SELECT payment_id FROM payments") == [("paid",)]
 
 
@@ -128,3 +131,63 @@ def test_the_job_sweeps_unless_backups_are_off(site, api):
     assert site.do(one_pass) is None
     with pytest.raises(BackupError, match="backups are off"):
         site.back_up()
+
+
+def sweep(site):
+    site.do(lambda service: run_due(JOBS, service.call))
+
+
+def test_a_store_that_refuses_every_write_holds_the_pass_and_blames_nobody(site, api, monkeypatch, capsys):
+    players = sorted((api.player() for _ in range(4)), key=lambda player: player.account)
+    site.back_up()
+    for player in players[1::2]:
+        ok(player.save({"day": 2}))
+
+    def refuse(*_):
+        raise PermissionError(errno.EACCES, "Permission denied")
+
+    cause = f"no archive can be written to {site.backup_url}: Permission denied"
+    with monkeypatch.context() as patched:
+        patched.setattr(Folder, "_put", refuse)  # no mode refuses root
+        for _ in range(12):
+            sweep(site)
+            api.clock.advance(minutes=1)
+        with pytest.raises(BackupError, match=cause):
+            site.back_up()
+    job = status(api)
+    assert (job["state"], job["last_pass"]["error"], job["last_pass"]["failed"]) == ("paused", cause, 0)
+    assert 'grantlane_job_paused{name="backup"} 1' in api.ops("metrics").text
+    assert (flagged(api), capsys.readouterr().err) == ([], "")
+    sweep(site)
+    assert (status(api)["state"], [len(site.files(each)) for each in players]) == ("idle", [1, 2, 1, 2])
+
+
+def test_one_accounts_folder_that_refuses_does_not_hold_the_pass(site, api):
+    bad, good = api.player(), api.player()
+    site.back_up()
+    (file,) = site.files(bad)
+    file.unlink()
+    file.parent.rmdir()
+    file.parent.touch()
+    ok(good.save({"day": 2}))
+    sweep(site)
+    assert (status(api)["state"], flagged(api)) == ("failed", [UUID(bad.account).int])
+    assert len(site.files(good)) == 2
+
+
+def test_a_damaged_shared_archive_does_not_end_the_nightly_backups(site, api):
+    player = api.player()
+    for _ in range(2):
+        player.gift("oak-club")  # for its audit row
+        site.back_up()
+    damaged = site.files()[1]
+    damaged.write_bytes(bytes(damaged.stat().st_size))
+    api.clock.advance(days=31)
+    for day in range(2):
+        player = api.player()
+        ok(player.save({"day": day}))
+        sweep(site)
+        job = status(api)
+        assert (len(site.files(player)), job["state"], job["succeeded_at"]) == (1, "paused", None)
+        assert "is damaged" in job["last_pass"]["error"]
+        api.clock.advance(days=1)

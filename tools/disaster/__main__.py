@@ -1,4 +1,4 @@
-"""`python -m tools.disaster [--rates N]`. It starts its own PostgreSQL and server, on loopback."""
+"""`./dev disaster [--rates N]`. It starts its own PostgreSQL and server, on loopback."""
 
 import argparse
 import sys
@@ -11,7 +11,7 @@ from tools.probes.checks import Checks
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="python -m tools.disaster", description=__doc__)
+    parser = argparse.ArgumentParser(prog="./dev disaster", description=__doc__)
     parser.add_argument("--rates", type=int, metavar="N", help="time a backup and a restore of N accounts")
     options = parser.parse_args()
     if options.rates is not None and not 1 <= options.rates <= 1_000_000:

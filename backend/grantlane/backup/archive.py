@@ -14,7 +14,7 @@ import zstandard
 from msgspec import Struct
 
 from grantlane.backup import tables
-from grantlane.backup.errors import BackupError
+from grantlane.backup.errors import BadArchive
 from grantlane.backup.names import Name
 from grantlane.call import Call
 from grantlane.facade import Head
@@ -78,13 +78,13 @@ class Writer:
 
 
 def check(file: IO[bytes], name: Name) -> None:
-    """Raises BackupError unless all of it can be read, and this release has a place for all of it."""
+    """Raises BadArchive unless all of it can be read, and this release has a place for all of it."""
     file.seek(0)
     checksum = hashlib.sha256()
     while chunk := file.read(_CHUNK_BYTES):
         checksum.update(chunk)
     if checksum.hexdigest() != name.checksum:
-        raise BackupError(f"{name.path} is damaged: its checksum does not match")
+        raise BadArchive(f"{name.path} is damaged: its checksum does not match")
     known = {
         table.name: table.columns.keys()
         for table in (tables.OF_ACCOUNT if name.account else tables.OF_SHARED)
@@ -95,7 +95,7 @@ def check(file: IO[bytes], name: Name) -> None:
         else:
             unknown = set(record.columns).difference(known.get(record.table, ()))
         if unknown:
-            raise BackupError(f"{name.path} {_NEWER}: this one has no place for {min(unknown)!r}")
+            raise BadArchive(f"{name.path} {_NEWER}: this one has no place for {min(unknown)!r}")
 
 
 def header_of(file: IO[bytes]) -> Header:
@@ -118,11 +118,11 @@ def records(file: IO[bytes], name: Name) -> Iterator[Rows | Save]:
     try:
         header = _header(next(packed, b""))
         if header.format > FORMAT:
-            raise BackupError(f"{name.path} {_NEWER}, in format {header.format}")
+            raise BadArchive(f"{name.path} {_NEWER}, in format {header.format}")
         if header.account != name.account:
-            raise BackupError(
+            raise BadArchive(
                 f"{name.path} is misplaced: it is the archive of {header.account or 'shared tables'}"
             )
         yield from map(_record, packed)
     except (zstandard.ZstdError, msgspec.DecodeError):
-        raise BackupError(f"{name.path} is damaged: it is not an archive") from None
+        raise BadArchive(f"{name.path} is damaged: it is not an archive") from None

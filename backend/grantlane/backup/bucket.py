@@ -56,7 +56,7 @@ class Bucket:
 def _told() -> Iterator[None]:
     try:
         yield
-    except BaseError as error:
+    except (BaseError, FileNotFoundError) as error:  # the latter is obstore's word for a 404
         # A bucket's own answer, in XML, can quote the access key and the session token.
         cause = str(error).partition("\n")[0].partition("<")[0].rstrip(": ")
         raise BackupError(f"the bucket failed: {cause[:400]}") from None

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import structs
 
 from grantlane import facade
-from grantlane.backup import archive, queries, tables
+from grantlane.backup import archive, queries, tables, trail
 from grantlane.backup.archive import Rows, Save
 from grantlane.backup.names import Name
 from grantlane.backup.shelf import shelf_of
@@ -19,6 +19,7 @@ from grantlane.document.cut import cut
 from grantlane.document.model import Document
 from grantlane.document.text import shield
 from grantlane.facade import Head, Locked
+from grantlane.flags.recorder import Recorder
 from grantlane.offload import offload
 from grantlane.save import rewrite, step
 
@@ -41,7 +42,10 @@ class _Deleted(Exception):
     pass
 
 
-async def restore_account(call: Call, name: Name, *, dry_run: bool, only_missing: bool) -> Outcome:
+async def restore_account(
+    call: Call, name: Name, *, dry_run: bool, only_missing: bool, alone: bool
+) -> Outcome:
+    """Unless it is restored `alone`, an account that is brought back gets no audit row of its own."""
     assert name.account is not None
     call = replace(call, account=name.account)
     async with shelf_of(call).checked(name) as file:
@@ -49,36 +53,41 @@ async def restore_account(call: Call, name: Name, *, dry_run: bool, only_missing
             return Outcome("deleted")
         records = archive.records(file, name)
         if await call.db.value(queries.EXISTS, call.account):
-            return Outcome("unchanged") if only_missing else await _roll_back(call, records, dry_run=dry_run)
+            if only_missing:
+                return Outcome("unchanged")
+            return await _roll_back(call, name, records, dry_run=dry_run)
+        if dry_run:
+            return Outcome("brought back")
         try:
-            return Outcome("brought back") if dry_run else await _bring_back(call, records)
+            async with call.db.transaction():
+                outcome = await _bring_back(call, records)
+                if alone and outcome.what == "brought back":
+                    await trail.record(call, None, archive=name.at)
         except _Deleted:
             return Outcome("deleted")
+        return outcome
 
 
-async def restore_shared(call: Call, name: Name, *, only: str | None = None) -> None:
-    """Add the rows that the database lacks, of every shared table or `only` one."""
-    async with shelf_of(call).checked(name) as file, call.db.transaction():
-        for record in archive.records(file, name):
-            if isinstance(record, Rows) and only in (None, record.table):
-                await _insert(call, record)
-
-
-async def _roll_back(call: Call, records: Iterable[Rows | Save], *, dry_run: bool) -> Outcome:
-    realms = []
+async def _roll_back(call: Call, name: Name, records: Iterable[Rows | Save], *, dry_run: bool) -> Outcome:
+    changed: list[Call] = []
     async with facade.locked(call) as whole:
         for save in records:
             if isinstance(save, Rows) or save.data is None:
                 continue
-            tx = Locked(replace(whole, realm=save.realm))
+            tx = Locked(replace(whole, realm=save.realm, flags={}))
             await facade.lock_realm(tx)
             stored = await facade.peek(tx)
             if bytes(await offload(stored.size, stored.data)) != save.data:
-                realms.append(save.realm)
+                changed.append(tx)
                 if not dry_run:
                     await facade.ensure_realm(tx)
                     await rewrite.replace_save(tx, WHY, save.data, msgspec.convert(save.head, Head).schema)
-    return Outcome("rolled back" if realms else "unchanged", realms)
+        # Last, since every other ops write may wait for these rows.
+        for each in [] if dry_run else changed:
+            await trail.record(each, each.realm, archive=name.at)
+    for each in changed:
+        await call.kept(Recorder).store(each)
+    return Outcome("rolled back" if changed else "unchanged", [each.realm for each in changed])
 
 
 async def _bring_back(call: Call, records: Iterable[Rows | Save]) -> Outcome:
@@ -88,7 +97,7 @@ async def _bring_back(call: Call, records: Iterable[Rows | Save]) -> Outcome:
     old_floor = dict(zip(own.columns, own.rows[0], strict=True)).get("floor", 0)
     floor = max(int(call.now.timestamp() * 1000), old_floor + _LEAP)
     async with call.db.transaction():
-        if await _insert(call, own):
+        if await insert(call, own):
             return Outcome("unchanged")  # another restore came first
         async with facade.locked(call) as tx:
             if await tx.db.value(queries.IS_DELETED, tx.account):
@@ -97,7 +106,7 @@ async def _bring_back(call: Call, records: Iterable[Rows | Save]) -> Outcome:
             for record in rest:
                 if isinstance(record, Save):
                     await _bring_back_realm(Locked(replace(tx, realm=record.realm)), record, floor)
-                elif await _insert(tx, record):
+                elif await insert(tx, record):
                     outcome.taken.add(record.table)
     return outcome
 
@@ -123,7 +132,7 @@ def _cut(call: Call, text: bytes) -> Document:
     return cut(shield(text), call.game.save.parts, Document.empty())
 
 
-async def _insert(call: Call, record: Rows) -> int:
+async def insert(call: Call, record: Rows) -> int:
     """Returns how many of an account's rows had their key taken."""
     table = metadata.tables[record.table]
     query, taken = queries.insert(table, record.columns), 0

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from io import BytesIO
 from pathlib import Path
 from typing import IO, Protocol
 from uuid import UUID
@@ -15,6 +16,7 @@ from grantlane.offload import offload
 
 # JSON commonly shrinks this many times over.
 _RATIO = 10
+_TRIAL = f"{names.ACCOUNTS}/.writable"
 
 
 class Store(Protocol):
@@ -30,8 +32,9 @@ class Store(Protocol):
 
 
 class Shelf:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, url: str | None) -> None:
+        self._store = _store_at(url)
+        self.place = url
 
     async def of(self, account: UUID | None) -> list[Name]:
         """Oldest first."""
@@ -66,6 +69,17 @@ class Shelf:
         file.seek(0)
         await self._store.put(name.path, file)
 
+    async def fault(self) -> str | None:
+        """Why no archive at all can be written, if that is so."""
+        try:
+            await self.of(None)
+            await self._store.put(_TRIAL, BytesIO(b"Grantlane writes this to tell whether it can.\n"))
+        except BackupError as error:
+            return str(error)
+        except OSError as error:
+            return error.strerror or type(error).__name__
+        return None
+
     async def remove(self, name: Name) -> None:
         await self._store.delete(name.path)
 
@@ -77,7 +91,7 @@ class Shelf:
 
 def shelf_of(call: Call) -> Shelf:
     if Shelf not in call.worker:
-        call.worker[Shelf] = Shelf(_store_at(call.settings.backup_url))
+        call.worker[Shelf] = Shelf(call.settings.backup_url)
     shelf: Shelf = call.worker[Shelf]
     return shelf
 

@@ -5,15 +5,29 @@ from datetime import timedelta
 from uuid import UUID
 
 from grantlane.backup import archive, names, queries, snapshot
+from grantlane.backup.errors import BackupError
 from grantlane.backup.names import Name
 from grantlane.backup.shelf import shelf_of
 from grantlane.call import NOBODY, Call
 from grantlane.db.query import Query
+from grantlane.jobs.causes import Blocked
 from grantlane.jobs.model import Job, today
 
 
 async def back_up(call: Call, account: UUID | None) -> Name | None:
-    """Returns the archive, if there was a change to write."""
+    """Returns the archive, if there was a change to write. Raises Blocked."""
+    try:
+        return await _back_up(call, account)
+    except (BackupError, OSError):
+        # Failures in a row would not tell: between them are the accounts that have nothing to write.
+        call.db.release()
+        shelf = shelf_of(call)
+        if fault := await shelf.fault():
+            raise Blocked(f"no archive can be written to {shelf.place}: {fault}") from None
+        raise
+
+
+async def _back_up(call: Call, account: UUID | None) -> Name | None:
     shelf, written = shelf_of(call), None
     with archive.scratch() as file:
         writer = archive.Writer(file, account, b"" if account else archive.secret_mark(call))
@@ -38,13 +52,24 @@ async def back_up(call: Call, account: UUID | None) -> Name | None:
 
 
 async def conclude(call: Call) -> Name | None:
-    """Delete the archives of deleted accounts, and back up the shared tables."""
+    """Back up the shared tables, and delete the archives of deleted accounts. Neither waits on the other."""
+    # A server that was started on an empty database must not age the lost one's archive out with its own.
+    if not await call.db.one(queries.ACCOUNTS_AFTER, NOBODY) and not await call.db.one(
+        queries.DELETED_AFTER, NOBODY
+    ):
+        return None
+    try:
+        written = await back_up(call, None)
+    except BackupError:
+        await _forget_deleted(call)
+        raise
+    await _forget_deleted(call)
+    return written
+
+
+async def _forget_deleted(call: Call) -> None:
     async for account in listed(call, queries.DELETED_AFTER):
         await shelf_of(call).forget(account)
-    # A server that was started on an empty database must not bury the lost one's archive under its own.
-    if await call.db.one(queries.ACCOUNTS_AFTER, NOBODY) or await call.db.one(queries.DELETED_AFTER, NOBODY):
-        return await back_up(call, None)
-    return None
 
 
 async def listed(call: Call, query: Query) -> AsyncIterator[UUID]:

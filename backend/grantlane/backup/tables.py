@@ -9,6 +9,7 @@ from grantlane.db.tables import metadata
 Home = Literal["save", "account", "shared", "disposable"]
 
 ACCOUNTS = "accounts"
+BROADCASTS = "broadcasts"
 DELETED = "deleted_accounts"
 # An archive holds what these add up to, the client's bytes, so that their layout is free to change.
 _SAVE = ("saves", "save_parts", "save_parts_mark")

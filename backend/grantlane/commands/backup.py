@@ -1,7 +1,9 @@
 """`grantlane backup`."""
 
 import argparse
+import os
 import sys
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from datetime import UTC, date, datetime, time
 from typing import TYPE_CHECKING
@@ -10,6 +12,7 @@ from uuid import UUID
 from grantlane.commands.arguments import Commands, add_game_and_data
 
 if TYPE_CHECKING:
+    from grantlane.backup.shelf import Shelf
     from grantlane.web.service import Service
 
 
@@ -46,27 +49,47 @@ def add(commands: Commands) -> None:
 
 
 def _run(options: argparse.Namespace) -> int:
-    from grantlane.backup import actions
+    from grantlane.backup import actions, survey
     from grantlane.backup.errors import BackupError
     from grantlane.commands.deployment import with_service
 
-    async def work(service: "Service") -> int:
-        try:
-            if options.action == "run":
-                return await actions.run(service)
-            if options.action == "list":
-                return await actions.show(service, options.account)
-            if options.action == "verify":
-                return await actions.verify(service, options.account)
-            return await actions.restore(
-                service, options.account, options.at, dry_run=options.dry_run, only_missing=options.missing
-            )
-        except BackupError as error:
-            print(f"grantlane: {error}", file=sys.stderr)
-            return 1
+    def restore(service: "Service") -> Awaitable[int]:
+        return actions.restore(
+            service, options.account, options.at, dry_run=options.dry_run, only_missing=options.missing
+        )
 
-    # All but `run` are needed most when the database is gone.
-    return with_service(options.game, options.data, work, create=options.action != "run")
+    try:
+        if options.action == "run":
+            return with_service(options.game, options.data, actions.run)
+        if options.action != "restore":
+            return _with_shelf(options, survey.show if options.action == "list" else survey.verify)
+        # Looking first keeps a mistyped --data from getting a database.
+        return _with_shelf(options, survey.require_any) or with_service(
+            options.game, options.data, restore, create=True
+        )
+    except BackupError as error:
+        print(f"grantlane: {error}", file=sys.stderr)
+        return 1
+
+
+def _with_shelf(
+    options: argparse.Namespace, work: Callable[["Shelf", UUID | None], Coroutine[None, None, int]]
+) -> int:
+    import asyncio
+
+    from grantlane.backup.shelf import Shelf
+    from grantlane.settings import SettingsError, read_environment
+
+    try:
+        settings = read_environment(os.environ).settings(
+            database_url="", secret="", ops_key="", data=options.data.absolute()
+        )
+        return asyncio.run(work(Shelf(settings.backup_url), options.account))
+    except (SettingsError, OSError) as error:
+        print(f"grantlane: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
 
 
 def _moment(text: str) -> datetime:

@@ -1,0 +1,55 @@
+"""`grantlane backup list` and `verify`. They need no database."""
+
+from collections import Counter
+from collections.abc import AsyncIterator
+from datetime import datetime
+from uuid import UUID
+
+from grantlane.backup.errors import BackupError
+from grantlane.backup.names import Name
+from grantlane.backup.shelf import Shelf
+from grantlane.backup.tally import tally, told
+
+
+async def show(shelf: Shelf, account: UUID | None) -> int:
+    """Every archive of one account, or the newest of each."""
+    async for group in groups(shelf, account):
+        for name in group if account else group[-1:]:
+            count = "" if account else f"  newest of {len(group)}"
+            print(f"{name.account or 'shared'!s:36}  {spelled(name.at)}  {name.size:>10} bytes{count}")
+    return 0
+
+
+async def verify(shelf: Shelf, account: UUID | None) -> int:
+    counts = await check_each(shelf, (name async for group in groups(shelf, account) for name in group))
+    print(f"Archives: {told(counts)}.")
+    return 1 if counts["failed"] else 0
+
+
+async def require_any(shelf: Shelf, account: UUID | None) -> int:
+    await anext(groups(shelf, account))
+    return 0
+
+
+async def groups(shelf: Shelf, account: UUID | None) -> AsyncIterator[list[Name]]:
+    """One account's archives, or the shared ones and then each account's. Raises BackupError if there are none."""
+    if found := await shelf.of(account):
+        yield found
+    if account is None:
+        async for found in shelf.by_account():
+            yield found
+    if not found:
+        what = f"is no archive of the account {account}" if account else "are no archives"
+        raise BackupError(f"there {what} in {shelf.place}")
+
+
+async def check_each(shelf: Shelf, archives: AsyncIterator[Name]) -> Counter[str]:
+    async def check(name: Name) -> str:
+        await shelf.verify(name)
+        return "sound"
+
+    return await tally(archives, check, lambda name: name.path)
+
+
+def spelled(at: datetime) -> str:
+    return at.isoformat(timespec="seconds").replace("+00:00", "Z")

@@ -1,0 +1,27 @@
+import pytest
+
+from grantlane.cli import main
+
+
+@pytest.fixture(autouse=True)
+def no_settings(monkeypatch):
+    for name in ("GRANTLANE_DATABASE_URL", "GRANTLANE_BACKUP_URL"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.mark.parametrize("action", ["list", "verify", "restore --all"])
+def test_a_mistyped_data_folder_is_named_and_not_made(tmp_path, capsys, action):
+    data = tmp_path / "dtaa"
+    assert main(["backup", *action.split(), "--data", str(data)]) == 1
+    assert capsys.readouterr().err == f"grantlane: there are no archives in {data}/backups\n"
+    assert not data.exists()
+
+
+def test_archives_are_listed_and_verified_without_a_database(site, api, tmp_path, monkeypatch, capsys):
+    player, data = api.player(), tmp_path / "data"
+    site.back_up()
+    monkeypatch.setenv("GRANTLANE_BACKUP_URL", site.backup_url)
+    for action, said in (("list", player.account), ("verify", "2 sound")):
+        assert main(["backup", action, "--data", str(data)]) == 0
+        assert said in capsys.readouterr().out
+    assert not data.exists()
