@@ -68,7 +68,8 @@ def test_saves_keep_their_bytes_and_their_items_and_are_never_overwritten(api, b
     assert [grant["removes"] for grant in ann.pending()] == [["forged"]]
 
     ok(ann.ops("reset", {"request_id": key()}))
-    status, out, _ = bring(lines + line("new", {}))
+    status, out, err = bring(lines + line("new", {}))
+    assert [each[:16] for each in err.splitlines() if "left out" in each] == ["PATH:1: left out"]
     assert (status, out[:27], ann.data()) == (0, "1 imported, 2 already there", None)
 
 

@@ -56,7 +56,7 @@ async def _import(service: "Service", options: argparse.Namespace) -> int:
     def tally() -> str:
         return (
             f"{results['imported']:,} {'would be imported' if options.dry_run else 'imported'}, "
-            f"{results['skipped']:,} already there, {results['bad']:,} bad"
+            f"{results['skipped'] + results['differs']:,} already there, {results['bad']:,} bad"
         )
 
     try:
@@ -64,6 +64,8 @@ async def _import(service: "Service", options: argparse.Namespace) -> int:
             results[each.result] += 1
             if each.result == "bad":
                 _say(f"{each.where}: {each.note}")
+            elif each.result == "differs":
+                _say(f"{each.where}: left out, since this player has saved something else on this server")
             elif each.note and each.note not in warned:
                 warned.add(each.note)
                 _say(f"warning, first at {each.where}: {each.note}")

@@ -11,7 +11,7 @@ from grantlane.errors import Refusal
 from grantlane.importer import sources
 from grantlane.importer.rows import BadRow, read_row
 from grantlane.importer.seen import Seen
-from grantlane.importer.store import adopting, store
+from grantlane.importer.store import Result, adopting, store
 from grantlane.jobs.calls import calling
 from grantlane.web.bodies import ENVELOPE_BYTES
 
@@ -23,7 +23,7 @@ _GUESSABLE_LENGTH = 16
 class Outcome(NamedTuple):
     where: str
     done: float | None
-    result: Literal["imported", "skipped", "bad"]
+    result: Result | Literal["bad"]
     # Why it is bad, or else something that the person importing should know.
     note: str | None = None
 
@@ -43,13 +43,12 @@ async def import_saves(
                     )
                 with calling(new_call) as call:
                     call.game = game
-                    stored = await store(call, row, login, dry_run=dry_run)
+                    result = await store(call, row, login, dry_run=dry_run)
             except (BadRow, Malformed, Refusal) as error:
                 if isinstance(error, Refusal) and error.code == "unavailable":
                     raise
                 yield Outcome(entry.where, entry.done, "bad", str(error))
             else:
-                result: Literal["imported", "skipped"] = "imported" if stored else "skipped"
                 yield Outcome(entry.where, entry.done, result, _warning(call, row.id, login))
 
 

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
+from typing import Literal
 
 from grantlane import facade
 from grantlane.accounts.logins import account_for
@@ -16,6 +17,8 @@ from grantlane.save.fence import check_size
 from grantlane.save.rewrite import replace_save
 from grantlane.wallet import ledger
 from grantlane.wallet.rules import totals
+
+Result = Literal["imported", "skipped", "differs"]
 
 _IMPORT = "import"
 
@@ -31,8 +34,8 @@ def adopting(game: Game) -> Game:
     return replace(game, inventory=replace(game.inventory, adopt_until=datetime.max.replace(tzinfo=UTC)))
 
 
-async def store(call: Call, row: Row, login: str, *, dry_run: bool) -> bool:
-    """Returns False if the realm has had a save. A dry run does all the work, and rolls it back."""
+async def store(call: Call, row: Row, login: str, *, dry_run: bool) -> Result:
+    """A realm that has had a save is left as it is. A dry run does all the work, and rolls it back."""
     check_size(len(row.data), call.game.limits.save_bytes)
     with suppress(_Undo):
         async with call.db.transaction():
@@ -41,14 +44,15 @@ async def store(call: Call, row: Row, login: str, *, dry_run: bool) -> bool:
                 await facade.lock_realm(tx)
                 # `ver` and not the save itself, so that a rerun does not undo a reset.
                 if (await facade.ensure_realm(tx)).ver:
-                    return False
+                    held = (await facade.peek(tx)).data()
+                    return "skipped" if bytes(held) == row.data else "differs"
                 await replace_save(tx, _IMPORT, row.data, row.schema)
                 await _open_balances(tx)
             if dry_run:
                 raise _Undo
         call.flags.pop("items_adopted", None)
         await call.kept(Recorder).store(call)
-    return True
+    return "imported"
 
 
 async def _open_balances(tx: Locked) -> None:
