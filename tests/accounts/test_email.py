@@ -115,3 +115,12 @@ def test_a_token_alone_cannot_take_an_account_that_has_a_password(api):
     assert statuses == [403] * 5 + [429]
     assert ok(player.ops("unlink", {"kind": "email"}))["logins"] == ["device"]
     ok(post(player, "me/recovery-code"))
+
+
+def test_a_password_that_a_busy_worker_never_checked_is_no_guess(api, monkeypatch):
+    right = partial(log_in, api, "email", email=link_email(api.player()), password=PASSWORD)
+    with monkeypatch.context() as busy:
+        busy.setattr("grantlane.accounts.hashing._WAITING", 0)
+        for _ in range(6):
+            refused(right(), 503, "unavailable")
+    ok(right())

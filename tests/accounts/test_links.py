@@ -1,6 +1,6 @@
 from functools import partial
 
-from tests.accounts.steps import PASSWORD, holding, link_email, log_in, post
+from tests.accounts.steps import PASSWORD, holding, link_email, log_in, me, post
 from tests.support.client import key, ok, refused, together
 
 
@@ -68,3 +68,28 @@ def test_an_account_has_at_most_fifty_devices(player):
     for _ in range(49):
         ok(post(player, "me/link/device", device_id=key()))
     assert refused(post(player, "me/link/device", device_id=key()), 400, "bad_request")["limit"] == 50
+
+
+def test_support_gives_a_player_who_lost_every_login_a_way_back(tower, player):
+    ok(player.save({"a": 1}))
+    old = ok(post(player, "me/recovery-code"))
+    email = link_email(player)
+    code = ok(player.ops("recovery-code", {}))["recovery_code"]
+    refused(log_in(tower, "recovery", **old), 401, "unauthorized")
+
+    back = holding(player, ok(log_in(tower, "recovery", recovery_code=code))["token"])
+    assert back.data() == {"a": 1}
+    ok(post(back, "me/password", recovery_code=code, new_password="another one"))
+    assert ok(log_in(tower, "email", email=email, password="another one"))["account_id"] == player.account
+    [entry] = ok(player.ops("audit"))["entries"]
+    assert (entry["door"], entry["content"]) == ("POST /api/ops/recovery-code", {})
+
+
+def test_a_lost_device_is_shut_out_and_this_one_keeps_the_account(tower, player):
+    lost, device = tower.player(player.device, opened=False), key()
+    ok(post(player, "me/recovery-code"))
+    ok(post(player, "me/unlink", kind="device"))
+    ok(post(player, "me/link/device", device_id=device))
+    ok(post(player, "auth/logout", everywhere=True))
+    refused(me(lost), 401, "unauthorized")
+    assert tower.player(lost.device).account != player.account == tower.player(device).account

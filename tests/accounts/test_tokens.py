@@ -131,3 +131,24 @@ def test_pruning_keeps_only_what_still_matters(serve, own_database_url):
         api.clock.advance(days=days)
         assert asyncio.run(pruned()) == left
     refused(log_in(api, "device", device_id=banned.device), 403, "banned")
+
+
+def test_a_login_works_while_a_worker_still_holds_a_pruned_revocation(serve):
+    api = serve("", token_hours=24)
+    player = api.player()
+    ok(post(player, "auth/logout", everywhere=True))
+    api.clock.advance(days=31)
+    api.sql("DELETE FROM revocations WHERE account_id = $1", player.account)
+    ok(me(api.player(player.device, opened=False)))
+
+
+def test_a_logout_outlasts_a_token_from_before_the_lifetime_was_lowered(serve):
+    before = serve("", token_hours=720)
+    after = serve("", token_hours=1, clock=before.clock)
+    old = holding(before.player(), api=after)
+    ok(post(holding(old, ok(post(old, "auth/refresh"))["token"]), "auth/logout"))
+    after.clock.advance(days=29)
+    ok(
+        post(after.player(old.device, opened=False), "auth/logout")
+    )  # which drops the sessions that have ended
+    refused(me(old), 401, "unauthorized")

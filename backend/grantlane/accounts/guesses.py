@@ -66,9 +66,14 @@ class Guess:
             for key, bucket in self._buckets.items():
                 bucket.check(await db.value(queries.CHARGE_GUESS, key, now, bucket.interval), now)
 
-    async def was_right(self) -> None:
+    async def refund(self) -> None:
         db = self._call.db
         async with db.transaction():
             for key, bucket in self._buckets.items():
                 await db.run(queries.REFUND_GUESS, key, bucket.interval)
+
+    async def was_right(self) -> None:
+        db = self._call.db
+        async with db.transaction():
+            await self.refund()
             await db.run(queries.TRUST_ADDRESS, self._trust, self._call.now + _TRUST)

@@ -11,6 +11,7 @@ from grantlane.accounts.model import (
     NewEmailLogin,
     NewPassword,
     Owner,
+    RecoveryCode,
     Secret,
     SteamLogin,
 )
@@ -32,10 +33,6 @@ class NewCode(Struct):
     """An account that has a password must send it."""
 
     password: Secret | None = None
-
-
-class RecoveryCode(Struct):
-    recovery_code: str
 
 
 @door("POST", "/api/me/link/device", refusals=("login_taken",))

@@ -64,5 +64,9 @@ class Logins(Struct):
     logins: list[Kind]
 
 
+class RecoveryCode(Struct):
+    recovery_code: str
+
+
 class Done(Struct):
     ok: bool = True

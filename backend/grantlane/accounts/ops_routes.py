@@ -11,7 +11,7 @@ from grantlane import facade
 from grantlane.accounts import erase, links, sessions
 from grantlane.accounts.export import Export, Page, export
 from grantlane.accounts.logins import Kind
-from grantlane.accounts.model import Done, Logins
+from grantlane.accounts.model import Done, Logins, RecoveryCode
 from grantlane.call import Call
 from grantlane.errors import Refusal
 from grantlane.web import revocations
@@ -69,10 +69,17 @@ async def log_player_out(call: Call, body: NoFields) -> Done:
 
 @door("POST", "/api/ops/unlink", "ops")
 async def unlink_for_player(call: Call, body: UnlinkKind) -> Logins:
-    """Remove the account's logins of one kind, such as an email whose password is forgotten."""
+    """Remove the account's logins of one kind, such as an email that a thief has linked."""
     async with facade.locked(call) as tx:
         await links.remove(tx, body.kind)
         return await links.listed(tx)
+
+
+@door("POST", "/api/ops/recovery-code", "ops")
+async def recovery_code_for_player(call: Call, body: NoFields) -> RecoveryCode:
+    """Make a recovery code, in place of any earlier one, for a player who has no way left to log in."""
+    async with facade.locked(call) as tx:
+        return RecoveryCode(await links.new_recovery_code(tx))
 
 
 @door("GET", "/api/ops/export", "ops")
@@ -91,4 +98,12 @@ async def delete_player(call: Call, body: Deletion) -> Done:
     return Done()
 
 
-DOORS = [ban, unban, log_player_out, unlink_for_player, export_player, delete_player]
+DOORS = [
+    ban,
+    unban,
+    log_player_out,
+    unlink_for_player,
+    recovery_code_for_player,
+    export_player,
+    delete_player,
+]

@@ -44,7 +44,12 @@ async def confirm_owner(call: Call, password: str | None, recovery_code: str | N
 async def _is_right(call: Call, target: str, hashed: str | None, password: str) -> bool:
     guess = Guess(call, target)
     await guess.charge()
-    if not await hashing.matches(call, hashed, password):
-        return False
-    await guess.was_right()
-    return True
+    try:
+        right = await hashing.matches(call, hashed, password)
+    except Refusal:
+        # The worker was too busy to look. A player who retries as told must not be locked out by it.
+        await guess.refund()
+        raise
+    if right:
+        await guess.was_right()
+    return right

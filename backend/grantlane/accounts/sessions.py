@@ -46,8 +46,7 @@ async def locked(call: Call) -> AsyncIterator[Locked]:
 
 
 async def end_this(tx: Locked) -> None:
-    token = tokens.shown.get()
-    until = datetime.fromtimestamp(max(token.expires, _expiry(tx)), UTC) + revocations.SKEW
+    token, until = tokens.shown.get(), revocations.all_expired_at(tx)
     standing = await revocations.read(tx)
     await revocations.write(tx, standing.without_session(token.session, until, tx.now))
 
@@ -61,12 +60,8 @@ async def _check_afresh(call: Call) -> None:
     standing.check(tokens.shown.get(), call.now)
 
 
-def _expiry(call: Call) -> int:
-    return int(call.now.timestamp()) + call.settings.token_hours * 3600
-
-
 def _issue(call: Call, session: int, series: int) -> LoggedIn:
-    expires = _expiry(call)
+    expires = int(call.now.timestamp()) + call.settings.token_hours * 3600
     token = tokens.sign(call.secret, Token(call.account, session, series, expires))
     return LoggedIn(
         token, call.account, datetime.fromtimestamp(expires, UTC), expires - int(call.now.timestamp())

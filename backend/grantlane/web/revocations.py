@@ -63,7 +63,8 @@ class Revocations:
         standing = self._polled.get(token.account)
         if self._own and (own := self._own.get(token.account)):
             standing = own[0] if standing is None or own[0].changed_at > standing.changed_at else standing
-        if standing is not None:
+        # Past `keep_until` the row may have been pruned, and a login since then has the first series again.
+        if standing is not None and now <= standing.keep_until:
             standing.check(token, now)
 
     def note(self, account: UUID, standing: Standing) -> None:
@@ -86,6 +87,11 @@ class Revocations:
             self._own = {each: own for each, own in self._own.items() if started - own[1] < _COMMIT_SECONDS}
 
 
+def all_expired_at(call: Call) -> datetime:
+    """When every token issued so far will have expired, whatever its lifetime was set to."""
+    return call.now + max(LONGEST_TOKEN, timedelta(hours=call.settings.token_hours)) + SKEW
+
+
 async def read(call: Call) -> Standing:
     """From the table, not from the worker's copy."""
     return Standing(*await call.db.one(_READ, call.account) or ())
@@ -93,7 +99,7 @@ async def read(call: Call) -> Standing:
 
 async def write(call: Call, standing: Standing) -> None:
     """Only under the account's lock, and of a standing that was read under it."""
-    keep_until = call.now + max(LONGEST_TOKEN, timedelta(hours=call.settings.token_hours)) + SKEW
+    keep_until = all_expired_at(call)
     if standing.is_banned(call.now):
         keep_until = max(keep_until, standing.ban_until or FOR_EVER)
     standing = replace(standing, keep_until=keep_until)
