@@ -84,3 +84,31 @@ def test_what_could_not_be_delivered_is_refused_and_not_stored(tower, gift):
     body = {"gid": key()} | gift
     refused(tower.ops("broadcasts", body), 400, "bad_request")
     refused(tower.ops("broadcasts", gid=body["gid"]), 404, "not_found")
+
+
+@pytest.mark.parametrize("name", ["account", "realm"])
+def test_a_target_in_the_query_does_not_reach_everybody(tower, player, name):
+    body = GIFT | {"gid": key()}
+    refused(tower.ops("broadcasts", body, **{name: player.account}), 400, "bad_request")
+    refused(tower.ops("broadcasts", gid=body["gid"]), 404, "not_found")
+
+
+@pytest.mark.parametrize("passes_lost", [False, True])
+def test_a_repeat_reaches_only_those_who_lack_it(api, passes_lost):
+    paid, missed = api.player(), api.player()
+    ok(api.ops("broadcasts", GIFT))
+    # As if this account came back from an archive that is older than the broadcast.
+    move = "UPDATE accounts SET created_at = created_at + $2 * interval '1 day' WHERE account_id = $1"
+    api.sql(move, missed.account, 1)
+    deliver(api)
+    api.sql(move, missed.account, -1)
+    if passes_lost:
+        api.sql("DELETE FROM job_passes")
+    assert progress(api, "sorry") == (1, 2, True)
+
+    assert [ok(api.ops("broadcasts", GIFT))["replayed"] for _ in range(2)] == [False, True]
+    deliver(api)
+    assert progress(api, "sorry") == (2, 2, True)
+    assert paid.wallet() == missed.wallet() == {"gold": 5}
+    assert ok(api.ops("broadcasts", GIFT))["replayed"]
+    assert len(ok(api.ops("audit"))["entries"]) == 2

@@ -136,3 +136,17 @@ def test_the_key_comes_from_the_data_folder_and_failures_are_one_line(ops, tower
     assert "cannot reach" in ops(
         "keys", "--data", tmp_path, "--url", f"http://127.0.0.1:{free_port()}", status=1
     )
+
+
+def test_a_version_names_the_schema_that_its_file_does_not_hold(tower, player, monkeypatch, capsys):
+    monkeypatch.setenv("GRANTLANE_OPS_KEY", tower.ops_key)
+    ok(player.save({"n": 1}, schema=3))
+    assert main(["ops", "version", player.account, "1", "--url", tower.url]) == 0
+    printed = capsys.readouterr()
+    assert printed.out == '{"n":1}\n' and "--schema 3" in printed.err
+
+
+def test_a_recovery_code_for_a_player(ops, tower, player):
+    code = ops("recovery-code", player.account, "--yes").split()[-1]
+    answer = tower.http.post("/api/auth/recovery", json={"recovery_code": code})
+    assert ok(answer)["account_id"] == player.account

@@ -82,3 +82,12 @@ def test_writes_are_logged_under_the_keys_name(tower, player):
     name, ana = holder(tower, "full")
     ok(ana.ops("reset", {"request_id": key()}, account=player.account))
     assert [entry["actor"] for entry in ok(player.ops("audit"))["entries"]] == [name]
+
+
+def test_a_named_key_in_the_servers_environment_does_not_become_root(tower, serve):
+    name, reader = holder(tower, "read")
+    server = serve("", ops_key=reader.ops_key)
+    ok(server.ops("flags"))
+    refused(server.ops("keys", {"name": key(), "access": "full"}), 403, "forbidden")
+    ok(tower.ops("keys/revoke", {"name": name}))
+    refused(server.ops("flags"), 401, "unauthorized")

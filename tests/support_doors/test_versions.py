@@ -155,3 +155,10 @@ def test_differences(old, new, expected):
 def test_past_its_allowance_a_comparison_reports_containers_whole(monkeypatch):
     monkeypatch.setattr(differences, "_WORK_BYTES", 1)
     assert [each.path for each in differences.differences(b'{"a":{"b":1}}', b'{"a":{"b":2}}')] == ["/a"]
+
+
+def test_a_write_with_a_misspelled_realm_does_not_fall_on_main(tower, player):
+    ok(player.save({"n": 1}))
+    answer = tower.ops("reset", {"request_id": key()}, account=player.account, relam="season")
+    assert "relam" in refused(answer, 400, "bad_request")["detail"]
+    assert player.data() == {"n": 1}

@@ -5,6 +5,7 @@ from datetime import datetime
 import msgspec
 from asyncpg import Record
 from msgspec import Raw, Struct
+from msgspec.structs import replace
 
 from grantlane import facade
 from grantlane.call import DEFAULT_REALM, Call
@@ -14,6 +15,7 @@ from grantlane.game.model import Descriptor
 from grantlane.grants import routes as grants
 from grantlane.grants.extra import content_of, read_extra
 from grantlane.jobs.model import Job
+from grantlane.jobs.queries import FORGET_FAILURES
 from grantlane.support import queries
 from grantlane.wallet.rules import premium_among
 from grantlane.web.door import door
@@ -27,6 +29,10 @@ _LISTED = 10
 
 class GiftToAll(grants.Gift):
     realm: Realm = DEFAULT_REALM
+
+
+class NoTarget(Struct, forbid_unknown_fields=True):
+    """Other ops doors take `account` and `realm` here. To ignore one would give to the wrong players."""
 
 
 class WhichBroadcast(Struct):
@@ -55,10 +61,11 @@ class Broadcasts(Struct):
 
 
 @door("POST", "/api/ops/broadcasts", "ops_all", refusals=("key_reused",))
-async def grant_to_everybody(call: Call, body: GiftToAll) -> BroadcastMade:
+async def grant_to_everybody(call: Call, query: NoTarget, body: GiftToAll) -> BroadcastMade:
     """Grant this once to each account that exists now, under the gid `all:GID`.
 
-    A realm other than `main` gets it only in the accounts that have that realm.
+    A realm other than `main` gets it only in the accounts that have that realm. If it has ended short of
+    its `accounts`, a repeat sends it to those who lack it.
     """
     extra = read_extra(body.extra)
     digest = keys.digest_of(body.realm, body.items, body.currency, content_of(extra), body.expires_in)
@@ -70,7 +77,10 @@ async def grant_to_everybody(call: Call, body: GiftToAll) -> BroadcastMade:
     row = await call.db.one(queries.BROADCAST, body.gid)
     assert row is not None
     keys.require_same(row["digest"], digest, body.gid)
-    return BroadcastMade(await _progress(call, row), replayed=not is_new)
+    broadcast = await _progress(call, row)
+    if broadcast.finished_at and broadcast.delivered < broadcast.accounts and await _reopen(call, body.gid):
+        return BroadcastMade(replace(broadcast, finished_at=None), replayed=False)
+    return BroadcastMade(broadcast, replayed=not is_new)
 
 
 @door("GET", "/api/ops/broadcasts", "ops_all", refusals=("not_found",))
@@ -105,6 +115,15 @@ async def _progress(call: Call, row: Record) -> Broadcast:
     accounts = await call.db.value(queries.AUDIENCE, created_at, realm, realm == DEFAULT_REALM)
     delivered = await call.db.value(queries.DELIVERED, _PREFIX + gid, realm)
     return Broadcast(gid, realm, Raw(gift), created_at, finished_at, accounts, delivered)
+
+
+async def _reopen(call: Call, gid: str) -> bool:
+    """The job runs each label once, so its pass must be forgotten too. One with retries to come is left to them."""
+    if not await call.db.run(queries.REOPEN_BROADCAST, gid, JOB.name):
+        return False
+    await call.db.run(queries.FORGET_PASS, gid, JOB.name)
+    await call.db.run(FORGET_FAILURES, JOB.name, gid)
+    return True
 
 
 async def _oldest_unfinished(call: Call) -> str | None:

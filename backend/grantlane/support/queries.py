@@ -43,6 +43,15 @@ ADD_BROADCAST = Query(
     writes="broadcasts",
 )
 FINISH_BROADCAST = Query("UPDATE broadcasts SET finished_at = $2 WHERE gid = $1", writes="broadcasts")
+# In these two, $2 is the job's name.
+REOPEN_BROADCAST = Query(
+    """
+    UPDATE broadcasts SET finished_at = NULL WHERE gid = $1 AND finished_at IS NOT NULL
+    AND NOT EXISTS (SELECT FROM job_passes WHERE job = $2 AND label = $1 AND due_at IS NOT NULL)
+    """,
+    writes="broadcasts",
+)
+FORGET_PASS = Query("DELETE FROM job_passes WHERE job = $2 AND label = $1", writes="job_passes")
 DELIVERED = Query("SELECT count(*) FROM grants WHERE gid = $1 AND realm = $2 AND source = 'ops'")
 # $1 is when the broadcast was made, $2 its realm, and $3 whether an account without that realm counts.
 AUDIENCE = Query("""

@@ -63,6 +63,9 @@ class Gate:
                 call.realm = read_query(query, InRealm).realm
         else:
             call.actor = await ops_keys.admit(call, door, _bearer(authorization))
+            # Else a misspelled `realm` would send the write to the default one.
+            if door.writes and (unknown := query.keys() - set(OfAccount.__struct_fields__)):
+                raise Refusal("bad_request", f"in the query string: unknown field {min(unknown)!r}")
         if who == "ops" or (who == "ops_any" and "account" in query):
             target = read_query(query, OfAccount)
             if target.account == NOBODY or not await call.db.value(_ACCOUNT_EXISTS, target.account):

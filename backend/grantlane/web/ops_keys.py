@@ -27,9 +27,11 @@ def mint() -> tuple[str, bytes]:
 
 async def admit(call: Call, door: Door, key: bytes) -> str:
     """Returns the key's name."""
-    if hmac.compare_digest(key, call.settings.ops_key.encode()):
+    is_named = key.startswith(_PREFIX.encode())
+    # The server and `grantlane ops` read one variable, so a server can be started with a named key by mistake.
+    if not is_named and hmac.compare_digest(key, call.settings.ops_key.encode()):
         return ROOT
-    row = await call.db.one(LIVE_KEY, sha256(key).digest()) if key.startswith(_PREFIX.encode()) else None
+    row = await call.db.one(LIVE_KEY, sha256(key).digest()) if is_named else None
     if row is None:
         raise Refusal("unauthorized", "this door takes the ops key")
     name: str = row["name"]

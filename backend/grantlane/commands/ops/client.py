@@ -174,7 +174,15 @@ def _print(command: Command, answer: bytes, *, as_json: bool) -> None:
     if as_json or command.name == "export":
         print(show.json_text(answer))
     elif command.name == "version":
-        print(show.json_text(unshield(take_field(admit(answer), "data")[1])))
+        _print_save(answer)
     else:
         print("\n".join(show.lines(command.name, answer)))
     sys.stdout.flush()
+
+
+def _print_save(version: bytes) -> None:
+    rest, save = take_field(admit(version), "data")
+    print(show.json_text(unshield(save)))
+    # The file cannot hold it, and under schema 0 the game would migrate this save a second time.
+    if (schema := json.loads(rest, parse_int=str, parse_float=str)["schema"]) != "0":
+        print(f"grantlane: to restore this save, add --schema {safe(schema)}", file=sys.stderr)
