@@ -185,3 +185,14 @@ def test_a_ping_that_times_out_drops_its_connection(run):
         assert await backend(pool) != first
 
     run(scenario)
+
+
+def test_a_connection_whose_statement_was_cancelled_is_not_used_again(run):
+    async def scenario(pool):
+        session = Session(pool)
+        first = await session.value(BACKEND)
+        await cancel(await started(session.value(Query("SELECT pg_sleep(5)"))))
+        session.release()
+        assert await backend(pool) != first
+
+    run(scenario)

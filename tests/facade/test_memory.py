@@ -159,3 +159,31 @@ def test_a_value_larger_than_the_memory_is_not_kept():
     recent.put("a", "A", 21)
     recent.put("b", "B", 20)
     assert [recent.take("a"), recent.take("b")] == [None, "B"]
+
+
+def test_long_keys_count_toward_the_memory(serve, monkeypatch):
+    monkeypatch.setattr("grantlane.web.service._RECENT_BYTES", 45_000)
+    api = serve("")
+    for key_length, trips_needed in ((1, 1), (1000, 2)):
+        player = api.player()
+        ok(player.save({f"{n:{key_length}}": ["x" * 30_000] * 2 for n in range(30)} | {"a": 1}))
+        ok(player.patch(put("/a", 2)))
+        assert trips(player.patch(put("/a", 3))) == trips_needed
+
+
+def test_a_base_of_the_same_ver_from_another_history_is_not_joined_to_the_memory(serve):
+    """As after a failover to a replica that had not caught up."""
+    api, other = serve(""), serve("")
+    here = api.player()
+    ok(here.save(large_save()))
+    there = other.player(here.device, opened=False)
+    there.epoch = here.epoch
+    for table in ("saves", "save_parts_mark"):
+        api.sql(f"UPDATE {table} SET ver = 0 WHERE account_id = $1", here.account)
+    other.clock.advance(seconds=1)
+    theirs = {"world": {f"land{n}": noise(f"land{n}", 3000) for n in range(40)}}
+    ok(there.save(theirs, base_ver=0))
+
+    refused(here.patch([{"op": "test", "path": "/world/zone20", "value": 0}]), 422, "bad_patch")
+    assert here.data() == theirs
+    assert here.flags().keys() == {"bad_patch"}

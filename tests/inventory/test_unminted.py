@@ -55,3 +55,11 @@ def test_a_uid_of_another_account_or_realm_was_not_minted_here(under):
         assert (tombs(other), other.wallet()) == ({item["uid"]: "forged"}, {})
 
     assert offered(owner) == [([], [item["uid"]])]
+
+
+def test_an_escape_in_the_key_does_not_hide_it(under):
+    player = under("server").player()
+
+    ok(player.save(rb'{"bag":[{"\u0075id":"own"}]}'))
+
+    assert tombs(player) == {"own": "forged"}

@@ -130,14 +130,21 @@ class Session:
             if isinstance(error, _AWAY) or self._connection is None or self._connection.is_closed():
                 raise self._drop(error) from None
             raise
+        except BaseException:
+            # Cancelled. The statement may still be running, and the next request must not wait behind it.
+            self._discard()
+            raise
         self._pool.found()
         return result
 
     def _drop(self, error: Exception) -> Refusal:
+        self._discard()
+        return self._pool.lost(error)
+
+    def _discard(self) -> None:
         connection, self._connection = self._connection, None
         if connection is not None:
             self._pool.release(connection, broken=True)
-        return self._pool.lost(error)
 
 
 def weigh(value: object) -> int:

@@ -25,7 +25,7 @@ _READ = f"""
 """
 READ = Query(_READ.format(base="NULL"))
 READ_WHOLE = Query(_READ.format(base="s.base"))
-READ_BASE = Query(f"SELECT base FROM saves WHERE {_REALM} AND ver = $3")
+READ_BASE = Query(f"SELECT base FROM saves WHERE {_REALM} AND ver = $3 AND saved_at IS NOT DISTINCT FROM $4")
 READ_PARTS = Query(f"SELECT name, frame FROM save_parts WHERE {_REALM} AND name = ANY($3)")
 
 LIST_REALMS = Query(

@@ -17,6 +17,7 @@ T = TypeVar("T")
 # About what their Python objects take.
 _BYTES_A_REALM = 1500
 _BYTES_A_PART = 400
+_BYTES_A_NUMBER = 40
 
 
 class Moved(Exception):
@@ -42,6 +43,7 @@ def remember(call: Call, stored: Stored) -> None:
     if stored.document:
         marks = sum(map(len, stored.document.marks.values()))
         size = _BYTES_A_REALM + _BYTES_A_PART * len(stored.document.parts()) + marks
+        size += stored.layout_bytes + _BYTES_A_NUMBER * len(stored.head.ack_also)
         call.recent.put((call.account, call.realm), stored, size + sum(map(len, stored.overlay.values())))
 
 
@@ -109,7 +111,8 @@ async def load_base(call: Call, stored: Stored) -> Frames:
     """After this, all of the save is at hand. Raises Moved."""
     if stored.base is not None:
         return stored.base
-    base = await call.db.value(queries.READ_BASE, call.account, call.realm, stored.head.ver)
+    head = stored.head
+    base = await call.db.value(queries.READ_BASE, call.account, call.realm, head.ver, head.saved_at)
     if base is None:
         raise Moved
     return stored.take_base(base)

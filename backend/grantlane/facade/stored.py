@@ -43,6 +43,8 @@ class Stored:
     # Bytes of overlay that were written again, unchanged, since the last fold.
     carried: int = 0
     watermark_matches: bool = True
+    # Of a row that was just written. The layout holds keys, which a client can make as long as it likes.
+    layout_bytes: int = 0
 
     @classmethod
     def of(cls, row: Record) -> "Stored":

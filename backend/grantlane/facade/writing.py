@@ -102,6 +102,5 @@ async def commit(
         await rebuild_parts(call, "part_damaged", f"a part was missing at ver {head.ver}")
     base_bytes = stored.base_bytes if base is None else len(base)
     at_hand = document.with_only(plan.overlay) if document else None
-    return Stored(
-        replace(head, write_pending=pending), True, at_hand, plan.overlay, None, base_bytes, plan.carried
-    )
+    head = replace(head, write_pending=pending)
+    return Stored(head, True, at_hand, plan.overlay, None, base_bytes, plan.carried, layout_bytes=len(layout))

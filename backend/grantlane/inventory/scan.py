@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import msgspec
 from msgspec import Raw
@@ -101,7 +101,12 @@ def _uid_reader(name: str) -> Callable[[Raw], str | None]:
     decode: Callable[[Raw], Any] = msgspec.json.Decoder(shape).decode
 
     def read(value: Raw) -> str | None:
-        return uid_in(decode(value).uid) if memoryview(value)[0] == ord("{") else None
+        if memoryview(value)[0] != ord("{"):
+            return None
+        # Keys are decoded as they are spelled, and some engines write even plain letters as escapes.
+        if b"\\" in bytes(value) and isinstance(opened := nodes.split(value), nodes.Object):
+            return uid_in(cast(Raw, opened.members.get(name, _NO_UID)))
+        return uid_in(decode(value).uid)
 
     return read
 
