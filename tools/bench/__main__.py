@@ -42,6 +42,9 @@ async def saves(rig: Rig, count: int, rounds: int) -> None:
             baseline,
             rig.second_tower,
         ),
+        Scenario(
+            "Patch with a copy to history", rig.tower, usual, players.by_patch_with_history, 10, baseline
+        ),
         Scenario("Whole upload", rig.tower, usual, players.by_upload, 30, baseline),
         Scenario("Nine patches, then one with a drop", rig.tower, dropping, players.with_drops, 40, baseline),
         cold,

@@ -81,6 +81,12 @@ async def by_patch(player: Player, _: int) -> Request:
     return player.patch(player.save.battle())
 
 
+async def by_patch_with_history(player: Player, _: int) -> Request:
+    """`force` copies the replaced save to history, as the first save in every ten minutes does."""
+    method, path, body = player.patch(player.save.battle())
+    return method, path, b'{"force":true,' + body[1:]
+
+
 async def by_coarse_patch(player: Player, _: int) -> Request:
     return player.patch(player.save.coarse_battle())
 
