@@ -93,3 +93,16 @@ def test_a_lost_device_is_shut_out_and_this_one_keeps_the_account(tower, player)
     ok(post(player, "auth/logout", everywhere=True))
     refused(me(lost), 401, "unauthorized")
     assert tower.player(lost.device).account != player.account == tower.player(device).account
+
+
+def test_a_taken_login_can_be_moved_and_both_saves_stay_in_reach(plain):
+    player, other = plain.player(), plain.player()
+    ok(player.save({"mine": 1}))
+    ok(other.save({"theirs": 2}))
+    login = {"email": link_email(other), "password": PASSWORD}
+    there = holding(other, ok(log_in(plain, "email", **login))["token"])
+    code = ok(post(there, "me/recovery-code", password=PASSWORD))
+    ok(post(there, "me/unlink", kind="email", password=PASSWORD))
+    ok(post(player, "me/link/email", **login))
+    assert holding(player, ok(log_in(plain, "email", **login))["token"]).data() == {"mine": 1}
+    assert holding(other, ok(log_in(plain, "recovery", **code))["token"]).data() == {"theirs": 2}
