@@ -25,12 +25,15 @@ class Shape(Struct):
 @door("GET", "/api/game")
 async def describe_game(call: Call) -> Shape:
     """Where a save keeps its ack, summary and items, and which rewards pay for time away."""
-    game, items = call.game, call.game.inventory
+    game, inventory = call.game, None
+    if items := game.inventory:
+        inventory = InventoryShape(
+            [*map(spell, items.bags)], [*map(spell, items.slots)], items.uid, items.authority
+        )
     return Shape(
         spell(game.save.ack),
         [spell(path) for path in game.save.summary],
-        items
-        and InventoryShape([*map(spell, items.bags)], [*map(spell, items.slots)], items.uid, items.authority),
+        inventory,
         [name for name, reward in game.rewards.items() if reward.offline],
         game.limits.save_bytes,
     )
