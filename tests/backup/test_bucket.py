@@ -6,6 +6,7 @@ import pytest
 
 from grantlane.backup import survey
 from grantlane.backup.errors import BackupError
+from grantlane.backup.shelf import Shelf
 from tests.support.client import ok
 from tests.support.seaweed import BUCKET, seaweed
 
@@ -37,6 +38,13 @@ def test_a_bucket_does_what_a_folder_does(site, api, monkeypatch, capsys):
         site.lose_database()
         assert site.restore() == 0
         assert (api.player(small.device).data(), api.player(large.device).data()) == ({"day": 2}, big)
+
+        with pytest.raises(BackupError, match="has a part that is empty"):
+            Shelf(f"s3://{BUCKET}/a//b")
+        with monkeypatch.context() as patched:
+            patched.delenv("AWS_ALLOW_HTTP")
+            with pytest.raises(BackupError, match="needs AWS_ALLOW_HTTP"):
+                site.look(survey.verify)
 
         monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "a-wrong-key")
         with pytest.raises(BackupError, match=r"no archive can be written to s3://saves/.*403"):

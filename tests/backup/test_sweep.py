@@ -162,6 +162,13 @@ def test_a_store_that_refuses_every_write_holds_the_pass_and_blames_nobody(site,
     assert (status(api)["state"], [len(site.files(each)) for each in players]) == ("idle", [1, 2, 1, 2])
 
 
+def test_a_url_that_cannot_be_used_holds_the_pass(site, api):
+    api.player()
+    site.backup_url = "ftp://backups"
+    sweep(site)
+    assert status(api)["last_pass"]["error"].startswith("GRANTLANE_BACKUP_URL must be")
+
+
 def test_one_accounts_folder_that_refuses_does_not_hold_the_pass(site, api):
     bad, good = api.player(), api.player()
     site.back_up()

@@ -18,12 +18,17 @@ class Bucket:
         bucket, _, prefix = url.removeprefix("s3://").partition("/")
         if not bucket:
             raise BackupError("GRANTLANE_BACKUP_URL names no bucket; write s3://BUCKET/PREFIX")
-        with _told():
-            self._store = S3Store(
-                bucket,
-                prefix=prefix.strip("/") or None,
-                retry_config={"max_retries": 4, "retry_timeout": timedelta(seconds=30)},
-            )
+        try:
+            with _told():
+                self._store = S3Store(
+                    bucket,
+                    prefix=prefix.strip("/") or None,
+                    retry_config={"max_retries": 4, "retry_timeout": timedelta(seconds=30)},
+                )
+        except ValueError:
+            raise BackupError(
+                "the prefix in GRANTLANE_BACKUP_URL has a part that is empty, `.`, `..` or unprintable"
+            ) from None
 
     async def under(self, folder: str) -> AsyncIterator[tuple[str, int]]:
         with _told():
@@ -59,4 +64,6 @@ def _told() -> Iterator[None]:
     except (BaseError, FileNotFoundError) as error:  # the latter is obstore's word for a 404
         # A bucket's own answer, in XML, can quote the access key and the session token.
         cause = str(error).partition("\n")[0].partition("<")[0].rstrip(": ")
-        raise BackupError(f"the bucket failed: {cause[:400]}") from None
+        is_plain = " http://" in cause and cause.endswith("builder error")
+        hint = "; an endpoint without TLS needs AWS_ALLOW_HTTP=true" if is_plain else ""
+        raise BackupError(f"the bucket failed: {cause[:400]}{hint}") from None

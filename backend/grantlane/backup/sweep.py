@@ -17,11 +17,14 @@ from grantlane.jobs.model import Job, today
 async def back_up(call: Call, account: UUID | None) -> Name | None:
     """Returns the archive, if there was a change to write. Raises Blocked."""
     try:
+        shelf = shelf_of(call)
+    except BackupError as error:
+        raise Blocked(str(error)) from None
+    try:
         return await _back_up(call, account)
     except (BackupError, OSError):
         # Failures in a row would not tell: between them are the accounts that have nothing to write.
         call.db.release()
-        shelf = shelf_of(call)
         if fault := await shelf.fault():
             raise Blocked(f"no archive can be written to {shelf.place}: {fault}") from None
         raise
