@@ -82,14 +82,17 @@ def test_a_folder_as_people_have_it(api, bring):
             "Thumbs.db": b"\0",
             "wide.json": "{}".encode("utf-16"),
             "empty.json": b"",
+            "row.json": line("row", {"n": 1}),
+            "own.json": line("own", {"n": 1}, level=2),
             "notes\x1b.txt": b"{}",
         }
     )
-    assert (status, out[:34]) == (1, "2 imported, 0 already there, 3 bad")
+    assert (status, out[:34]) == (1, "3 imported, 0 already there, 4 bad")
     assert api.player("ann.smith").text() == b'{"n":1.0}'
     for cause in (
         "wide.json: is not UTF-8",
         "empty.json: is empty",
+        "row.json: holds `id` and `data`",
         r"notes\u001b.txt: must be named ID.json",
     ):
         assert f"PATH/{cause}" in err

@@ -50,6 +50,8 @@ def read_row(entry: Entry, login: str) -> Row:
             fields, data = msgspec.json.decode(rest, type=_Fields), bytes(raw)
         else:
             fields = _Fields(entry.named)
+            if _is_a_row(data, entry.named):
+                raise BadRow("holds `id` and `data`, not a save alone; import such rows as JSON Lines")
     except (Malformed, msgspec.DecodeError) as error:
         raise BadRow(str(error)) from None
     if not data.startswith(b"{"):
@@ -57,6 +59,15 @@ def read_row(entry: Entry, login: str) -> Row:
         raise BadRow(f"`data` must be a JSON object{hint}")
     player = _checked(str(fields.id), login)
     return Row(player, fields.realm or DEFAULT_REALM, fields.schema or 0, unshield(data))
+
+
+def _is_a_row(text: bytes, named: str) -> bool:
+    """Taken for a save it would be one that the game cannot read, and no later import replaces a save."""
+    try:
+        rest, data = take_field(text, "data")
+        return str(msgspec.json.decode(rest, type=_Fields).id) == named and bytes(data).startswith(b"{")
+    except (Malformed, msgspec.DecodeError):
+        return False
 
 
 def _checked(player: str, login: str) -> str:
