@@ -1,5 +1,6 @@
-"""Doors that gather what the console shows."""
+"""Doors that gather what the console shows. They only read."""
 
+from grantlane.console import archives, catalog, grants, player, whoami
 from grantlane.web.door import Door
 
-DOORS: list[Door] = []
+DOORS: list[Door] = [*whoami.DOORS, *player.DOORS, *grants.DOORS, *catalog.DOORS, *archives.DOORS]

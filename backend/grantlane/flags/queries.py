@@ -19,3 +19,10 @@ LIST_ALL = Query(_LIST.format(""))
 LIST_OF_ACCOUNT = Query(_LIST.format("AND account_id = $4"))
 KINDS_ALL = Query(_KINDS.format(""))
 KINDS_OF_ACCOUNT = Query(_KINDS.format("AND account_id = $2"))
+
+# $2 is `hour` or `day`.
+_SERIES = """
+    SELECT date_trunc($2, minute, 'UTC'), kind, count(*) FROM flags WHERE minute >= $1 {} GROUP BY 1, 2 ORDER BY 1, 2
+"""
+SERIES_ALL = Query(_SERIES.format(""))
+SERIES_OF_ACCOUNT = Query(_SERIES.format("AND account_id = $3"))

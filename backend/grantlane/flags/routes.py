@@ -1,5 +1,5 @@
 from datetime import datetime, timedelta
-from typing import Annotated
+from typing import Annotated, Literal
 from uuid import UUID
 
 from msgspec import Meta, Struct
@@ -31,6 +31,25 @@ class Flags(Struct):
     kinds: dict[str, int]
 
 
+class FlagPeriod(Struct):
+    days: Annotated[int, Meta(ge=1, le=90)] = 30
+
+
+class FlagPoint(Struct):
+    at: datetime
+    kind: str
+    count: int
+
+
+class FlagSeries(Struct):
+    """A point's `at` is the start of its UTC hour or day. A step with no flag has no point."""
+
+    since: datetime
+    until: datetime
+    step: Literal["hour", "day"]
+    points: list[FlagPoint]
+
+
 @door("GET", "/api/ops/flags", "ops_any", aliases=("/api/backup/flags",))
 async def list_flags(call: Call, query: WhichFlags) -> Flags:
     """The flags of one account or of all, newest first."""
@@ -44,4 +63,17 @@ async def list_flags(call: Call, query: WhichFlags) -> Flags:
     return Flags([Flag(*row) for row in flags], {row["kind"]: row["count"] for row in kinds})
 
 
-DOORS = [list_flags]
+@door("GET", "/api/ops/flags/series", "ops_any")
+async def flag_series(call: Call, query: FlagPeriod) -> FlagSeries:
+    """The flags of one account or of all, counted by kind: by the hour for up to three days, else by the day."""
+    since = call.now - timedelta(days=query.days)
+    series = FlagSeries(since, call.now, "hour" if query.days <= 3 else "day", [])
+    if call.account == NOBODY:
+        rows = await call.db.fetch(queries.SERIES_ALL, since, series.step)
+    else:
+        rows = await call.db.fetch(queries.SERIES_OF_ACCOUNT, since, series.step, call.account)
+    series.points = [FlagPoint(*row) for row in rows]
+    return series
+
+
+DOORS = [list_flags, flag_series]

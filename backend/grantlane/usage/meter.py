@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import astuple
@@ -33,6 +34,7 @@ class Total(Struct, gc=False):
 
 # By route and table.
 Totals = defaultdict[tuple[str, str], Total]
+Step = Literal["hour", "day"]
 
 
 class Meter:
@@ -75,6 +77,15 @@ class Meter:
         """From the start of that hour: what all workers have stored, and what this one has yet to."""
         totals = await stored(call, _hour(start), call.now + PERIOD)
         _merge(totals, self._totals.items())
+        return totals
+
+    async def series(self, call: Call, start: datetime, step: Step) -> dict[tuple[datetime, str], Total]:
+        """The same, by the start of each UTC hour or day, and by route."""
+        rows = await call.db.fetch(queries.SERIES, _hour(start), call.now + PERIOD, step)
+        totals = defaultdict(Total, {(at, route): Total(*sums) for at, route, *sums in rows})
+        hour = _hour(self._since or call.now)
+        for (route, _), total in self._totals.items():
+            totals[hour if step == "hour" else hour.replace(hour=0), route].add(total)
         return totals
 
 

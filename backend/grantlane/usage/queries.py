@@ -22,3 +22,10 @@ BETWEEN = Query("""
         sum(bytes)::bigint
     FROM usage WHERE hour BETWEEN $1 AND $2 GROUP BY route, table_name
 """)
+
+# $3 is `hour` or `day`.
+SERIES = Query("""
+    SELECT date_trunc($3, hour, 'UTC'), route, sum(requests)::bigint, sum(refused)::bigint, sum(seconds),
+        sum(rows)::bigint, sum(bytes)::bigint
+    FROM usage WHERE hour BETWEEN $1 AND $2 GROUP BY 1, 2
+""")

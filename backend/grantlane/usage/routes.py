@@ -1,5 +1,5 @@
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -10,7 +10,7 @@ from prometheus_client.registry import Collector
 from grantlane.call import Call
 from grantlane.jobs.gauges import Gauges
 from grantlane.jobs.status import statuses
-from grantlane.usage.meter import EVER, KEPT, NO_TABLE, Meter, Total, Totals, stored
+from grantlane.usage.meter import EVER, KEPT, NO_TABLE, Meter, Step, Total, Totals, stored
 from grantlane.web.answers import Text
 from grantlane.web.door import Door, door
 
@@ -41,6 +41,24 @@ class UsageReport(Struct):
     tables: dict[str, Written]
 
 
+class UsagePoint(Struct):
+    at: datetime
+    route: str
+    requests: int
+    refused: int
+    rows: int
+    bytes: int
+
+
+class UsageSeries(Struct):
+    """A point's `at` is the start of its UTC hour or day. A step in which a route did nothing has no point."""
+
+    since: datetime
+    until: datetime
+    step: Step
+    points: list[UsagePoint]
+
+
 def doors(meter: Meter) -> list[Door]:
     @door("GET", "/api/ops/usage", "ops_all", aliases=("/api/usage",))
     async def usage(call: Call, query: Period) -> UsageReport:
@@ -49,6 +67,17 @@ def doors(meter: Meter) -> list[Door]:
         Other workers' totals can be up to a minute behind.
         """
         return _report(await meter.since(call, call.now - timedelta(hours=query.hours)))
+
+    @door("GET", "/api/ops/usage/series", "ops_all")
+    async def usage_series(call: Call, query: Period) -> UsageSeries:
+        """Each route's totals over time: by the hour for up to three days, else by the day."""
+        since = call.now - timedelta(hours=query.hours)
+        step: Step = "hour" if query.hours <= 72 else "day"
+        points = [
+            UsagePoint(at, route, total.requests, total.refused, total.rows, total.bytes)
+            for (at, route), total in sorted((await meter.series(call, since, step)).items())
+        ]
+        return UsageSeries(since, call.now, step, points)
 
     @door("GET", "/metrics", "ops_all", aliases=("/api/ops/metrics",))
     async def metrics(call: Call) -> Text:
@@ -61,7 +90,7 @@ def doors(meter: Meter) -> list[Door]:
             "text/plain; version=0.0.4", (generate_latest(counters) + generate_latest(gauges)).decode()
         )
 
-    return [usage, metrics]
+    return [usage, usage_series, metrics]
 
 
 def _report(totals: Totals) -> UsageReport:

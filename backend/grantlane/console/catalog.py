@@ -1,0 +1,46 @@
+"""The rows of items.csv, so that support can pick an item without the file."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from grantlane.call import Call
+from grantlane.web.door import door
+
+_LISTED = 100
+
+
+class WhichRows(Struct):
+    search: Annotated[str, Meta(max_length=200)] = ""
+
+
+class CatalogItem(Struct):
+    id: str
+    name: str
+    lane: str
+    tier: int
+    grade: str
+
+
+class Catalog(Struct):
+    """`more` says that over 100 rows match."""
+
+    items: list[CatalogItem]
+    more: bool
+
+
+@door("GET", "/api/ops/catalog", "ops_all")
+async def search_catalog(call: Call, query: WhichRows) -> Catalog:
+    """The items whose id or name holds `search`, in any case. One with exactly that id comes first."""
+    wanted = query.search.casefold()
+    rows = [
+        row
+        for row in call.game.items.values()
+        if wanted in row.id.casefold() or wanted in row.name.casefold()
+    ]
+    rows.sort(key=lambda row: row.id != query.search)
+    items = [CatalogItem(row.id, row.name, row.lane, row.tier, row.grade) for row in rows[:_LISTED]]
+    return Catalog(items, len(rows) > _LISTED)
+
+
+DOORS = [search_catalog]
