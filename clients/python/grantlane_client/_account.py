@@ -1,0 +1,99 @@
+"""Logins, and moving a device between accounts."""
+
+from typing import cast
+
+from grantlane_client._errors import GrantlaneError
+from grantlane_client._json import encode
+from grantlane_client._opening import switch
+from grantlane_client._profiles import Profile
+from grantlane_client._session import door_for
+from grantlane_client._sync import Sync
+from grantlane_client._types import Login
+from grantlane_client._wire import ExportPage, LoginKind, Me
+
+
+class Account:
+    """Once the account has a password, a call that takes `password` or `recovery_code` needs one of them."""
+
+    def __init__(self, sync: Sync) -> None:
+        self._sync, self._session, self._device = sync, sync.link.session, sync.link.device
+
+    async def me(self) -> Me:
+        return cast(Me, await self._session.get("/api/me"))
+
+    async def log_in(self, login: Login) -> None:
+        """Switch to that login's account, and load its save. The account left behind keeps its own."""
+        if self._session.login:
+            raise GrantlaneError("bad_request", "the `login` option chooses the account")
+        door, body = door_for(login)
+        async with self._sync.turn:
+            await self._sync.round()
+            ticket = await self._session.send("POST", f"/api/auth/{door}", encode(body))
+            profile = self._device.profiles.of(ticket["account_id"])
+            device = encode({"device_id": profile.device_id})
+            await self._session.send("POST", "/api/me/link/device", device, token=ticket["token"])
+            if profile is not self._device.profiles.current:
+                self._switch(profile)
+            self._session.ticket = ticket
+            await self._sync.round()
+
+    async def link(self, login: Login) -> list[LoginKind]:
+        """Add a login to this account, and give the kinds that it now has."""
+        door, body = door_for(login)
+        return cast(list[LoginKind], (await self._session.post(f"/api/me/link/{door}", body))["logins"])
+
+    async def unlink(
+        self, kind: LoginKind, *, password: str | None = None, recovery_code: str | None = None
+    ) -> list[LoginKind]:
+        """Unlinking `device` shuts out every device but this one."""
+        body = {"kind": kind, "password": password, "recovery_code": recovery_code}
+        answer = await self._session.post("/api/me/unlink", body)
+        if kind == "device" and not self._session.login:
+            # Else its next login would make a new, empty account.
+            device = {"device_id": self._device.profiles.current.device_id}
+            answer = await self._session.post("/api/me/link/device", device)
+        return cast(list[LoginKind], answer["logins"])
+
+    async def recovery_code(self, password: str | None = None) -> str:
+        """Make a new recovery code, which replaces the last."""
+        return str(
+            (await self._session.post("/api/me/recovery-code", {"password": password}))["recovery_code"]
+        )
+
+    async def change_password(
+        self, new_password: str, *, password: str | None = None, recovery_code: str | None = None
+    ) -> None:
+        body = {"new_password": new_password, "password": password, "recovery_code": recovery_code}
+        async with self._sync.turn:
+            self._session.ticket = await self._session.post("/api/me/password", body)
+
+    async def log_out(self, *, everywhere: bool = False) -> None:
+        """Return to the account that this device had before `log_in`, or else start a new one."""
+        async with self._sync.turn:
+            await self._sync.round()
+            await self._session.post("/api/auth/logout", {"everywhere": everywhere})
+            left = self._device.profiles.current
+            self._switch(self._device.profiles.previous())
+            left.logged_out = True
+            self._device.keep()
+            await self._sync.round()
+
+    async def export(self, after: int | None = None) -> ExportPage:
+        return cast(ExportPage, await self._session.get("/api/me/export", after=after))
+
+    async def delete(self, *, password: str | None = None, recovery_code: str | None = None) -> None:
+        """Delete the account and this device's copies for good, and then do as `log_out` does."""
+        async with self._sync.turn:
+            account = (await self.me())["account_id"]
+            body = {"confirm": account, "password": password, "recovery_code": recovery_code}
+            await self._session.post("/api/me/delete", body)
+            left = self._device.profiles.current
+            self._switch(self._device.profiles.previous())
+            self._device.profiles.forget(left)
+            self._device.keep()
+            await self._sync.round()
+
+    def _switch(self, profile: Profile) -> None:
+        switch(self._sync.link, self._sync.outbox, profile)
+        self._session.ticket = None
+        self._sync.start_over()

@@ -1,0 +1,64 @@
+import asyncio
+import os
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack, suppress
+from typing import Any
+
+import httpx
+
+from grantlane_client._autosave import Autosave
+from grantlane_client._device import Device
+from grantlane_client._errors import GrantlaneError
+from grantlane_client._lane import Lane
+from grantlane_client._link import Link
+from grantlane_client._session import Session
+from grantlane_client._store import Store
+from grantlane_client._sync import Sync
+from grantlane_client._types import Choice, Conflict, Hooks, Login, State, Status
+from grantlane_client._wire import Grant, Item
+
+# A network that swallows requests must not keep the game from starting.
+_START_SECONDS = 10
+
+
+async def connect(
+    url: str,
+    *,
+    store: str | os.PathLike[str] | None,
+    get: Callable[[], State],
+    set: Callable[[State], object],
+    fresh: Callable[[], State],
+    realm: str = "main",
+    schema: int = 0,
+    autosave_seconds: float = 5,
+    login: Callable[[], Login | Awaitable[Login]] | None = None,
+    add_item: Callable[[State, Item], object] | None = None,
+    apply_extra: Callable[[State, dict[str, Any], Grant], object] | None = None,
+    on_reward: Callable[[Grant], object] | None = None,
+    on_status: Callable[[Status], object] | None = None,
+    on_conflict: Callable[[Conflict], Choice | Awaitable[Choice]] | None = None,
+    on_error: Callable[[GrantlaneError], object] | None = None,
+    transport: httpx.AsyncBaseTransport | None = None,
+) -> Lane:
+    """Load the game's state, online or not, and keep it saved from then on.
+
+    `store` is the file that holds the device's login and its unsent work. With None, both end with the lane.
+    """
+    if not url.startswith(("http://", "https://")):
+        raise GrantlaneError("bad_request", "`url` starts with http:// or https://")
+    if not 0.05 <= autosave_seconds <= 86_400:
+        raise GrantlaneError("bad_request", "`autosave_seconds` is from 0.05 to 86,400")
+    hooks = Hooks(get, set, fresh, add_item, apply_extra, on_reward, on_status, on_conflict, on_error)
+    async with AsyncExitStack() as undo:
+        kept = Store(store)
+        undo.callback(kept.close)
+        device = Device(hooks, kept, realm)
+        device.load(device.profiles.current, adopt=True)
+        session = Session(url, realm, device.profiles, login, transport)
+        undo.push_async_callback(session.close)
+        sync = Sync(Link(device, session, schema))
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_START_SECONDS), sync.turn:
+                await sync.round()
+        undo.pop_all()
+    return Lane(sync, Autosave(sync, autosave_seconds))

@@ -1,0 +1,89 @@
+"""Battles, the wallet, the shop, rewards and creatures."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterable
+from operator import itemgetter
+from typing import Any, TypeVar, cast
+
+from grantlane_client._autosave import Autosave
+from grantlane_client._errors import GrantlaneError
+from grantlane_client._outbox import DISMANTLE, claim_path
+from grantlane_client._sync import Sync
+from grantlane_client._wire import Amounts, BattleResult, Breeding, Grant, LedgerPage, Offer, Reward, Uid
+
+_T = TypeVar("_T")
+_GRANT = itemgetter("grant")
+
+
+class Economy:
+    """A write is kept on the device by the call itself. Its future is done once its grant is applied."""
+
+    def __init__(self, sync: Sync, autosave: Autosave) -> None:
+        self._sync, self._autosave, self._session = sync, autosave, sync.link.session
+
+    def battle(
+        self, encounter: str, *, won: bool = True, chain: str | None = None
+    ) -> asyncio.Future[BattleResult]:
+        if chain is None:
+            # Battles that wait arrive at once, so each minute of them needs a time bank of its own.
+            chain = f"play:{int(time.time() // 60)}" if self._sync.trouble else "play"
+        body = {"encounter": encounter, "won": won, "chain": chain}
+        return self._write("/api/battle", body, _battle_result, key="event_id")
+
+    async def wallet(self) -> Amounts:
+        return cast(Amounts, (await self._session.get("/api/wallet"))["balances"])
+
+    async def ledger(
+        self, *, before: int | None = None, currency: str | None = None, limit: int | None = None
+    ) -> LedgerPage:
+        page = await self._session.get("/api/wallet/ledger", before=before, currency=currency, limit=limit)
+        return cast(LedgerPage, page)
+
+    async def shop(self) -> dict[str, Offer]:
+        return cast(dict[str, Offer], (await self._session.get("/api/shop"))["offers"])
+
+    def buy(self, offer: str, count: int = 1) -> asyncio.Future[Grant]:
+        return self._write("/api/shop/buy", {"offer": offer, "count": count}, _GRANT)
+
+    def spend(self, currency: Amounts, extra: dict[str, Any] | None = None) -> asyncio.Future[Grant]:
+        return self._write("/api/spend", {"currency": currency, "extra": extra or {}}, _GRANT)
+
+    async def rewards(self) -> dict[str, Reward]:
+        return cast(dict[str, Reward], (await self._session.get("/api/rewards"))["rewards"])
+
+    def claim(self, reward: str) -> asyncio.Future[Grant]:
+        return self._write(claim_path(reward), {}, _GRANT)
+
+    def hatch(self, egg: Uid) -> asyncio.Future[Grant]:
+        return self._write("/api/hatch", {"uid": str(egg)}, _GRANT)
+
+    def breed(self, parents: Iterable[Uid]) -> asyncio.Future[Breeding]:
+        return self._write("/api/breed", {"parents": [*map(str, parents)]}, itemgetter("breeding"))
+
+    async def breedings(self) -> list[Breeding]:
+        return cast(list[Breeding], (await self._session.get("/api/breed"))["breedings"])
+
+    def collect(self, breeding: str) -> asyncio.Future[Grant]:
+        return self._write("/api/breed/collect", {"id": breeding}, _GRANT)
+
+    def dismantle(self, uids: Iterable[Uid], reason: str = "dismantle") -> asyncio.Future[Grant | None]:
+        """Have the server take the items out of the save, and pay for them."""
+        return self._write(DISMANTLE, {"uids": [*map(str, uids)], "reason": reason}, _GRANT)
+
+    def _write(
+        self, path: str, body: dict[str, Any], result: Callable[[Any], _T], key: str = "request_id"
+    ) -> asyncio.Future[_T]:
+        self._require_open()
+        future = self._sync.outbox.add(path, body, key, result)
+        self._autosave.hurry()
+        self._sync.show()
+        return future
+
+    def _require_open(self) -> None:
+        if self._sync.is_closed:
+            raise GrantlaneError("closed", "the lane is closed")
+
+
+def _battle_result(answer: Any) -> BattleResult:
+    return BattleResult(credited=answer["credited"], reason=answer["reason"], grant=answer["grant"])

@@ -1,0 +1,36 @@
+"""What the steps of a sync share."""
+
+from dataclasses import dataclass, field
+
+from grantlane_client._device import Device
+from grantlane_client._errors import GrantlaneError
+from grantlane_client._profiles import new_key
+from grantlane_client._session import Session
+
+
+@dataclass
+class Hold:
+    """This client's hold on the realm. Opening again starts a new one."""
+
+    request_id: str = field(default_factory=new_key)
+    epoch: str | None = None
+    # The unanswered save's method and body. After a restart its epoch is gone, and the open says if it landed.
+    request: tuple[str, str] | None = None
+    # The last state that was refused, and why.
+    refused: tuple[str, GrantlaneError] | None = None
+    grants_wait: bool = True
+    time_away_waits: bool = True
+
+
+@dataclass
+class Link:
+    device: Device
+    session: Session
+    schema: int
+    hold: Hold = field(default_factory=Hold)
+
+    async def check_hold(self) -> None:
+        standing = await self.session.get("/api/save/status", epoch=self.hold.epoch)
+        if standing["stale"]:
+            detail = f"this client no longer holds the realm ({standing['why']})"
+            raise GrantlaneError("stale_epoch", detail, problem=standing)

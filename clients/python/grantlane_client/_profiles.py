@@ -1,0 +1,48 @@
+"""The accounts that a device has played, each with a device id and copies of its own."""
+
+import json
+import secrets
+from dataclasses import asdict, dataclass, field
+
+from grantlane_client._json import encode
+from grantlane_client._store import Store
+
+
+def new_key() -> str:
+    return secrets.token_urlsafe(18)
+
+
+@dataclass
+class Profile:
+    account: str | None = None
+    device_id: str = field(default_factory=new_key)
+    # Logging out does not return to it. It is kept, since it may hold the only way to unsent progress.
+    logged_out: bool = False
+
+
+class Profiles:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        # The one in use is last.
+        self._all = [Profile(**each) for each in json.loads(store.get("profiles") or "[{}]")]
+
+    @property
+    def current(self) -> Profile:
+        return self._all[-1]
+
+    def of(self, account: str) -> Profile:
+        return next((each for each in self._all if each.account == account), None) or Profile(account)
+
+    def previous(self) -> Profile:
+        return next((each for each in reversed(self._all[:-1]) if not each.logged_out), None) or Profile()
+
+    def use(self, profile: Profile) -> None:
+        profile.logged_out = False
+        self._all = [*(each for each in self._all if each is not profile), profile]
+
+    def forget(self, profile: Profile) -> None:
+        self._all.remove(profile)
+        self._store.drop(f"{profile.device_id}/")
+
+    def put(self) -> None:
+        self._store.put("profiles", encode([asdict(each) for each in self._all]))

@@ -1,0 +1,150 @@
+"""Requests: the token, compression, Retry-After, and every failure as a GrantlaneError."""
+
+import asyncio
+import gzip
+import inspect
+import time
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+import httpx
+
+from grantlane_client._errors import GrantlaneError, failure
+from grantlane_client._json import encode, to_bytes
+from grantlane_client._profiles import Profiles
+from grantlane_client._types import Login
+
+LoginHook = Callable[[], Login | Awaitable[Login]]
+
+_COMPRESS_FROM = 1024
+_TIMEOUT_SECONDS = 30
+_LONGEST_PAUSE = 3600
+
+
+def door_for(login: Login) -> tuple[str, dict[str, Any]]:
+    """The last word of the login's routes, and their body."""
+    match sorted(login):
+        case ["email", "password"]:
+            return "email", dict(login)
+        case ["jwt"]:
+            return "jwt", dict(login)
+        case ["steam_ticket"]:
+            return "steam", {"ticket": login["steam_ticket"]}
+        case ["recovery_code"]:
+            return "recovery", dict(login)
+    raise GrantlaneError("bad_request", "a login is email and password, jwt, steam_ticket or recovery_code")
+
+
+class Session:
+    def __init__(
+        self,
+        url: str,
+        realm: str,
+        profiles: Profiles,
+        login: LoginHook | None,
+        transport: httpx.AsyncBaseTransport | None,
+    ) -> None:
+        self.realm, self.login, self._profiles = realm, login, profiles
+        self._http = httpx.AsyncClient(base_url=url, timeout=_TIMEOUT_SECONDS, transport=transport)
+        self._logging_in = asyncio.Lock()
+        # The answer to the last login.
+        self.ticket: dict[str, Any] | None = None
+        self._paused_until = 0.0
+        self._pause_cause: GrantlaneError | None = None
+
+    @property
+    def pause(self) -> float:
+        """The seconds that are left of the server's last Retry-After."""
+        return max(0, self._paused_until - time.monotonic())
+
+    async def get(self, path: str, **query: str | int | None) -> Any:
+        return await self.request("GET", path, None, {k: v for k, v in query.items() if v is not None})
+
+    async def post(self, path: str, body: dict[str, Any]) -> Any:
+        return await self.request("POST", path, encode(body))
+
+    async def request(
+        self, method: str, path: str, body: str | None, query: dict[str, Any] | None = None
+    ) -> Any:
+        query = {"realm": self.realm, **(query or {})}
+        try:
+            return await self.send(method, path, body, query, await self._token())
+        except GrantlaneError as error:
+            if error.code != "unauthorized" or self.ticket is None:
+                raise
+        self.ticket = None
+        return await self.send(method, path, body, query, await self._token())
+
+    async def logged_in(self) -> dict[str, Any]:
+        async with self._logging_in:
+            while self.ticket is None:
+                profile = self._profiles.current
+                door, body = (
+                    door_for(await self._ask())
+                    if self.login
+                    else ("device", {"device_id": profile.device_id})
+                )
+                ticket = await self.send("POST", f"/api/auth/{door}", encode(body))
+                if profile is self._profiles.current:
+                    self.ticket = ticket
+            return self.ticket
+
+    async def _token(self) -> str:
+        ticket = await self.logged_in()
+        if self._profiles.current.account not in (None, ticket["account_id"]):
+            raise GrantlaneError("account_changed", "the login now leads to another account")
+        return str(ticket["token"])
+
+    async def _ask(self) -> Login:
+        assert self.login
+        try:
+            login = self.login()
+            return await login if inspect.isawaitable(login) else login
+        except Exception as error:
+            raise failure("offline", "`login` failed", error) from error
+
+    async def send(
+        self, method: str, path: str, body: str | None, query: dict[str, Any] | None = None, token: str = ""
+    ) -> Any:
+        if self._http.is_closed:
+            raise GrantlaneError("closed", "the lane is closed")
+        # Logins have limits of their own, which must not hold up a player who has a token.
+        is_play = not path.startswith(("/api/auth/", "/api/me")) or self.ticket is None
+        if is_play and self._pause_cause and self.pause:
+            raise self._pause_cause.with_traceback(None)
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        content = None if body is None else to_bytes(body)
+        if content is not None:
+            headers["Content-Type"] = "application/json"
+            if len(content) >= _COMPRESS_FROM:
+                content, headers["Content-Encoding"] = gzip.compress(content, 6, mtime=0), "gzip"
+        try:
+            response = await self._http.request(method, path, content=content, params=query, headers=headers)
+        except httpx.RequestError as error:
+            raise failure("offline", "the server did not answer", error) from error
+        try:
+            return _read(response)
+        except GrantlaneError as error:
+            if is_play and (seconds := response.headers.get("Retry-After", "")).isdecimal():
+                self._paused_until = time.monotonic() + min(int(seconds), _LONGEST_PAUSE)
+                self._pause_cause = error
+            raise
+
+    async def close(self) -> None:
+        await self._http.aclose()
+
+
+def _read(response: httpx.Response) -> dict[str, Any]:
+    status = response.status_code
+    try:
+        answer = response.json()
+    except ValueError:
+        answer = None
+    if isinstance(answer, dict) and status == 200:
+        return answer
+    if isinstance(answer, dict) and "code" in answer and "detail" in answer:
+        raise GrantlaneError(answer["code"], answer["detail"], status, answer)
+    # A proxy or a captive portal spoke in the server's place.
+    raise GrantlaneError(
+        "too_large" if status == 413 else "offline", f"something else answered {status}", status
+    )
