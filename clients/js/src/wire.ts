@@ -47,7 +47,8 @@ export interface Reward {
   ready_at: string | null;
   locked: boolean;
   claimed: number;
-  seconds: number | null;
+  /** The time away that an offline reward would pay for. */
+  seconds: number;
 }
 
 export interface Breeding {

@@ -1,0 +1,110 @@
+/** Logins. A device stays logged in by a device id of its own for each account, and stores no password. */
+
+import type { Client } from "./client.js";
+import { type Identity, eraseCopies, readIdentity } from "./device/identity.js";
+import { GrantlaneError, hasCode } from "./errors.js";
+import type { Token } from "./net/answers.js";
+import { exchange, isFinal } from "./net/http.js";
+import { credentials, get, post } from "./net/session.js";
+import { randomId } from "./random.js";
+import { demand } from "./settings.js";
+import type { Account, Proof } from "./types.js";
+import type { LoginKind, Me } from "./wire.js";
+
+type Logins = { logins: LoginKind[] };
+
+const spelled = (proof?: Proof) =>
+  proof && ("password" in proof ? { password: proof.password } : { recovery_code: proof.recoveryCode });
+const linkDevice = (deviceId: string) => post("/api/me/link/device", { device_id: deviceId });
+const leave = ({ home }: Identity) => ({ deviceId: home ?? randomId(), home: null });
+
+export function account(client: Client): Account {
+  const { settings } = client;
+  const me = () => client.read<Me>(get("/api/me"));
+
+  /** What cannot be sent now stays on the device, until that account is back. */
+  async function beforeLeaving(): Promise<void> {
+    demand(!settings.login, "the game's `login` option decides the account");
+    const engine = client.owner();
+    if (!engine.run.conflict) await engine.hurry();
+  }
+
+  async function deviceIdFor({ token, account_id }: Token): Promise<string> {
+    const { known } = await readIdentity(settings.url);
+    const link = (id: string) => exchange(settings, linkDevice(id), token).then(() => id);
+    return link(known[account_id] ?? randomId()).catch((error: unknown) => {
+      if (!hasCode(error, "login_taken")) throw error;
+      return link(randomId());
+    });
+  }
+
+  return {
+    me,
+    export: (after) => client.read(get("/api/me/export", { after })),
+
+    async logIn(login) {
+      const [kind, body] = credentials(login);
+      await beforeLeaving();
+      const token = await exchange<Token>(settings, post(`/api/auth/${kind}`, body));
+      if (token.account_id === client.owner().run.copy.account) return;
+      const deviceId = await deviceIdFor(token);
+      await client.switchTo((now) => {
+        const home = now.home ?? now.deviceId;
+        return {
+          deviceId,
+          home: home === deviceId ? null : home,
+          known: { ...now.known, [token.account_id]: deviceId },
+        };
+      });
+    },
+
+    async logOut({ everywhere = false } = {}) {
+      await beforeLeaving();
+      const { home } = await readIdentity(settings.url);
+      if (!home && (await me()).logins.every((kind) => kind === "device")) {
+        throw new GrantlaneError("last_login", "only this device leads to the account; link a login first");
+      }
+      await client.read(post("/api/auth/logout", { everywhere }));
+      await client.switchTo(leave);
+    },
+
+    async link(login) {
+      const [kind, body] = credentials(login);
+      return (await client.read<Logins>(post(`/api/me/link/${kind}`, body))).logins;
+    },
+
+    async unlink(kind, proof) {
+      const { logins } = await client.read<Logins>(post("/api/me/unlink", { kind, ...spelled(proof) }));
+      if (kind !== "device" || settings.login) return logins;
+      // That shuts out the other devices. Unlinked, this one would get a new account at its next start.
+      return (await client.read<Logins>(linkDevice(client.session.deviceId))).logins;
+    },
+
+    async recoveryCode(password) {
+      const call = post("/api/me/recovery-code", { password });
+      return (await client.read<{ recovery_code: string }>(call)).recovery_code;
+    },
+
+    async changePassword(newPassword, proof) {
+      const { session } = client;
+      session.token = await session.send(
+        post("/api/me/password", { new_password: newPassword, ...spelled(proof) }),
+      );
+    },
+
+    async delete(proof) {
+      const { run } = client.owner();
+      const confirm = run.copy.account ?? (await me()).account_id;
+      run.update({ deleting: true });
+      await run.flush();
+      try {
+        await run.session.send(post("/api/me/delete", { confirm, ...spelled(proof) }), confirm);
+      } catch (error) {
+        if (isFinal(error)) run.update({ deleting: false });
+        // The login leading elsewhere means that an earlier try, whose answer was lost, deleted the account.
+        if (!hasCode(error, "account_changed")) throw error;
+      }
+      await client.switchTo(leave, () => eraseCopies(settings.url, run.session.deviceId));
+    },
+  };
+}

@@ -1,0 +1,48 @@
+export type Json = null | boolean | number | string | Json[] | Doc;
+export interface Doc {
+  [key: string]: Json;
+}
+export type Container = Json[] | Doc;
+
+export function isDoc(value: unknown): value is Doc {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function isContainer(value: unknown): value is Container {
+  return typeof value === "object" && value !== null;
+}
+
+/** A copy as JSON would give it, in which no two places share an object. */
+export function clone<T>(value: T): T {
+  return JSON.parse(JSON.stringify(value)) as T;
+}
+
+export function byteLength(text: string): number {
+  return new TextEncoder().encode(text).length;
+}
+
+/** Own members only: a player may well name something `constructor`. */
+export function member(parent: Json | undefined, key: string): Json | undefined {
+  return isContainer(parent) && Object.hasOwn(parent, key) ? (parent as Doc)[key] : undefined;
+}
+
+/** Plain assignment to `__proto__` would set the prototype, and store nothing. */
+export function setMember(parent: Container, key: string, value: Json): void {
+  Object.defineProperty(parent, key, { value, writable: true, enumerable: true, configurable: true });
+}
+
+export function removeMember(parent: Container, key: string): void {
+  if (Array.isArray(parent)) parent.splice(Number(key), 1);
+  else delete parent[key];
+}
+
+/** The order of an object's keys does not count. */
+export function equal(a: Json | undefined, b: Json | undefined): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a) && Array.isArray(b)) {
+    return a.length === b.length && a.every((each, index) => equal(each, b[index]));
+  }
+  if (!isDoc(a) || !isDoc(b)) return false;
+  const keys = Object.keys(a);
+  return keys.length === Object.keys(b).length && keys.every((key) => equal(a[key], member(b, key)));
+}

@@ -1,0 +1,61 @@
+/** The one write in which the server changes the save. No save is sent until its outcome is known. */
+
+import type { Entry } from "../device/copy.js";
+import { type GrantlaneError, hasCode } from "../errors.js";
+import { patched } from "../json/patch.js";
+import { clone, equal } from "../json/value.js";
+import type { Dismantled } from "../net/answers.js";
+import { isFinal } from "../net/http.js";
+import { post } from "../net/session.js";
+import type { Uid } from "../wire.js";
+import { applyGrants } from "./grants.js";
+import { removeItems } from "./items.js";
+import { editEntry, finishEntry } from "./outbox.js";
+import type { Run } from "./run.js";
+
+export const isDismantle = (entry: Entry) => entry.path === "/api/dismantle";
+
+export function sealedEntry(run: Run): Entry | undefined {
+  return run.copy.outbox.find((entry) => entry.seal);
+}
+
+export function seal(run: Run, entry: Entry, epoch: string): void {
+  editEntry(run, entry.id, { seal: { epoch, base_ver: run.copy.base.ver } });
+}
+
+/** After an open, the retired epoch makes this a question: a dismantle that landed replays, and no other runs. */
+export async function recoverDismantle(run: Run): Promise<void> {
+  const entry = sealedEntry(run);
+  try {
+    if (entry) await sendDismantle(run, entry);
+  } catch (error) {
+    if (!entry || !hasCode(error, "stale_epoch")) throw error;
+    editEntry(run, entry.id, { seal: null });
+  }
+}
+
+export async function sendDismantle(run: Run, entry: Entry): Promise<void> {
+  await run.flush();
+  let answer: Dismantled;
+  try {
+    answer = await run.send<Dismantled>(post(entry.path, { ...entry.body, ...entry.seal }));
+  } catch (error) {
+    if (!isFinal(error)) throw error;
+    return finishEntry(run, entry, error);
+  }
+  try {
+    // The game may have moved things since, so its state loses the items by uid, and not by the patch.
+    const draft = clone(run.mirror.current());
+    removeItems(draft, run.copy.shape?.inventory ?? null, entry.body.uids as Uid[]);
+    run.mirror.commit(draft);
+  } catch (error) {
+    // The items are dead, so the next save brings a correction that removes them.
+    run.game.report(error as GrantlaneError);
+  }
+  const { state, base } = run.copy;
+  const stored = base.state && patched(base.state, answer.patch);
+  run.update({ base: { ver: answer.ver, state: equal(stored, state) ? state : stored } });
+  // While opening, the copy is not yet known to follow the stored save. The drain after that brings the grant.
+  if (answer.grant && run.epoch) applyGrants(run, [answer.grant], false);
+  finishEntry(run, entry, answer);
+}

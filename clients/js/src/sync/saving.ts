@@ -1,0 +1,66 @@
+import { type GrantlaneError, hasCode } from "../errors.js";
+import type { Saved } from "../net/answers.js";
+import { isFinal } from "../net/http.js";
+import { resolveConflict } from "./conflict.js";
+import { grounded, landed, launched } from "./flights.js";
+import { isBattle, nextEntry } from "./outbox.js";
+import type { Run } from "./run.js";
+
+/** Turns the state as it is now into a flight, unless the server has it. */
+export function startSave(run: Run, epoch: string): void {
+  run.due.save = false;
+  run.mirror.capture();
+  const { copy } = run;
+  const head = nextEntry(run);
+  // Any other write may need what the entries before it bring, so it gets a save of its own.
+  run.covering = copy.outbox.filter((entry) => isBattle(entry) || entry === head).map((entry) => entry.id);
+  run.attempted = copy.state;
+  const next = launched(copy, copy.base, epoch, run.game.settings.schema);
+  if (next) return run.update(next);
+  if (run.unsaved) run.update({ base: { ...copy.base, state: copy.state } });
+  stored(run);
+}
+
+export async function sendFlight(run: Run): Promise<void> {
+  const { id, method, body } = run.copy.flights[0];
+  // After a crash, the device must know of every save that may have landed.
+  await run.flush();
+  const sent = { id, awaited: true };
+  run.sent = sent;
+  let answer: Saved;
+  try {
+    answer = await run.send<Saved>({ method, path: "/api/save", body });
+  } catch (error) {
+    if (!isFinal(error)) throw error;
+    return await refused(run, method, error);
+  } finally {
+    sent.awaited = false;
+    run.attemptedAt = performance.now();
+  }
+  run.update(landed(run.copy, answer.ver));
+  run.bytes = answer.bytes;
+  run.due.drain ||= answer.pending > 0 || !run.inStep;
+  run.inStep = true;
+  stored(run);
+}
+
+function stored(run: Run): void {
+  run.refusal = null;
+  for (const id of run.covering) run.covered.add(id);
+}
+
+async function refused(run: Run, method: string, error: GrantlaneError): Promise<void> {
+  run.update(grounded(run.copy));
+  const conflict = ["version_conflict", "regression"].includes(error.code);
+  if (method === "PATCH" && (conflict || hasCode(error, "bad_patch"))) {
+    // Only a whole save gets both summaries, and a place in history.
+    run.update({ base: { ...run.copy.base, state: null } });
+    run.due.save = true;
+  } else if (conflict) {
+    await resolveConflict(run, error);
+  } else {
+    if (run.refusal?.code !== error.code) run.game.report(error);
+    run.refusal = error;
+    run.prompt.clear();
+  }
+}

@@ -1,0 +1,13 @@
+/** Who this device is to one server. Each device id leads to one account, and has its own copies. */
+export interface Identity {
+    deviceId: string;
+    /** The device id that a logout returns to. */
+    home: string | null;
+    /** Device ids by account, so that an account finds its unsent progress again. */
+    known: Record<string, string>;
+    /** Realms that have a copy. In any other, the game's own state is progress from before the SDK. */
+    realms: string[];
+}
+export declare function changeIdentity(url: string, change: (now: Identity) => Partial<Identity>): Promise<Identity>;
+export declare function readIdentity(url: string): Promise<Identity>;
+export declare function eraseCopies(url: string, deviceId: string): Promise<void>;

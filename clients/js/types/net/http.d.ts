@@ -1,0 +1,17 @@
+/** One request, and one kind of error. */
+import { GrantlaneError } from "../errors.js";
+import type { Settings } from "../settings.js";
+export interface Call {
+    method: "GET" | "POST" | "PATCH";
+    path: string;
+    query?: Record<string, string | number | undefined>;
+    body?: string;
+    signal?: AbortSignal;
+    /** The page is closing: nothing may be awaited before the request leaves. */
+    closing?: boolean;
+}
+/** The request may succeed if it is sent again unchanged, and it may have landed already. */
+export declare function isTransient(error: GrantlaneError): boolean;
+/** The server has judged the request itself, so it changed nothing and never will. */
+export declare function isFinal(error: unknown): error is GrantlaneError;
+export declare function exchange<T>(settings: Settings, call: Call, token?: string): Promise<T>;

@@ -1,0 +1,22 @@
+/** Requests as one player. The token lives only in memory, and is fetched again when it is refused. */
+import { type Settings } from "../settings.js";
+import type { Login } from "../types.js";
+import type { Token } from "./answers.js";
+import { type Call } from "./http.js";
+export declare function post(path: string, body: object): Call;
+export declare function get(path: string, query?: Call["query"]): Call;
+/** The last step of the login's route, and its body. */
+export declare function credentials(login: Login | {
+    recoveryCode: string;
+}): [kind: string, body: object];
+export declare class Session {
+    private readonly settings;
+    readonly deviceId: string;
+    token: Token | null;
+    private loggingIn;
+    constructor(settings: Settings, deviceId: string);
+    logIn(): Promise<Token>;
+    /** With `account`, the request is made as that account or not at all. */
+    send<T>(call: Call, account?: string | null): Promise<T>;
+    private fetchToken;
+}

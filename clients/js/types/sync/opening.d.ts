@@ -1,0 +1,3 @@
+/** Takes the realm, and works out how the device's copy stands to the stored save. */
+import type { Run } from "./run.js";
+export declare function open(run: Run): Promise<void>;

@@ -1,0 +1,85 @@
+/** What the steps share, for as long as this tab owns one account's copy. */
+import type { Copy } from "../device/copy.js";
+import type { Journal } from "../device/journal.js";
+import type { GrantlaneError } from "../errors.js";
+import type { Game } from "../game.js";
+import type { Doc } from "../json/value.js";
+import { type Call } from "../net/http.js";
+import type { Session } from "../net/session.js";
+import type { Choice } from "../types.js";
+import { Mirror } from "./mirror.js";
+import type { Waiters } from "./waiters.js";
+export interface Host {
+    game: Game;
+    waiters: Waiters;
+    /** Something that the status depends on may have changed. */
+    changed(): void;
+    /** Another tab has claimed the copy. */
+    ousted(): void;
+    /** The game's `login` led to an account that is not this copy's. This ends the run. */
+    wrongAccount(account: string): void;
+}
+export declare class Run {
+    readonly host: Host;
+    readonly session: Session;
+    readonly journal: Journal;
+    readonly mirror: Mirror;
+    readonly game: Game;
+    readonly life: AbortController;
+    epoch: string | null;
+    /** Kept until an open is answered, so that a repeat takes nothing over. */
+    openId: string | null;
+    /** The next open drops unsent progress. */
+    reverting: boolean;
+    /** The copy follows the stored save. Otherwise only a save may be sent, to bring up the conflict. */
+    inStep: boolean;
+    readonly due: {
+        save: boolean;
+        drain: boolean;
+        check: boolean;
+        away: boolean;
+    };
+    /** The server's clock less the device's, only for showing a time. */
+    skew: number;
+    bytes: number;
+    /** The state that was last offered to the server, and when that ended. */
+    attempted: Doc | null;
+    attemptedAt: number;
+    /** The flight that has been handed to the browser, and whether its answer is still awaited. */
+    sent: {
+        id: string;
+        awaited: boolean;
+    } | null;
+    /** Entries whose gate may be read: the state that they were made in is stored. */
+    readonly covered: Set<string>;
+    covering: string[];
+    /** Entries that never had to wait for the connection. */
+    readonly prompt: Set<string>;
+    /** Battles that wait for the spawn budget. */
+    held: {
+        ids: Set<string>;
+        until: number;
+    };
+    /** Nothing is sent until the player asks. */
+    halt: GrantlaneError | null;
+    conflict: {
+        code: string;
+        choose: (choice: Choice) => void;
+    } | null;
+    /** Why the last save was refused. */
+    refusal: GrantlaneError | null;
+    /** Why a grant stays pending. */
+    stuck: GrantlaneError | null;
+    /** Why the last step failed. It is tried again. */
+    trouble: GrantlaneError | null;
+    constructor(host: Host, session: Session, journal: Journal);
+    get copy(): Copy;
+    get ended(): boolean;
+    /** By identity, which is cheap: a save that finds them equal makes them one object. */
+    get unsaved(): boolean;
+    /** Updates made with no await between them are stored as one. */
+    update(changes: Partial<Copy>): void;
+    flush(): Promise<void>;
+    /** Throws once the run has ended, so no step goes on after that. */
+    send<T>(call: Call): Promise<T>;
+}
