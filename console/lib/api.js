@@ -1,0 +1,126 @@
+// The ops doors, and the key that opens them.
+
+import { encode, parseAnswer } from "./json.js";
+
+/** @typedef {Record<string, string | number | null | undefined>} Query Empty values are left out. */
+/** @typedef {{ name: string, access: "read" | "full" }} Operator */
+
+const KEY = "grantlane.ops.key";
+const FAREWELL = "grantlane.ops.farewell";
+const UNANSWERED = "grantlane.ops.unanswered:";
+const PATIENCE_MS = 60_000;
+
+export class Problem extends Error {
+  /** @param {string} message @param {number} status 0 if there was no answer. */
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+
+  /** After a 4xx nothing has changed. After anything else, a write may have landed. */
+  get isRefusal() {
+    return this.status >= 400 && this.status < 500;
+  }
+}
+
+export const session = {
+  /** @type {Operator | null} */
+  operator: null,
+
+  storedKey: () => sessionStorage.getItem(KEY),
+
+  /** Keeps the key only once the server has taken it. @param {string} key */
+  async begin(key) {
+    /** @type {Operator} */
+    const operator = await request("whoami", {}, undefined, key);
+    sessionStorage.setItem(KEY, key);
+    return (this.operator = operator);
+  },
+
+  /** Reloads, so that nothing that was read stays in memory. `why` is for the sign-in page. */
+  end(why = "") {
+    sessionStorage.removeItem(KEY);
+    sessionStorage.setItem(FAREWELL, why);
+    location.reload();
+  },
+
+  takeFarewell() {
+    const why = sessionStorage.getItem(FAREWELL);
+    sessionStorage.removeItem(FAREWELL);
+    return why;
+  },
+};
+
+/**
+ * A GET, or a POST if there is a body.
+ * @template Answer
+ * @param {string} door What follows /api/ops/.
+ * @param {Query} [query]
+ * @param {Record<string, unknown>} [body]
+ * @returns {Promise<Answer>}
+ */
+export async function call(door, query = {}, body = undefined) {
+  try {
+    return await request(door, query, body, session.storedKey() ?? "");
+  } catch (error) {
+    if (error instanceof Problem && error.status === 401) session.end("The server no longer takes that key.");
+    throw error;
+  }
+}
+
+/**
+ * A write that happens once. Its id is stored until the server has said yes, so the same write is sent
+ * under the same id even after its dialog was closed or the page reloaded.
+ * @template Answer
+ * @param {string} door
+ * @param {Query} query
+ * @param {Record<string, unknown>} fields
+ * @returns {Promise<Answer & { replayed: boolean }>}
+ */
+export async function writeOnce(door, query, fields, idField = "request_id") {
+  const slot = UNANSWERED + JSON.stringify([door, query, encode(fields)]);
+  // Not randomUUID, which a page that is served without TLS lacks.
+  const id =
+    sessionStorage.getItem(slot) ??
+    `console-${crypto.getRandomValues(new BigUint64Array(1))[0].toString(36)}`;
+  sessionStorage.setItem(slot, id);
+  /** @type {Answer & { replayed: boolean }} */
+  const answer = await call(door, query, { ...fields, [idField]: id });
+  sessionStorage.removeItem(slot);
+  return answer;
+}
+
+/** @param {Query} query */
+export function queryString(query) {
+  const given = Object.entries(query).filter(([, value]) => value != null && value !== "");
+  return given.length ? `?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}` : "";
+}
+
+/**
+ * @template Answer
+ * @param {string} door @param {Query} query @param {Record<string, unknown> | undefined} body @param {string} key
+ * @returns {Promise<Answer>}
+ */
+async function request(door, query, body, key) {
+  if (/[^ -~]/.test(key)) throw new Problem("No key has such characters.", 401);
+  let response, text;
+  try {
+    response = await fetch(`/api/ops/${door}${queryString(query)}`, {
+      method: body ? "POST" : "GET",
+      headers: { authorization: `Bearer ${key}`, ...(body && { "content-type": "application/json" }) },
+      body: body && encode(body),
+      redirect: "error",
+      signal: AbortSignal.timeout(PATIENCE_MS),
+    });
+    text = await response.text();
+  } catch {
+    throw new Problem("The server did not answer.", 0);
+  }
+  const type = response.headers.get("content-type");
+  if (response.ok && type?.startsWith("application/json")) return /** @type {Answer} */ (parseAnswer(text));
+  if (type !== "application/problem+json") {
+    throw new Problem(`Something other than Grantlane answered, with the status ${response.status}.`, 0);
+  }
+  const { detail, code } = JSON.parse(text);
+  throw new Problem(`${detail[0].toUpperCase()}${detail.slice(1)} (${code})`, response.status);
+}

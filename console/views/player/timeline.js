@@ -1,0 +1,87 @@
+import { call } from "../../lib/api.js";
+import { textFilter } from "../../lib/controls.js";
+import { h } from "../../lib/dom.js";
+import { count, signed } from "../../lib/format.js";
+import { pagedTable } from "../../lib/table.js";
+import { badge, card, clipped, code, muted, time } from "../../lib/widgets.js";
+import { grantContents, grantState, itemLink } from "./grant-text.js";
+
+/** @import { Player } from "../../lib/player.js" */
+/** @import { Source } from "../../lib/table.js" */
+/** @import { Tone } from "../../lib/widgets.js" */
+/** @import { Grant, Named } from "./grant-text.js" */
+/**
+ * @typedef {{ at: string } & (
+ *   | { kind: "grant", detail: Grant }
+ *   | { kind: "battle", detail: Grant | { credited: boolean, reason: string | null } }
+ *   | { kind: "revoke", detail: { seq: number } }
+ *   | { kind: "ack", detail: { ver: number, through: number, also: number[] } }
+ *   | { kind: "tomb", detail: Named & { reason: string, dead: boolean } }
+ *   | { kind: "ledger", detail: { currency: string, amount: number, balance: number, source: string } }
+ *   | { kind: "version", detail: { id: number, why: string, ver: number } }
+ *   | { kind: "flag", detail: { flag: string, note: string } }
+ * )} Event
+ */
+
+/** @type {Record<string, Tone>} */
+const TONES = { grant: "info", battle: "info", revoke: "bad", tomb: "bad", flag: "warn" };
+
+/** @param {Player} player @param {string | null} uid */
+export async function timeline(player, uid) {
+  /** @type {string | null} */
+  let cursor = null;
+  /** @type {Source<Event>} */
+  async function source() {
+    /** @type {{ events: Event[], next: string | null }} */
+    const { events, next } = await call("timeline", { ...player.target, uid, cursor, limit: 25 });
+    cursor = next;
+    return { rows: events, more: next !== null };
+  }
+  return card(
+    "Timeline",
+    { about: uid && "Only what happened to this item.", tools: textFilter("Item uid", "uid", uid) },
+    await pagedTable(
+      [
+        ["When (UTC)", (event) => time(event.at)],
+        ["Event", (event) => badge(event.kind, TONES[event.kind])],
+        ["What", (event) => describe(player, event), "wide"],
+      ],
+      source,
+      uid ? "Nothing names that uid in this realm." : "Nothing has happened in this realm yet.",
+    ),
+  );
+}
+
+/** @param {Player} player @param {Event} event */
+function describe(player, { kind, detail }) {
+  switch (kind) {
+    case "grant":
+    case "battle":
+      if (!("seq" in detail))
+        return detail.credited ? "Won, and nothing dropped" : ["Not credited: ", code(detail.reason)];
+      return [
+        grantContents(player, detail),
+        muted(` · ${detail.source} grant ${detail.seq} `),
+        grantState(detail),
+      ];
+    case "revoke":
+      return `Grant ${detail.seq} was revoked`;
+    case "ack":
+      return `Version ${detail.ver} acks the grants up to ${[detail.through, ...detail.also].join(", and ")}`;
+    case "tomb":
+      return [itemLink(player, detail), detail.dead ? " died: " : " left the save: ", code(detail.reason)];
+    case "ledger":
+      return [
+        `${signed(detail.amount)} ${detail.currency}`,
+        muted(` · ${detail.source}, leaving ${count(detail.balance)}`),
+      ];
+    case "version":
+      return [
+        h("a", { href: player.href("history", { old: detail.id }) }, `Version ${detail.ver}`),
+        " was kept: ",
+        code(detail.why),
+      ];
+    case "flag":
+      return [code(detail.flag), " ", clipped(detail.note)];
+  }
+}
