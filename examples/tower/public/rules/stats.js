@@ -4,6 +4,8 @@
 import { companions } from "./save.js";
 
 const XP_STEP = 8;
+/** For each point of the armor's power. */
+export const ARMOR_HEALTH = 4;
 
 /** @type {Record<string, string>} */
 const CLASSES = {
@@ -73,7 +75,7 @@ export function elementOf(member) {
  */
 export function healthOf(save) {
   const creatures = companions(save).reduce((sum, creature) => sum + powerOf(creature), 0);
-  return 24 + 6 * levelOf(save) + 4 * powerOf(armorOf(save)) + 2 * creatures;
+  return 24 + 6 * levelOf(save) + ARMOR_HEALTH * powerOf(armorOf(save)) + 2 * creatures;
 }
 
 /**

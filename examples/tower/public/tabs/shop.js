@@ -1,0 +1,84 @@
+// Prices, stock and timers come from the server. Only the words and pictures are here.
+
+/** @import { Offer, Reward } from "/sdk/grantlane.js" */
+import { art } from "../art/index.js";
+import { game, secondsUntil } from "../game.js";
+import { lane } from "../lane.js";
+import { amount, card, duration, empty, heading } from "../ui/parts.js";
+import { requestButton } from "../ui/requests.js";
+
+/** @type {Record<string, [title: string, picture: string, note: string] | undefined>} By name in game.toml. */
+const WORDS = {
+  daily: ["Daily gift", "sun", "A little gold, every day"],
+  "first-floor": ["First steps", "egg", "An egg and gold, for clearing floor 1"],
+  chest: ["Treasure chest", "chest", "A heap of gold, every four hours"],
+  offline: ["Time away", "moon", "Gold and experience for each minute away, paid when you return"],
+  potion: ["Potion", "potions", "Drunk when a fight goes badly"],
+  egg: ["Nest Egg", "egg", "A rat or, with luck, a newt"],
+  "daily-deal": ["Deal of the day", "bow", "A rare weapon"],
+  "gilded-egg": ["Gilded Egg", "egg", "A gargoyle or a drake. Only a payment brings gems."],
+  "soldier-kit": ["Soldier's kit", "sword", "Iron Sword and Chain Shirt, after floor 4"],
+  "champion-kit": ["Champion's kit", "axe", "Steel Halberd and Plate Coat, after floor 7"],
+};
+
+/** @param {Reward} reward */
+const isReady = ({ ready, ready_at, locked }) =>
+  ready || (!locked && ready_at !== null && secondsUntil(ready_at) <= 0);
+
+export const hasReward = () =>
+  Object.entries(game.rewards).some(([name, each]) => name !== "offline" && isReady(each));
+
+/** @type {import("./index.js").Tab} */
+export const tab = { name: "Shop", icon: "chest", draw, hasNews: hasReward };
+
+function draw() {
+  if (Object.keys(game.offers).length === 0) return [empty("The shop opens when the server answers.")];
+  return [
+    heading("Rewards"),
+    ...Object.entries(game.rewards).map(([name, reward]) => rewardCard(name, reward)),
+    heading("For sale"),
+    ...Object.entries(game.offers).map(([name, offer]) => offerCard(name, offer)),
+  ];
+}
+
+/** @param {string} key */
+function about(key) {
+  const [title, picture, note] = WORDS[key] ?? [key, "bag", ""];
+  return { key, title, picture: art(picture, key === "gilded-egg" ? "fire" : "plain"), note };
+}
+
+/**
+ * @param {string} name
+ * @param {Reward} reward
+ */
+function rewardCard(name, reward) {
+  // The SDK claims this one by itself.
+  if (name === "offline") return card(about(name));
+  const ready = isReady(reward);
+  const wait = reward.ready_at
+    ? duration(secondsUntil(reward.ready_at))
+    : reward.locked
+      ? "Locked"
+      : "Claimed";
+  const props = { class: ready && "primary", disabled: !ready };
+  return card(
+    about(name),
+    requestButton(`claim ${name}`, ready ? "Claim" : wait, () => lane.claim(name), props),
+  );
+}
+
+/**
+ * @param {string} name
+ * @param {Offer} offer
+ */
+function offerCard(name, { price, left, locked }) {
+  const costs = Object.entries(price);
+  const affordable = costs.every(([currency, count]) => (game.wallet[currency] ?? 0) >= count);
+  const closed = locked ? "Locked" : left === 0 && "Sold out";
+  const label = closed || costs.map(([currency, count]) => amount(currency, count));
+  const props = { disabled: Boolean(closed) || !affordable };
+  return card(
+    about(name),
+    requestButton(`buy ${name}`, label, () => lane.buy(name), props),
+  );
+}

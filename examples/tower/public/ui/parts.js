@@ -1,0 +1,77 @@
+// Small pieces that the screens share.
+
+/** @import { Item } from "../rules/save.js" */
+/** @import { Child, Props } from "./dom.js" */
+import { art, itemArt } from "../art/index.js";
+import { ARMOR_HEALTH } from "../rules/stats.js";
+import { h } from "./dom.js";
+
+/**
+ * @param {Child | Child[]} label
+ * @param {() => unknown} onclick
+ * @param {Props} [props]
+ */
+export const button = (label, onclick, props) => h("button", { type: "button", onclick, ...props }, label);
+
+/**
+ * @param {string} title
+ * @param {Child[]} actions
+ */
+export const heading = (title, ...actions) => h("div", { class: "heading" }, h("h2", {}, title), actions);
+
+/** @param {string} text */
+export const empty = (text) => h("p", { class: "empty" }, text);
+
+/**
+ * @param {Element} picture
+ * @param {string} [grade]
+ */
+export const tile = (picture, grade = "") => h("div", { class: `tile ${grade}` }, picture);
+
+/**
+ * @param {{key: string, picture: Element, grade?: string, title: string, note: Child | Child[]}} about
+ * @param {Child[]} actions
+ */
+export function card({ key, picture, grade, title, note }, ...actions) {
+  return h(
+    "div",
+    { class: "card", role: "group", "aria-label": title, "data-key": key },
+    tile(picture, grade),
+    h("div", { class: "words" }, h("b", {}, title), h("small", {}, note)),
+    actions,
+  );
+}
+
+/**
+ * @param {Item} item
+ * @param {Child[]} actions
+ */
+export function itemCard(item, ...actions) {
+  const { uid: key, grade, name: title } = item;
+  return card({ key, picture: itemArt(item), grade, title, note: describe(item) }, ...actions);
+}
+
+/** @param {Item} item */
+export function describe({ lane, tier, grade, attrs: { power, element } }) {
+  if (lane === "egg") return `Tier ${tier} egg`;
+  if (lane === "armor") return `+${ARMOR_HEALTH * power} health · ${grade}`;
+  return [`${power} attack`, element !== "plain" && element, grade].filter(Boolean).join(" · ");
+}
+
+/**
+ * @param {string} name A currency, or "potions".
+ * @param {number} count
+ */
+export function amount(name, count, sign = "") {
+  const text = sign + count.toLocaleString("en");
+  return h("span", { class: "amount", role: "img", "aria-label": `${text} ${name}` }, art(name), text);
+}
+
+/** @param {number} share From 0 to 1. */
+export const meter = (share) => h("div", { class: "meter" }, h("div", { style: `width: ${100 * share}%` }));
+
+/** @param {number} seconds */
+export function duration(seconds) {
+  if (seconds >= 3600) return `${Math.round(seconds / 3600)} h`;
+  return seconds > 90 ? `${Math.round(seconds / 60)} min` : `${Math.ceil(seconds)} s`;
+}
