@@ -294,8 +294,7 @@ function account(client) {
   const me = () => client.read(get("/api/me"));
   async function beforeLeaving() {
     demand(!settings.login, "the game's `login` option decides the account");
-    const engine = client.owner();
-    if (!engine.run.conflict) await engine.hurry();
+    await client.owner().hurry();
   }
   async function deviceIdFor({ token, account_id }) {
     const { known } = await readIdentity(settings.url);
@@ -960,6 +959,7 @@ function finishEntry(run, { id }, outcome) {
   else run.game.report(outcome);
 }
 async function sendEntry(run, entry) {
+  if (entry !== run.copy.outbox[0] && !entry.overtook) editEntry(run, entry.id, { overtook: true });
   await run.flush();
   let answer;
   try {
@@ -982,7 +982,7 @@ function requeue(run, entry, reason) {
   const tries = entry.tries ?? 0;
   if (reason === "rate_cap" && !entry.rechained) {
     const chain = `late-${randomId(8)}`;
-    const move = (each) => late(each) && each.body.chain === entry.body.chain ? { ...each, body: { ...each.body, chain } } : each;
+    const move = (each) => late(each) && !each.overtook && each.body.chain === entry.body.chain ? { ...each, body: { ...each.body, chain } } : each;
     run.update({ outbox: run.copy.outbox.map(move) });
     editEntry(run, entry.id, { body: { ...entry.body, chain, event_id: randomId() }, rechained: true });
     return true;
@@ -1252,14 +1252,18 @@ async function resolveConflict(run, error) {
   run.refusal = run.trouble = null;
   run.prompt.clear();
   const asking = new AbortController();
-  const choice = await new Promise((choose) => {
+  const choice = await new Promise((resolve) => {
+    const choose = (chosen) => {
+      if (!asking.signal.aborted) run.conflict = null;
+      asking.abort();
+      resolve(chosen);
+    };
     run.conflict = { code: error.code, choose };
+    for (const tell of run.onConflict) tell();
     run.life.signal.addEventListener("abort", () => choose("mine"), { signal: asking.signal });
     run.host.changed();
     void ask(run, conflict, asking.signal).then(choose);
   });
-  asking.abort();
-  run.conflict = null;
   run.life.signal.throwIfAborted();
   if (choice === "theirs") return takeTheirs(run, current);
   run.update({ base: { ver: current.ver, state: null }, generation: current.generation, force: true });
@@ -1520,11 +1524,20 @@ var Engine = class {
     this.schedule(0);
     this.run.mirror.attach();
   }
-  /** Works now, and until the acks of whatever arrives are saved too. */
+  /** Works now, until the acks of whatever arrives are saved too, or the player must choose. */
   hurry() {
-    this.run.due.save = this.eager = true;
+    const { run } = this;
+    run.due.save = this.eager = true;
     this.retryAt = 0;
-    return this.work();
+    return new Promise((resolve) => {
+      const done = () => {
+        run.onConflict.delete(done);
+        resolve();
+      };
+      if (run.conflict) return done();
+      run.onConflict.add(done);
+      void this.work().then(done);
+    });
   }
   /** Resolves when no step is left, or one fails. */
   work() {
@@ -1707,12 +1720,15 @@ var Run = class {
   /** Nothing is sent until the player asks. */
   halt = null;
   conflict = null;
+  /** Calls that need not wait for the player, once a conflict comes up. */
+  onConflict = /* @__PURE__ */ new Set();
   /** Why the last save was refused. */
   refusal = null;
   /** Why a grant stays pending. */
   stuck = null;
   /** Why the last step failed. It is tried again. */
   trouble = null;
+  storageFailing = false;
   get copy() {
     return this.journal.copy;
   }
@@ -1731,12 +1747,12 @@ var Run = class {
     void this.flush();
   }
   async flush() {
-    const before = this.journal.error;
     await this.journal.flush();
     const { error } = this.journal;
     if (this.ended) return;
     if (error?.code === "other_tab") return this.host.ousted();
-    if (error && !before) this.game.report(error);
+    if (error && !this.storageFailing) this.game.report(error);
+    this.storageFailing = error !== null;
     this.host.changed();
   }
   /** Throws once the run has ended, so no step goes on after that. */
@@ -2114,6 +2130,7 @@ function laneOf(client) {
   async function save() {
     await client.steady();
     const { engine } = client;
+    engine?.run.mirror.capture();
     await engine?.hurry();
     await engine?.run.flush();
     return client.status;
@@ -2122,7 +2139,6 @@ function laneOf(client) {
     ...economy(client),
     account: account(client),
     get status() {
-      client.engine?.run.mirror.capture();
       return client.status;
     },
     save,
@@ -2156,9 +2172,7 @@ function laneOf(client) {
     },
     async close() {
       if (client.life.signal.aborted) return;
-      if (!client.engine?.run.conflict) {
-        await Promise.race([save(), new Promise((resolve) => setTimeout(resolve, CLOSE_MS))]);
-      }
+      await Promise.race([save(), new Promise((resolve) => setTimeout(resolve, CLOSE_MS))]);
       client.life.abort();
       await client.stop(new GrantlaneError("closed", "the lane is closed"));
     }

@@ -25,8 +25,7 @@ export function account(client: Client): Account {
   /** What cannot be sent now stays on the device, until that account is back. */
   async function beforeLeaving(): Promise<void> {
     demand(!settings.login, "the game's `login` option decides the account");
-    const engine = client.owner();
-    if (!engine.run.conflict) await engine.hurry();
+    await client.owner().hurry();
   }
 
   async function deviceIdFor({ token, account_id }: Token): Promise<string> {

@@ -32,6 +32,7 @@ function laneOf<S extends object>(client: Client): Lane<S> {
   async function save(): Promise<Status> {
     await client.steady();
     const { engine } = client;
+    engine?.run.mirror.capture();
     await engine?.hurry();
     await engine?.run.flush();
     return client.status;
@@ -41,7 +42,6 @@ function laneOf<S extends object>(client: Client): Lane<S> {
     ...economy(client),
     account: account(client),
     get status() {
-      client.engine?.run.mirror.capture();
       return client.status;
     },
     save,
@@ -83,9 +83,7 @@ function laneOf<S extends object>(client: Client): Lane<S> {
 
     async close() {
       if (client.life.signal.aborted) return;
-      if (!client.engine?.run.conflict) {
-        await Promise.race([save(), new Promise((resolve) => setTimeout(resolve, CLOSE_MS))]);
-      }
+      await Promise.race([save(), new Promise((resolve) => setTimeout(resolve, CLOSE_MS))]);
       client.life.abort();
       await client.stop(new GrantlaneError("closed", "the lane is closed"));
     },

@@ -128,7 +128,7 @@ export interface Lane<S extends object> extends Economy {
     takeOver(): Promise<Status>;
     /** Starts again from `state`, by default a new game. The old items are destroyed, and the wallet stays. */
     freshStart(state?: S): Promise<Status>;
-    /** Drops unsent progress, and takes the server's save. Offline, it does nothing. */
+    /** Drops unsent progress, and takes the server's save. Offline, nothing is dropped. */
     revert(): Promise<Status>;
     /** Tries to save, keeps the rest on the device, and stops. */
     close(): Promise<void>;

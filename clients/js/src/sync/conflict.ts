@@ -43,15 +43,19 @@ export async function resolveConflict(run: Run, error: GrantlaneError): Promise<
   run.prompt.clear();
 
   const asking = new AbortController();
-  const choice = await new Promise<Choice>((choose) => {
+  const choice = await new Promise<Choice>((resolve) => {
+    const choose = (chosen: Choice) => {
+      if (!asking.signal.aborted) run.conflict = null;
+      asking.abort();
+      resolve(chosen);
+    };
     run.conflict = { code: error.code, choose };
+    for (const tell of run.onConflict) tell();
     // Nothing comes of this choice, since the run has ended.
     run.life.signal.addEventListener("abort", () => choose("mine"), { signal: asking.signal });
     run.host.changed();
     void ask(run, conflict, asking.signal).then(choose);
   });
-  asking.abort();
-  run.conflict = null;
   run.life.signal.throwIfAborted();
 
   if (choice === "theirs") return takeTheirs(run, current);

@@ -48,11 +48,20 @@ export class Engine {
     this.run.mirror.attach();
   }
 
-  /** Works now, and until the acks of whatever arrives are saved too. */
+  /** Works now, until the acks of whatever arrives are saved too, or the player must choose. */
   hurry(): Promise<void> {
-    this.run.due.save = this.eager = true;
+    const { run } = this;
+    run.due.save = this.eager = true;
     this.retryAt = 0;
-    return this.work();
+    return new Promise((resolve) => {
+      const done = () => {
+        run.onConflict.delete(done);
+        resolve();
+      };
+      if (run.conflict) return done();
+      run.onConflict.add(done);
+      void this.work().then(done);
+    });
   }
 
   /** Resolves when no step is left, or one fails. */

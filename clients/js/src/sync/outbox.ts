@@ -37,6 +37,7 @@ export function finishEntry(run: Run, { id }: Entry, outcome: Written | Grantlan
 }
 
 export async function sendEntry(run: Run, entry: Entry): Promise<void> {
+  if (entry !== run.copy.outbox[0] && !entry.overtook) editEntry(run, entry.id, { overtook: true });
   await run.flush();
   let answer: Written;
   try {
@@ -65,9 +66,11 @@ function requeue(run: Run, entry: Entry, reason: Written["reason"]): boolean {
   const tries = entry.tries ?? 0;
   if (reason === "rate_cap" && !entry.rechained) {
     const chain = `late-${randomId(8)}`;
-    // Only those that were never sent may change, and held ones have a key that is not yet used.
+    // A battle that may have landed must keep its content.
     const move = (each: Entry) =>
-      late(each) && each.body.chain === entry.body.chain ? { ...each, body: { ...each.body, chain } } : each;
+      late(each) && !each.overtook && each.body.chain === entry.body.chain
+        ? { ...each, body: { ...each.body, chain } }
+        : each;
     run.update({ outbox: run.copy.outbox.map(move) });
     editEntry(run, entry.id, { body: { ...entry.body, chain, event_id: randomId() }, rechained: true });
     return true;

@@ -55,12 +55,15 @@ export class Run {
   /** Nothing is sent until the player asks. */
   halt: GrantlaneError | null = null;
   conflict: { code: string; choose: (choice: Choice) => void } | null = null;
+  /** Calls that need not wait for the player, once a conflict comes up. */
+  readonly onConflict = new Set<() => void>();
   /** Why the last save was refused. */
   refusal: GrantlaneError | null = null;
   /** Why a grant stays pending. */
   stuck: GrantlaneError | null = null;
   /** Why the last step failed. It is tried again. */
   trouble: GrantlaneError | null = null;
+  private storageFailing = false;
 
   constructor(
     readonly host: Host,
@@ -93,12 +96,12 @@ export class Run {
   }
 
   async flush(): Promise<void> {
-    const before = this.journal.error;
     await this.journal.flush();
     const { error } = this.journal;
     if (this.ended) return;
     if (error?.code === "other_tab") return this.host.ousted();
-    if (error && !before) this.game.report(error);
+    if (error && !this.storageFailing) this.game.report(error);
+    this.storageFailing = error !== null;
     this.host.changed();
   }
 

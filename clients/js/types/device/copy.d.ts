@@ -31,6 +31,8 @@ export interface Entry {
     tries?: number;
     /** It is the first battle of a new chain. */
     rechained?: boolean;
+    /** It was sent ahead of held battles, so it may have landed though it is not the first. */
+    overtook?: boolean;
     /** What a dismantle was sent with. While this is set, the stored save may have changed. */
     seal?: {
         epoch: string;

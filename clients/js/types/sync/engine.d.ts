@@ -15,7 +15,7 @@ export declare class Engine {
     constructor(run: Run);
     /** Resolves once the game has its state: the server's, if that comes in time, or else the device's. */
     start(): Promise<void>;
-    /** Works now, and until the acks of whatever arrives are saved too. */
+    /** Works now, until the acks of whatever arrives are saved too, or the player must choose. */
     hurry(): Promise<void>;
     /** Resolves when no step is left, or one fails. */
     work(): Promise<void>;

@@ -66,12 +66,15 @@ export declare class Run {
         code: string;
         choose: (choice: Choice) => void;
     } | null;
+    /** Calls that need not wait for the player, once a conflict comes up. */
+    readonly onConflict: Set<() => void>;
     /** Why the last save was refused. */
     refusal: GrantlaneError | null;
     /** Why a grant stays pending. */
     stuck: GrantlaneError | null;
     /** Why the last step failed. It is tried again. */
     trouble: GrantlaneError | null;
+    private storageFailing;
     constructor(host: Host, session: Session, journal: Journal);
     get copy(): Copy;
     get ended(): boolean;
