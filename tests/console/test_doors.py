@@ -18,7 +18,18 @@ def test_a_key_learns_its_name_and_access(tower, access):
 
 
 @pytest.mark.parametrize(
-    "door", ["whoami", "player", "save", "grants", "catalog", "backups", "flags/series", "usage/series"]
+    "door",
+    [
+        "whoami",
+        "player",
+        "save",
+        "parts/places",
+        "grants",
+        "catalog",
+        "backups",
+        "flags/series",
+        "usage/series",
+    ],
 )
 def test_a_players_token_opens_none(tower, player, door):
     refused(player.request("GET", f"/api/ops/{door}", account=player.account), 401, "unauthorized")
@@ -50,6 +61,20 @@ def test_the_save_comes_as_spelled_and_its_player_keeps_the_realm(player):
     ok(player.save(text, schema=3))
     assert player.ops("save").content.endswith(b'"schema":3,"data":%b}' % text)
     ok(player.save({}, schema=3))
+
+
+def test_each_part_says_which_places_it_holds(player):
+    assert ok(player.ops("parts/places")) == {"parts": []}
+    log = ["x" * 100] * 400
+    ok(player.save({"run": {}, "playerXp": 1, "log": log, **{f"a/{number}": 0 for number in range(11)}}))
+    parts = {each["name"]: each for each in ok(player.ops("parts/places"))["parts"]}
+    assert parts.keys() == {each["name"] for each in ok(player.ops("parts"))["parts"]}
+    assert parts["run"]["places"] == ["/run", "/playerXp"]
+    places = [place for each in parts.values() for place in each["places"]]
+    ranges = sorted([*map(int, place[5:].split("-"))] for place in places if place.startswith("/log/"))
+    assert [index for each in ranges for index in range(each[0], each[-1] + 1)] == list(range(400))
+    assert "/a~10" in places and max(len(each["places"]) for each in parts.values()) == 8
+    assert len(places) + sum(each["unlisted"] for each in parts.values()) == 2 + len(ranges) + 11
 
 
 def test_grants_are_listed_with_the_states_that_the_timeline_gives(tower, player):
