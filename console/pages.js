@@ -14,7 +14,7 @@ export const PAGES = [
   { path: "usage", title: "Write cost", load: () => import("./views/usage.js") },
   { path: "jobs", title: "Jobs", load: () => import("./views/jobs.js") },
   { path: "backups", title: "Backups", load: () => import("./views/backups.js") },
-  { path: "audit", title: "Audit log", load: () => import("./views/audit.js") },
+  { path: "audit", title: "Audit", load: () => import("./views/audit.js") },
 ];
 
 /** At `#/players/ACCOUNT/PATH`, as tabs. @type {Page<{ query: URLSearchParams, player: Player }>[]} */

@@ -32,7 +32,10 @@ export const session = {
   /** Keeps the key only once the server has taken it. @param {string} key */
   async begin(key) {
     /** @type {Operator} */
-    const operator = await request("whoami", {}, undefined, key);
+    const operator = await request("whoami", {}, undefined, key).catch((error) => {
+      if (error.status === 401) sessionStorage.removeItem(KEY);
+      throw error;
+    });
     sessionStorage.setItem(KEY, key);
     return (this.operator = operator);
   },

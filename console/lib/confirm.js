@@ -12,7 +12,7 @@ import { button, failure, muted } from "./widgets.js";
  * @typedef {object} Question
  * @property {string} title
  * @property {Player} [player] Whose account it changes.
- * @property {() => Child | Promise<Child>} preview What will change, and any inputs. Nothing can be sent until it shows.
+ * @property {() => Child | Promise<Child>} preview What will change, and any inputs. Nothing can be sent until it shows, so it throws to rule the write out.
  * @property {string} verb
  * @property {boolean} [danger]
  * @property {() => Promise<{ replayed?: boolean, message: string }>} send
@@ -47,7 +47,7 @@ export function confirm({ title, player, preview, verb, danger, send }) {
       fill(body, await preview());
       yes.disabled = false;
     } catch (error) {
-      fill(body, failure(error, load));
+      fill(body, failure(error, error instanceof Problem ? load : undefined));
     }
   }
 

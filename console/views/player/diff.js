@@ -62,5 +62,10 @@ async function items(moved, where) {
     inPages(moved),
     null,
   );
-  return h("details", {}, h("summary", {}, `${plural(moved.length, "item")} ${where}`), rows);
+  return h(
+    "details",
+    { open: moved.length <= 3 },
+    h("summary", {}, `${plural(moved.length, "item")} ${where}`),
+    rows,
+  );
 }

@@ -7,10 +7,15 @@ import { compare, diff, reversed } from "./diff.js";
 /** @import { Player } from "../../lib/player.js" */
 /** @import { Version } from "./history.js" */
 
+/** A refused save never had a version: its `ver` is the one that it was based on. @param {{ ver: number, why?: string }} version */
+export function nameOf({ ver, why }) {
+  return why === "refused" ? `Refused save after ${ver}` : `Version ${ver}`;
+}
+
 /** @param {Player} player @param {Version} version */
-export function rollBack(player, { id, ver, saved_at }) {
+export function rollBack(player, { id, ver, why, saved_at }) {
   confirm({
-    title: `Roll back to version ${ver}?`,
+    title: `Roll back to “${nameOf({ ver, why })}”?`,
     player,
     preview: async () => [
       consequences(
@@ -26,7 +31,7 @@ export function rollBack(player, { id, ver, saved_at }) {
     async send() {
       /** @type {{ ver: number, replayed: boolean }} */
       const answer = await writeOnce("rollback", player.target, { id });
-      return { ...answer, message: `Rolled back to version ${ver}, which is now version ${answer.ver}.` };
+      return { ...answer, message: `Rolled back. The save is now version ${answer.ver}.` };
     },
   });
 }
@@ -35,7 +40,7 @@ export function rollBack(player, { id, ver, saved_at }) {
 export function pin(player, version) {
   const note = input({ maxlength: 200 });
   confirm({
-    title: version ? `Pin version ${version.ver}?` : "Pin the current save?",
+    title: version ? `Pin “${nameOf(version)}”?` : "Pin the current save?",
     player,
     preview: () => [
       consequences("It stays in history until it is unpinned, even across a reset."),
@@ -50,9 +55,9 @@ export function pin(player, version) {
 }
 
 /** @param {Player} player @param {Version} version */
-export function unpin(player, { id, ver, pin }) {
+export function unpin(player, { id, ver, why, pin }) {
   confirm({
-    title: `Unpin version ${ver}?`,
+    title: `Unpin “${nameOf({ ver, why })}”?`,
     player,
     preview: () =>
       consequences(

@@ -8,7 +8,7 @@ import { bytes, utc } from "../../lib/format.js";
 import { table } from "../../lib/table.js";
 import { badge, card, fields, note, time, twoLines } from "../../lib/widgets.js";
 import { compare, diff } from "./diff.js";
-import { pin, rollBack, unpin } from "./history-actions.js";
+import { nameOf, pin, rollBack, unpin } from "./history-actions.js";
 
 /** @import { Raw } from "../../lib/json.js" */
 /** @import { Player } from "../../lib/player.js" */
@@ -46,8 +46,11 @@ export default async function ({ query, player }) {
         [
           [
             "Version",
-            ({ id, ver, bytes: size }) =>
-              twoLines(h("a", { href: player.href("save", { id }) }, `Version ${ver}`), bytes(size)),
+            (version) =>
+              twoLines(
+                h("a", { href: player.href("save", { id: version.id }) }, nameOf(version)),
+                bytes(version.bytes),
+              ),
           ],
           ["Saved (UTC)", (version) => time(version.saved_at)],
           ["Why kept", why],
@@ -74,9 +77,9 @@ function why({ why, pin }) {
 /** @param {Player} player @param {Version[]} versions @param {Version} older @param {Version} [newer] */
 async function changes(player, versions, older, newer) {
   /** @type {[string, string][]} */
-  const options = versions.map(({ id, ver, saved_at, why }) => [
-    String(id),
-    `Version ${ver}, ${why}, ${utc(saved_at).slice(5, 16)}`,
+  const options = versions.map((each) => [
+    String(each.id),
+    `${nameOf(each)}, ${utc(each.saved_at).slice(5, 16)}`,
   ]);
   const tools = [
     selectFilter("From", "old", options, String(older.id)),
@@ -85,9 +88,5 @@ async function changes(player, versions, older, newer) {
     h("a", { class: "button", href: player.href("history") }, "Close"),
   ];
   const comparison = await compare(player, older.id, newer?.id);
-  return card(
-    "Diff",
-    { tools },
-    await diff(comparison, `Version ${older.ver}`, newer ? `Version ${newer.ver}` : "Now"),
-  );
+  return card("Diff", { tools }, await diff(comparison, nameOf(older), newer ? nameOf(newer) : "Now"));
 }

@@ -113,18 +113,31 @@ function redeliver(player, tomb) {
   confirm({
     title: `Redeliver ${nameOf(tomb)}?`,
     player,
-    preview: () => [
-      consequences(
-        ["The player is offered ", code(tomb.uid), " again, with its origin, and with no expiry."],
-        tomb.place ? ["It goes back to ", code(tomb.place), " if that is free."] : "It goes to a bag.",
-        tomb.state ? "It comes as the save last held it:" : "It comes as it was minted.",
-      ),
-      tomb.state && tree(tomb.state.text),
-    ],
+    preview: () => preview(player, tomb),
     verb: "Redeliver",
     send: async () => ({
       ...(await writeOnce("redeliver", player.target, { uid: tomb.uid })),
       message: `${nameOf(tomb)} is on its way.`,
     }),
   });
+}
+
+/** @param {Player} player @param {Tomb} tomb */
+async function preview(player, tomb) {
+  // A tomb stays until its item is back, even while the server is offering it again by itself.
+  /** @type {{ events: { detail: { state?: string, seq?: number } }[] }} */
+  const { events } = await call("timeline", { ...player.target, uid: tomb.uid, limit: 200 });
+  const offer = events.find(({ detail }) => detail.state === "pending");
+  if (offer)
+    throw new Error(
+      `It is already on its way, in grant ${offer.detail.seq}, and arrives when the game next connects.`,
+    );
+  return [
+    consequences(
+      ["The player is offered ", code(tomb.uid), " again, with its origin, and with no expiry."],
+      tomb.place ? ["It goes back to ", code(tomb.place), " if that is free."] : "It goes to a bag.",
+      tomb.state ? "It comes as the save last held it:" : "It comes as it was minted.",
+    ),
+    tomb.state && tree(tomb.state.text),
+  ];
 }

@@ -8,6 +8,7 @@ import { fromPointer, locate, matches, toPointer } from "../../lib/search.js";
 import { PAGE, pagedTable } from "../../lib/table.js";
 import { glimpse, tree } from "../../lib/tree.js";
 import { button, card, empty, note, time } from "../../lib/widgets.js";
+import { nameOf } from "./history-actions.js";
 
 /** @import { Raw } from "../../lib/json.js" */
 /** @import { Player } from "../../lib/player.js" */
@@ -17,7 +18,7 @@ import { button, card, empty, note, time } from "../../lib/widgets.js";
 /** @param {{ query: URLSearchParams, player: Player }} context */
 export default async function ({ query, player }) {
   const id = query.get("id");
-  /** @type {{ ver: number, schema: number, saved_at: string | null, data: Raw | null }} */
+  /** @type {{ ver: number, why?: string, schema: number, saved_at: string | null, data: Raw | null }} */
   const save = await call(id ? "version" : "save", { ...player.target, id });
   if (!save.data) return card("Save", {}, empty("This realm has no save."));
   const { text } = save.data;
@@ -85,7 +86,7 @@ export default async function ({ query, player }) {
         h("a", { href: player.href("save") }, "Show the current save"),
       ),
     card(
-      `Version ${save.ver}`,
+      nameOf(save),
       {
         about: [`${bytes(file.size)} · schema ${save.schema} · saved `, time(save.saved_at), " UTC"],
         tools: [form(search, wanted, h("button", {}, "Search")), button("Download", download)],

@@ -5,6 +5,7 @@ import { count, signed } from "../../lib/format.js";
 import { pagedTable } from "../../lib/table.js";
 import { badge, card, clipped, code, muted, time } from "../../lib/widgets.js";
 import { grantContents, grantState, itemLink } from "./grant-text.js";
+import { nameOf } from "./history-actions.js";
 
 /** @import { Player } from "../../lib/player.js" */
 /** @import { Source } from "../../lib/table.js" */
@@ -77,7 +78,7 @@ function describe(player, { kind, detail }) {
       ];
     case "version":
       return [
-        h("a", { href: player.href("history", { old: detail.id }) }, `Version ${detail.ver}`),
+        h("a", { href: player.href("history", { old: detail.id }) }, nameOf(detail)),
         " was kept: ",
         code(detail.why),
       ];

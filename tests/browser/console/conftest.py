@@ -1,0 +1,54 @@
+import pytest
+from playwright.sync_api import expect
+
+
+class Console:
+    """A tab with the console in it."""
+
+    def __init__(self, api, device):
+        self.api, self.page, self.requests = api, device.new_page(), []
+        device.on("request", lambda request: self.requests.append(request))
+        self.dialog = self.page.get_by_role("dialog")
+        self.notice = self.page.get_by_role("status")
+
+    def sign_in(self, key, route=""):
+        self.page.goto(f"{self.api.url}/ops#/{route}")
+        self.page.get_by_label("Ops key").fill(key)
+        self.press("Sign in")
+
+    def visit(self, route):
+        """Returns once the page before has made way."""
+        old = self.page.wait_for_selector(".page")
+        self.page.evaluate("(route) => (location.hash = route)", f"#/{route}")
+        old.wait_for_element_state("hidden")
+
+    def press(self, name, within=None):
+        (within or self.page).get_by_role("button", name=name, exact=True).click()
+
+    def row(self, text):
+        return self.page.locator("tbody tr", has_text=text)
+
+    def agree(self, verb):
+        self.press(verb, self.dialog)
+        expect(self.dialog).to_have_count(0)
+
+    def writes(self):
+        return [each for each in self.requests if each.method == "POST" and not each.url.endswith("/find")]
+
+
+@pytest.fixture
+def console(tower, new_device):
+    """`console(route)` signs in. In every test, no request may leave the origin or have a key in its URL."""
+    opened = []
+
+    def start(route="", *, api=tower, key=None, **options):
+        key = key or api.ops_key
+        tab = Console(api, new_device(**options))
+        opened.append((tab, key))
+        tab.sign_in(key, route)
+        return tab
+
+    yield start
+    for tab, key in opened:
+        urls = [tab.page.url, *(request.url for request in tab.requests)]
+        assert [url for url in urls if not url.startswith(f"{tab.api.url}/") or key in url] == []
