@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from grantlane_client._errors import GrantlaneError
+from grantlane_client._errors import GrantlaneError, is_passing
 from grantlane_client._json import encode
 from grantlane_client._opening import switch
 from grantlane_client._profiles import Profile
@@ -23,8 +23,7 @@ class Account:
 
     async def log_in(self, login: Login) -> None:
         """Switch to that login's account, and load its save. The account left behind keeps its own."""
-        if self._session.login:
-            raise GrantlaneError("bad_request", "the `login` option chooses the account")
+        self._require_device_login()
         door, body = door_for(login)
         async with self._sync.turn:
             await self._sync.round()
@@ -32,8 +31,11 @@ class Account:
             profile = self._device.profiles.of(ticket["account_id"])
             device = encode({"device_id": profile.device_id})
             await self._session.send("POST", "/api/me/link/device", device, token=ticket["token"])
-            if profile is not self._device.profiles.current:
+            left, home = self._device.profiles.current, self._device.profiles.home
+            if profile is not left:
                 self._switch(profile)
+                left.is_home = home is None
+                self._device.keep()
             self._session.ticket = ticket
             await self._sync.round()
 
@@ -69,13 +71,16 @@ class Account:
 
     async def log_out(self, *, everywhere: bool = False) -> None:
         """Return to the account that this device had before `log_in`, or else start a new one."""
+        self._require_device_login()
         async with self._sync.turn:
             await self._sync.round()
+            home = self._device.profiles.home
+            if home is None and set((await self.me())["logins"]) <= {"device"}:
+                raise GrantlaneError(
+                    "last_login", "only this device leads to the account; link a login first"
+                )
             await self._session.post("/api/auth/logout", {"everywhere": everywhere})
-            left = self._device.profiles.current
-            self._switch(self._device.profiles.previous())
-            left.logged_out = True
-            self._device.keep()
+            self._switch(home or Profile())
             await self._sync.round()
 
     async def export(self, after: int | None = None) -> ExportPage:
@@ -84,14 +89,28 @@ class Account:
     async def delete(self, *, password: str | None = None, recovery_code: str | None = None) -> None:
         """Delete the account and this device's copies for good, and then do as `log_out` does."""
         async with self._sync.turn:
-            account = (await self.me())["account_id"]
+            copy, left = self._device.copy, self._device.profiles.current
+            account = copy.account or (await self.me())["account_id"]
             body = {"confirm": account, "password": password, "recovery_code": recovery_code}
-            await self._session.post("/api/me/delete", body)
-            left = self._device.profiles.current
-            self._switch(self._device.profiles.previous())
+            copy.deleting = True
+            self._device.keep()
+            try:
+                await self._session.post("/api/me/delete", body)
+            except GrantlaneError as error:
+                if not is_passing(error):
+                    copy.deleting = False
+                    self._device.keep()
+                # The login leads elsewhere if an earlier try, whose answer was lost, deleted the account.
+                if error.code != "account_changed":
+                    raise
+            self._switch(self._device.profiles.home or Profile())
             self._device.profiles.forget(left)
             self._device.keep()
             await self._sync.round()
+
+    def _require_device_login(self) -> None:
+        if self._session.login:
+            raise GrantlaneError("bad_request", "the game's `login` option decides the account")
 
     def _switch(self, profile: Profile) -> None:
         switch(self._sync.link, self._sync.outbox, profile)

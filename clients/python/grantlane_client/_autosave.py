@@ -33,6 +33,7 @@ class Autosave:
     async def _capture(self) -> None:
         while True:
             await asyncio.sleep(min(_CAPTURE_SECONDS, self._seconds))
+            self._sync.notice_sleep()
             # The next round meets the same failure, and puts it in the status.
             with suppress(GrantlaneError):
                 self._sync.link.device.capture()
@@ -58,5 +59,5 @@ class Autosave:
                 self._wanted.clear()
                 await sync.round(poll=poll)
                 saved_at, polled_at = time.monotonic(), now if poll else polled_at
-                if sync.link.device.copy.outbox and not sync.trouble:
+                if sync.outbox.due() and not sync.trouble:
                     self.hurry()

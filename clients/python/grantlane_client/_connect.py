@@ -25,7 +25,7 @@ async def connect(
     url: str,
     *,
     store: str | os.PathLike[str] | None,
-    get: Callable[[], State],
+    get: Callable[[], State | None],
     set: Callable[[State], object],
     fresh: Callable[[], State],
     realm: str = "main",
@@ -48,15 +48,19 @@ async def connect(
         raise GrantlaneError("bad_request", "`url` starts with http:// or https://")
     if not 0.05 <= autosave_seconds <= 86_400:
         raise GrantlaneError("bad_request", "`autosave_seconds` is from 0.05 to 86,400")
+    if not 0 < len(realm) <= 64 or min(realm) < " ":
+        raise GrantlaneError("bad_request", "`realm` is 1 to 64 characters, none below U+0020")
+    if not (isinstance(schema, int) and 0 <= schema < 2**53):
+        raise GrantlaneError("bad_request", "`schema` is a whole number from 0 to 2^53 - 1")
     hooks = Hooks(get, set, fresh, add_item, apply_extra, on_reward, on_status, on_conflict, on_error)
     async with AsyncExitStack() as undo:
         kept = Store(store)
         undo.callback(kept.close)
-        device = Device(hooks, kept, realm)
+        device = Device(hooks, kept, realm, schema)
         device.load(device.profiles.current, adopt=True)
         session = Session(url, realm, device.profiles, login, transport)
         undo.push_async_callback(session.close)
-        sync = Sync(Link(device, session, schema))
+        sync = Sync(Link(device, session))
         with suppress(TimeoutError):
             async with asyncio.timeout(_START_SECONDS), sync.turn:
                 await sync.round()

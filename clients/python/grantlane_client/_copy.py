@@ -2,9 +2,10 @@
 
 import json
 from dataclasses import dataclass, field
-from typing import Any, Self, TypedDict
+from typing import Any, NotRequired, Self, TypedDict
 
 from grantlane_client._json import encode
+from grantlane_client._lineage import new_writer
 from grantlane_client._store import Store
 
 
@@ -27,6 +28,11 @@ class Write(TypedDict):
     id: str
     path: str
     body: dict[str, Any]
+    # It was sent ahead of its turn, so it may have landed, and its content is fixed.
+    overtook: NotRequired[bool]
+    # How a battle has been sent again, after each budget declined it.
+    rechained: NotRequired[bool]
+    tries: NotRequired[int]
 
 
 # Each is as large as a save, so each has a row of its own, which is written only when it changes.
@@ -47,6 +53,11 @@ class Copy:
     account: str | None = None
     generation: int | None = None
     ver: int = 0
+    schema: int = 0
+    writer: str = field(default_factory=new_writer)
+    lineage: list[str] = field(default_factory=list)
+    # A deletion was sent, so if the account is found gone, its progress is not to be saved anew.
+    deleting: bool = False
     # By the device's clock, which is only ever compared with itself.
     played_at: float = 0
     claims: list[Claim] = field(default_factory=list)

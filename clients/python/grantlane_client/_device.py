@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from grantlane_client._copy import Copy
 from grantlane_client._errors import GrantlaneError, failure
-from grantlane_client._json import encode
+from grantlane_client._json import encode, text_of
 from grantlane_client._pointer import Path, at, parse, put
 from grantlane_client._profiles import Profile, Profiles
 from grantlane_client._store import Store
@@ -20,8 +20,8 @@ _T = TypeVar("_T")
 
 
 class Device:
-    def __init__(self, hooks: Hooks, store: Store, realm: str) -> None:
-        self.hooks, self.store, self._realm = hooks, store, realm
+    def __init__(self, hooks: Hooks, store: Store, realm: str, schema: int) -> None:
+        self.hooks, self.store, self._realm, self.schema = hooks, store, realm, schema
         self.profiles = Profiles(store)
         self.shape: Shape | None = json.loads(store.get("shape") or "null")
         self.storage_failure: GrantlaneError | None = None
@@ -43,17 +43,25 @@ class Device:
         copy = Copy.load(self.store, self._name(profile))
         if copy is None:
             blank = self.fresh()
-            copy = Copy(self._read("get") if adopt else blank, blank=blank, played_at=time.time())
-        self._hand_over(copy.state)
+            own = adopt and self._call("get") is not None
+            copy = Copy(self._read("get") if own else blank, blank=blank, played_at=time.time())
+        # A state of a shape that this build does not know is neither shown to it nor written over.
+        self._hand_over(self.fresh() if copy.schema > self.schema else copy.state)
+        copy.schema = max(copy.schema, self.schema)
         self.profiles.use(profile)
         self.copy = copy
         self.keep()
+
+    def require_current(self) -> None:
+        if self.copy.schema > self.schema:
+            raise GrantlaneError("client_outdated", "a newer build made this device's save; update the game")
 
     def fresh(self) -> str:
         return self._read("fresh")
 
     def capture(self) -> None:
         """Bring the copy up to the game. The copy's ack rules, so a game cannot lose it or bring back an old one."""
+        self.require_current()
         text = self._read("get")
         if text == self._seen:
             return
@@ -117,36 +125,29 @@ class Device:
     def _name(self, profile: Profile) -> str:
         return f"{profile.device_id}/{json.dumps(self._realm)}"
 
-    def _read(self, hook: str) -> str:
+    def _call(self, hook: str) -> object:
         try:
-            return text_of(getattr(self.hooks, hook)())
-        except GrantlaneError:
-            raise
+            return getattr(self.hooks, hook)()
         except Exception as error:
             raise failure("hook_failed", f"`{hook}` raised", error) from error
 
+    def _read(self, hook: str) -> str:
+        return text_of(self._call(hook), "hook_failed")
+
     def _hand_over(self, text: str) -> None:
-        self._seen = None
+        before, self._seen = self._peek(), None
         try:
             self.hooks.set(json.loads(text))
         except Exception as cause:
             error = failure("hook_failed", "`set` raised", cause)
             # One that took the state and then failed to draw it must not be given a reward again.
-            if not self._holds(text):
+            if (after := self._peek()) is None or after == before != text:
                 raise error from cause
             self.report(error)
 
-    def _holds(self, text: str) -> bool:
-        held, given = json.loads(self._read("get")), json.loads(text)
-        if self.shape:
-            held, given = self.with_ack(held, None), self.with_ack(given, None)
-        return bool(held == given)
-
-
-def text_of(state: object) -> str:
-    if not isinstance(state, dict):
-        raise GrantlaneError("bad_state", f"a state must be a dict, and this is a {type(state).__name__}")
-    try:
-        return encode(state)
-    except (TypeError, ValueError, RecursionError) as error:
-        raise failure("bad_state", "the state is not JSON", error) from error
+    def _peek(self) -> str | None:
+        """A game may have no state before its first `set`."""
+        try:
+            return self._read("get")
+        except GrantlaneError:
+            return None

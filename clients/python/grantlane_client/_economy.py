@@ -1,12 +1,12 @@
 """Battles, the wallet, the shop, rewards and creatures."""
 
 import asyncio
-import time
 from collections.abc import Callable, Iterable
 from operator import itemgetter
 from typing import Any, TypeVar, cast
 
 from grantlane_client._autosave import Autosave
+from grantlane_client._battles import BATTLE
 from grantlane_client._errors import GrantlaneError
 from grantlane_client._outbox import DISMANTLE, claim_path
 from grantlane_client._sync import Sync
@@ -23,13 +23,10 @@ class Economy:
         self._sync, self._autosave, self._session = sync, autosave, sync.link.session
 
     def battle(
-        self, encounter: str, *, won: bool = True, chain: str | None = None
+        self, encounter: str, *, won: bool = True, chain: str = "main"
     ) -> asyncio.Future[BattleResult]:
-        if chain is None:
-            # Battles that wait arrive at once, so each minute of them needs a time bank of its own.
-            chain = f"play:{int(time.time() // 60)}" if self._sync.trouble else "play"
         body = {"encounter": encounter, "won": won, "chain": chain}
-        return self._write("/api/battle", body, _battle_result, key="event_id")
+        return self._write(BATTLE, body, _battle_result, key="event_id")
 
     async def wallet(self) -> Amounts:
         return cast(Amounts, (await self._session.get("/api/wallet"))["balances"])
@@ -75,7 +72,7 @@ class Economy:
         self, path: str, body: dict[str, Any], result: Callable[[Any], _T], key: str = "request_id"
     ) -> asyncio.Future[_T]:
         self._require_open()
-        future = self._sync.outbox.add(path, body, key, result)
+        future = self._sync.outbox.add(path, body, key, result, prompt=self._sync.trouble is None)
         self._autosave.hurry()
         self._sync.show()
         return future

@@ -4,8 +4,9 @@ from copy import deepcopy
 from typing import Any, cast
 
 from grantlane_client import _items
-from grantlane_client._device import Device, text_of
+from grantlane_client._device import Device
 from grantlane_client._errors import GrantlaneError, failure, is_verdict
+from grantlane_client._json import text_of
 from grantlane_client._link import Link
 from grantlane_client._outbox import claim_path
 from grantlane_client._profiles import new_key
@@ -62,13 +63,22 @@ def _apply(device: Device, grant: Grant, *, in_order: bool) -> None:
     through, also = _ack_of(device)
     if seq <= through or seq in also:
         return
+    before = device.copy.state
     try:
         _change(device, state, deepcopy(grant))
     except Exception as error:
-        raise failure("hook_failed", f"grant {seq} could not be applied", error) from error
+        raise failure("hook_failed", f"the grant {grant['gid']} could not be applied", error) from error
+    device.capture()
+    if device.copy.state != before:
+        device.replace(before)
+        device.keep()
+        raise GrantlaneError(
+            "hook_failed", "a hook changed the game's own state, and not the draft it was given"
+        )
     through = seq if in_order else through
     also = sorted(each for each in [*also, seq] if each > through)
-    device.replace(text_of(device.with_ack(state, {"through": through} | ({"also": also} if also else {}))))
+    ack = {"through": through} | ({"also": also} if also else {})
+    device.replace(text_of(device.with_ack(state, ack), "hook_failed"))
     device.keep()
     device.notify(device.hooks.on_reward, grant)
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
-from grantlane_client._pointer import Path, at, key_in, matches, parse, put
+from grantlane_client._pointer import Path, at, key_in, matches, members, parse, put
 from grantlane_client._types import State
 from grantlane_client._wire import Inventory
 
@@ -16,6 +16,7 @@ class Held(NamedTuple):
 
 def held(state: State, rules: Inventory | None) -> Iterator[Held]:
     if rules is None:
+        yield from _anywhere(state, ())
         return
     seen = set()
     slots = [(parse(slot), True) for slot in rules["slots"]]
@@ -61,6 +62,14 @@ def add(state: State, rules: Inventory | None, item: dict[str, Any]) -> None:
         if any(_into(found, rules, item) for _, found in matches(state, bag)):
             return
     raise LookupError("the state has no bag for an item; pass `add_item`")
+
+
+def _anywhere(parent: Any, above: Path) -> Iterator[Held]:
+    """For a game with no [inventory]. An object that keeps an item under its uid is a bag."""
+    for token, value in members(parent):
+        if isinstance(value, dict) and isinstance(uid := value.get("uid"), str | int):
+            yield Held(str(uid), (*above, token), isinstance(parent, dict) and str(uid) != token)
+        yield from _anywhere(value, (*above, token))
 
 
 def _fits(pattern: Path, path: Path) -> bool:

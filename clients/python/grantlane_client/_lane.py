@@ -9,10 +9,10 @@ from grantlane_client import _items
 from grantlane_client._account import Account
 from grantlane_client._autosave import Autosave
 from grantlane_client._copy import Claim
-from grantlane_client._device import text_of
 from grantlane_client._economy import Economy
 from grantlane_client._errors import GrantlaneError
-from grantlane_client._json import encode
+from grantlane_client._json import encode, text_of
+from grantlane_client._status import is_halting
 from grantlane_client._sync import Sync
 from grantlane_client._types import State, Status
 from grantlane_client._wire import Uid
@@ -61,13 +61,20 @@ class Lane(Economy):
     async def take_over(self) -> Status:
         """Take the realm from another device. Call it only when the player asks."""
         async with self._sync.turn:
-            self._sync.start_over()
-            return await self._sync.round()
+            # The realm may have been taken without this client having heard yet.
+            await self._sync.round(poll=True)
+            if self.status.state != "conflict" and is_halting(self._sync.trouble):
+                self._sync.start_over()
+                await self._sync.round()
+            return self.status
 
     async def fresh_start(self, state: State | None = None) -> Status:
         """Start again from `state`, by default a new game. The old items are destroyed, and the wallet stays."""
         self._require_open()
         async with self._sync.turn:
+            if self._device.copy.outbox:
+                # Waiting battles go first, while the stored save still meets their gates.
+                await self._sync.round()
             device, copy = self._device, self._device.copy
             new, old = json.loads(device.fresh() if state is None else text_of(state)), device.draft()
             gone = {each.uid for each in _items.held(old, device.inventory)}
@@ -100,7 +107,9 @@ class Lane(Economy):
             with suppress(GrantlaneError):
                 self._device.capture()
             sync.is_closed = True
-            sync.outbox.release(GrantlaneError("closed", "the lane is closed; the write waits in its store"))
+            sync.outbox.callers.release(
+                GrantlaneError("closed", "the lane is closed; the write waits in its store")
+            )
             self._device.store.close()
             await self._session.close()
 

@@ -18,6 +18,10 @@ class Hold:
     request: tuple[str, str] | None = None
     # The last state that was refused, and why.
     refused: tuple[str, GrantlaneError] | None = None
+    # The copy follows on from the stored save. Until then, no grant may be applied.
+    in_step: bool = False
+    # Why a pending grant is not applied.
+    stuck: GrantlaneError | None = None
     grants_wait: bool = True
     time_away_waits: bool = True
 
@@ -26,7 +30,6 @@ class Hold:
 class Link:
     device: Device
     session: Session
-    schema: int
     hold: Hold = field(default_factory=Hold)
 
     async def check_hold(self) -> None:

@@ -16,8 +16,8 @@ def new_key() -> str:
 class Profile:
     account: str | None = None
     device_id: str = field(default_factory=new_key)
-    # Logging out does not return to it. It is kept, since it may hold the only way to unsent progress.
-    logged_out: bool = False
+    # The one that the device had before it logged in, and returns to.
+    is_home: bool = False
 
 
 class Profiles:
@@ -33,11 +33,12 @@ class Profiles:
     def of(self, account: str) -> Profile:
         return next((each for each in self._all if each.account == account), None) or Profile(account)
 
-    def previous(self) -> Profile:
-        return next((each for each in reversed(self._all[:-1]) if not each.logged_out), None) or Profile()
+    @property
+    def home(self) -> Profile | None:
+        return next((each for each in self._all if each.is_home), None)
 
     def use(self, profile: Profile) -> None:
-        profile.logged_out = False
+        profile.is_home = False
         self._all = [*(each for each in self._all if each is not profile), profile]
 
     def forget(self, profile: Profile) -> None:

@@ -6,8 +6,8 @@ from grantlane_client._copy import Flight
 from grantlane_client._diff import diff
 from grantlane_client._errors import GrantlaneError, is_verdict
 from grantlane_client._json import encode
+from grantlane_client._lineage import new_write_id
 from grantlane_client._link import Link
-from grantlane_client._profiles import new_key
 
 CONFLICTS = ("version_conflict", "regression")
 
@@ -23,7 +23,8 @@ async def save(link: Link) -> None:
         await _send(link)
     link.device.capture()
     if copy.is_stored:
-        copy.force = False  # it must not excuse some later save
+        # Neither may outlive the change that it was about.
+        copy.force, link.hold.refused = False, None
     while not copy.is_stored:
         if link.hold.refused and link.hold.refused[0] == copy.state:
             raise link.hold.refused[1].with_traceback(None)
@@ -34,12 +35,14 @@ async def save(link: Link) -> None:
 
 def _prepare(link: Link) -> None:
     copy = link.device.copy
-    flight = Flight(write_id=new_key(), claims=copy.claims[:_MOST_CLAIMS], force=copy.force)
+    flight = Flight(
+        write_id=new_write_id(copy.writer, copy.lineage), claims=copy.claims[:_MOST_CLAIMS], force=copy.force
+    )
     head: dict[str, object] = {
         "epoch": link.hold.epoch,
         "base_ver": copy.ver,
         "write_id": flight["write_id"],
-        "schema": link.schema,
+        "schema": link.device.schema,
     }
     head |= {"consume": flight["claims"]} if flight["claims"] else {}
     head |= {"force": True} if copy.force else {}
@@ -76,6 +79,7 @@ async def _send(link: Link) -> bool:
         raise
     hold.request = hold.refused = None
     hold.grants_wait |= saved["pending"] > 0
+    hold.in_step = True
     copy.landed(saved["ver"])
     link.device.keep()
     return True

@@ -6,17 +6,16 @@ import time
 from collections.abc import Awaitable
 from contextlib import suppress
 
-from grantlane_client import _conflicts, _grants, _opening, _saving
-from grantlane_client._errors import GrantlaneError, failure, is_passing
+from grantlane_client import _conflicts, _saving
+from grantlane_client._errors import GrantlaneError, failure
 from grantlane_client._link import Hold, Link
-from grantlane_client._outbox import Outbox, awaits_dismantle
+from grantlane_client._outbox import Outbox
+from grantlane_client._round import talk
 from grantlane_client._status import is_halting, status_of
 from grantlane_client._types import Choice, Status
 
-# A running client asks more often than this, so a longer silence may be time away.
-_SLEEP_SECONDS = 60
-# A save can bring a correction, whose ack needs a save. A game that never stops changing must not hold a round.
-_MOST_PASSES = 8
+# A running client looks at the clock every second, so a longer gap means that it slept.
+_SLEEP_SECONDS = 30
 
 
 class Sync:
@@ -25,12 +24,10 @@ class Sync:
         self.turn = asyncio.Lock()
         self.status = Status("saving")
         self.is_closed = False
-        # Why the last round stopped short, and why a grant is not applied.
+        # Why the last round stopped short.
         self.trouble: GrantlaneError | None = None
-        self._stuck: GrantlaneError | None = None
         self._question: asyncio.Task[None] | None = None
-        # By the wall clock, since the monotonic one stands still while a machine sleeps.
-        self._heard_at = time.time()
+        self._awake_at = time.time()
         self._shown: Status | None = None
 
     async def round(self, *, poll: bool = False, discard: bool = False, follow_choice: bool = True) -> Status:
@@ -43,19 +40,23 @@ class Sync:
                 with suppress(GrantlaneError):
                     self.link.device.capture()
             else:
-                await self._talk(poll, discard)
+                self.notice_sleep()
+                self.link.device.capture()
+                self.show()
+                await talk(self.link, self.outbox, poll=poll, discard=discard)
                 self.trouble = None
         except GrantlaneError as error:
             self.trouble = error
-            self._heard_at = self._heard_at if is_passing(error) else time.time()
         except Exception as error:
             self.trouble = failure("internal", "the client failed", error)
+        if self.trouble:
+            self.outbox.backlog.prompt.clear()
         if self.trouble and self.trouble is not before and self.trouble.code in _saving.CONFLICTS:
             self._ask(self.trouble)
             if self.trouble is None and follow_choice:
                 return await self.round(follow_choice=False)
         if is_halting(self.trouble):
-            self.outbox.deliver()
+            self.outbox.callers.deliver()
         return self.show()
 
     async def revert(self) -> Status:
@@ -72,7 +73,7 @@ class Sync:
 
     def show(self) -> Status:
         device, last = self.link.device, self._shown
-        causes = [each for each in (self.trouble, device.storage_failure, self._stuck) if each]
+        causes = [each for each in (self.trouble, device.storage_failure, self.link.hold.stuck) if each]
         self.status, cause = status_of(self.link, causes)
         if self.status != last:
             self._shown = self.status
@@ -83,38 +84,20 @@ class Sync:
                 device.report(cause)
         return self.status
 
+    def notice_sleep(self) -> None:
+        """By the wall clock, since the monotonic one stands still while a machine sleeps."""
+        if time.time() - self._awake_at > _SLEEP_SECONDS:
+            self.link.hold.time_away_waits = True
+        self._awake_at = time.time()
+
     def start_over(self) -> None:
         """Forget the hold, so that the next round opens the realm."""
         self.withdraw_question()
-        self.link.hold, self.trouble, self._stuck = Hold(), None, None
+        self.link.hold, self.trouble = Hold(), None
 
     def withdraw_question(self) -> None:
         if self._question:
             self._question.cancel()
-
-    async def _talk(self, poll: bool, discard: bool) -> None:
-        link = self.link
-        link.device.capture()
-        self.show()
-        await _opening.follow_login(link, self.outbox)
-        hold, copy = link.hold, link.device.copy
-        if hold.epoch is None:
-            await _opening.open_realm(link, self.outbox, discard=discard)
-        elif poll:
-            await link.check_hold()
-            hold.grants_wait = True
-        if hold.time_away_waits or time.time() - self._heard_at > _SLEEP_SECONDS:
-            await _grants.claim_time_away(link)
-        self._heard_at = time.time()
-        for _ in range(_MOST_PASSES):
-            if not awaits_dismantle(copy):
-                await _saving.save(link)
-            await self.outbox.send()
-            if hold.grants_wait:
-                self._stuck = await _grants.drain(link)
-            self.outbox.deliver()
-            if not copy.outbox and copy.is_stored:
-                break
 
     def _ask(self, refusal: GrantlaneError) -> None:
         device = self.link.device
@@ -142,4 +125,4 @@ class Sync:
     def _choose(self, refusal: GrantlaneError, choice: Choice) -> None:
         _conflicts.choose(self.link.device, refusal, choice)
         self.trouble = self.link.hold.refused = None
-        self.link.hold.grants_wait = True
+        self.link.hold.grants_wait, self.link.hold.in_step = True, choice == "theirs"

@@ -52,7 +52,7 @@ class Login(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class Hooks:
-    get: Callable[[], State]
+    get: Callable[[], State | None]
     set: Callable[[State], object]
     fresh: Callable[[], State]
     add_item: Callable[[State, Item], object] | None
