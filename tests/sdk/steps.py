@@ -1,0 +1,33 @@
+"""What several scenarios do and check."""
+
+import pytest
+
+from tests.sdk.driver import Refused
+from tests.support.client import key, ok
+
+
+def progress(state):
+    """A state without its ack, which each SDK may spell in its own way."""
+    return {name: value for name, value in state.items() if name != "grantAck"}
+
+
+def refusal(game, name, *arguments, **options):
+    with pytest.raises(Refused) as caught:
+        game.call(name, *arguments, **options)
+    return caught.value
+
+
+def win(game, encounter="rat"):
+    """The uid of the drop."""
+    return game.call("battle", encounter)["grant"]["items"][0]["uid"]
+
+
+def in_step(game, owner):
+    """The server holds the game's very state, and owes it nothing."""
+    game.settle()
+    assert owner.data() == game.state
+    assert owner.pending() == []
+
+
+def support(owner, door, **fields):
+    return ok(owner.ops(door, {"request_id": key(), **fields}))

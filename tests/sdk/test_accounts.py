@@ -1,0 +1,74 @@
+"""Tokens, logins, and moving a device between accounts."""
+
+from tests.sdk.driver import NEW_GAME
+from tests.sdk.steps import in_step, progress, refusal
+from tests.support.client import key
+
+
+def email():
+    return {"email": f"{key()}@example.test", "password": "correct horse"}
+
+
+def test_an_expired_token_is_replaced_unnoticed(game, api):
+    game.network.forget()
+    api.clock.advance(hours=25)
+    game.play(xp=1)
+    assert game.call("save")["state"] == "saved"
+    assert len(game.network.seen("POST /api/auth/device")) == 1
+    assert game.network.seen("POST /api/save/open") == []
+    assert game.owner().data()["xp"] == 1
+
+
+def test_a_taken_login_offers_a_switch_that_mixes_no_saves(game, owner, device):
+    login = email()
+    assert game.call("account.link", login) == ["device", "email"]
+    other = device().start(NEW_GAME | {"hero": "Guest"}).settle()
+    guest = other.owner()
+    taken = refusal(other, "account.link", login)
+    assert (taken.code, taken.problem["other"]["account_id"]) == ("login_taken", owner.account)
+    assert refusal(other, "account.log_in", login | {"password": "wrong horse"}).code == "unauthorized"
+
+    # The server refuses this progress, so it is still unsent at the switch.
+    other.play(xp=8, pad="x" * 210_000)
+    other.call("account.log_in", login)
+    assert other.settle().state == owner.data() and progress(owner.data()) == progress(game.state)
+    assert other.restart().owner().account == owner.account
+
+    other.call("account.log_out")
+    assert (other.state["hero"], other.state["xp"]) == ("Guest", 8)
+    other.play(pad="")
+    in_step(other, guest)
+    assert owner.data()["hero"] == "Ash"
+
+
+def test_a_recovery_code_outlives_the_store(game, owner):
+    code = game.call("account.recovery_code")
+    game.crash()
+    game.wipe()
+    assert game.start().settle().owner().account != owner.account
+    game.call("account.log_in", {"recovery_code": code})
+    assert game.restart().owner().account == owner.account
+    in_step(game, owner)
+    assert game.state["hero"] == "Ash"
+
+
+def test_passwords_unlinking_export_and_deletion(game, owner):
+    login = email()
+    assert refusal(game, "account.log_out").code == "last_login"
+    game.call("account.link", login)
+    assert refusal(game, "account.unlink", "email").code == "forbidden"
+    game.call("account.change_password", "battery staple", password=login["password"])
+    code = game.call("account.recovery_code", password="battery staple")
+    assert game.call("account.unlink", "email", recovery_code=code) == ["device", "recovery"]
+    assert game.call("account.export")["tables"]["saves"][0]["data"]["hero"] == "Ash"
+    game.call("account.delete")
+    assert progress(game.restart().settle().state) == NEW_GAME
+    assert game.call("account.me")["account_id"] != owner.account
+    assert owner.ops("export").status_code == 404
+
+
+def test_a_deletion_whose_answer_is_lost_does_not_save_the_progress_anew(game, owner):
+    game.network.fail(["POST /api/me/delete"], "lost")
+    assert refusal(game, "account.delete").code == "offline"
+    game.restart().settle()
+    assert progress(game.state) == NEW_GAME and game.owner().account != owner.account
