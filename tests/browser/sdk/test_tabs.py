@@ -1,0 +1,92 @@
+"""Two tabs of one device, and two devices."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.sdk.tiny import play, shows, until
+
+# As on a page with no secure context.
+NO_LOCKS = "delete Navigator.prototype.locks"
+FAST_CLOCK = "{ const now = Date.now; Date.now = () => now() + 220_000; }"
+MARKUP = '<img src=x onerror="alert(1)"><b>Bo</b>'
+
+
+def test_a_second_tab_is_told_and_takes_over_the_unsent_work(tiny, new_device):
+    device = new_device()
+    first = tiny.open(device, "{ fetch: (...call) => window.cut ? Promise.reject(new Error()) : fetch(...call) }")
+    second = tiny.open(device)
+    shows(second, "Open in another tab")
+    assert second.evaluate("lane.battle('rat').catch((error) => error.code)") == "other_tab"
+
+    assert play(first, "cut = true; lane.battle('rat'); state.maxFloor = 2")["state"] == "offline"
+    first.evaluate("state.gold = 9")
+    second.get_by_role("button", name="Play here").click()
+    shows(first, "Open in another tab")
+    play(second, "")
+    stored = tiny.player(second).data()
+    assert (stored["maxFloor"], stored["gold"], len(stored["bag"])) == (2, 9, 1)
+
+    play(second, "state.gold = 10")
+    assert first.evaluate("cut = false; lane.takeOver()")["state"] == "saved"
+    assert first.evaluate("state") == stored | {"gold": 10}
+
+
+@pytest.mark.parametrize("deaf", [False, True])
+def test_without_web_locks_the_older_tab_stops_and_overwrites_nothing(tiny, new_device, deaf):
+    device = new_device()
+    deafen = "Object.defineProperty(BroadcastChannel.prototype, 'onmessage', { set() {} })" if deaf else ""
+    first = tiny.open(device, before=f"{NO_LOCKS}; {deafen}")
+    play(first, "state.gold = 1")
+    second = tiny.open(device, before=NO_LOCKS)
+    play(second, "state.gold += 1")
+
+    play(first, "state.gold = 100")
+    shows(first, "Open in another tab")
+    second.reload()
+    assert play(second, "await ready")["state"] == "saved"
+    assert second.evaluate("state.gold") == tiny.player(second).data()["gold"] == 2
+
+
+@pytest.mark.parametrize(("button", "kept"), [("this device's", MARKUP), ("the cloud", "Cy")])
+def test_two_devices_choose_in_the_dialog(tiny, new_device, button, kept):
+    first, second = tiny.pair(new_device)
+    play(second, "state.heroName = 'Cy'; state.maxFloor = 3")
+    first.evaluate("(name) => { state.heroName = name; }", MARKUP)
+    assert play(first, "")["code"] == "stale_epoch"
+    first.get_by_role("button", name="Play here").click()
+
+    dialog = first.get_by_role("dialog", name="Which save do you want to keep?")
+    mine, theirs = (dialog.get_by_role("region", name=name) for name in ("On this device", "In the cloud"))
+    expect(mine.get_by_role("term")).to_have_text(["Hero name", "Max floor", "Gold"])
+    expect(mine.get_by_role("definition")).to_have_text([MARKUP, "0", "0"])
+    expect(theirs.get_by_role("definition")).to_have_text(["Cy", "3", "0"])
+    assert dialog.locator("img, b").count() == 0
+    for key in ("Enter", "Escape", "Escape"):
+        first.keyboard.press(key)
+    assert first.evaluate("lane.status.state") == "conflict"
+
+    dialog.get_by_role("button", name=f"Keep {button} save").click()
+    shows(first, "Saved")
+    expect(dialog).to_have_count(0)
+    assert first.evaluate("state.heroName") == tiny.player(first).data()["heroName"] == kept
+    assert second.evaluate("lane.drain()")["code"] == "stale_epoch"
+
+
+def test_a_clock_220_s_fast_wins_nothing_and_shows_true_times(tiny, new_device):
+    first, second = tiny.pair(new_device)
+    first.add_init_script(FAST_CLOCK)
+    first.reload()
+    play(first, "await ready; state.gold = 1")
+
+    # The fast device's copy is older, though by its own clock it is the newer.
+    second.evaluate("lane.takeOver()")
+    play(second, "state.gold = 2")
+    assert first.evaluate("lane.takeOver().then(() => state.gold)") == 2
+
+    second.evaluate("lane.takeOver()")
+    play(second, "state.gold = 3")
+    tiny.api.clock.advance(minutes=5)
+    first.evaluate("state.gold = 4; void lane.takeOver()")
+    until(first, "lane.status.state === 'conflict'")
+    expect(first.get_by_role("region", name="On this device")).to_contain_text("Played just now")
+    expect(first.get_by_role("region", name="In the cloud")).to_contain_text("Played 5 minutes ago")
