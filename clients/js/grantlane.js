@@ -847,6 +847,16 @@ function withValue(parent, [key, ...rest], value) {
   return next;
 }
 
+// clients/js/src/sync/standing.ts
+async function checkStanding(run) {
+  const { epoch } = run;
+  const { stale, why } = await run.send(get("/api/save/status", { epoch }));
+  run.due.check = false;
+  if (!stale) return;
+  const detail = why === "open" ? "the realm was opened somewhere else" : `the server changed the save (${why})`;
+  throw new GrantlaneError("stale_epoch", detail, { problem: { why } });
+}
+
 // clients/js/src/sync/grants.ts
 async function drain(run) {
   const grants = [];
@@ -856,6 +866,9 @@ async function drain(run) {
     grants.push(...page.grants);
     more = page.more;
   }
+  const { through, also } = run.copy.ack ?? { through: 0, also: [] };
+  const known = /* @__PURE__ */ new Set([...also, ...grants.map((grant) => grant.seq)]);
+  if ([...known].some((seq) => seq > through + known.size)) await checkStanding(run);
   run.due.drain = false;
   applyGrants(run, grants, true);
 }
@@ -1467,7 +1480,7 @@ function nextStep(run) {
   if (run.copy.flights.length) return () => sendFlight(run);
   const sealed = sealedEntry(run);
   if (sealed) return () => sendDismantle(run, sealed);
-  if (due.check) return () => checkStanding(run, epoch);
+  if (due.check) return () => checkStanding(run);
   if (due.drain && inStep) return () => drain(run);
   const entry = inStep ? nextEntry(run) : void 0;
   const needsSave = entry && !run.covered.has(entry.id) && !run.refusal;
@@ -1478,13 +1491,6 @@ function nextStep(run) {
 function attach(run) {
   run.mirror.attach();
   run.trouble = null;
-}
-async function checkStanding(run, epoch) {
-  const { stale, why } = await run.send(get("/api/save/status", { epoch }));
-  run.due.check = false;
-  if (!stale) return;
-  const detail = why === "open" ? "the realm was opened somewhere else" : `the server changed the save (${why})`;
-  throw new GrantlaneError("stale_epoch", detail, { problem: { why } });
 }
 
 // clients/js/src/sync/engine.ts

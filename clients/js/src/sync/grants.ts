@@ -8,6 +8,7 @@ import type { Grant, Item, Reward } from "../wire.js";
 import { acking, covers } from "./ack.js";
 import { addToFirstBag, putBack, removeItems, uidsIn } from "./items.js";
 import type { Run } from "./run.js";
+import { checkStanding } from "./standing.js";
 
 export async function drain(run: Run): Promise<void> {
   const grants: Grant[] = [];
@@ -17,6 +18,10 @@ export async function drain(run: Run): Promise<void> {
     grants.push(...page.grants);
     more = page.more;
   }
+  // A gap may be a grant that another device's save has acked, and our ack must not pass over that.
+  const { through, also } = run.copy.ack ?? { through: 0, also: [] };
+  const known = new Set([...also, ...grants.map((grant) => grant.seq)]);
+  if ([...known].some((seq) => seq > through + known.size)) await checkStanding(run);
   run.due.drain = false;
   applyGrants(run, grants, true);
 }

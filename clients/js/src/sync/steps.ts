@@ -1,13 +1,12 @@
 /** What to do next. Steps run one at a time, so the order here is the order on the wire. */
 
-import { GrantlaneError } from "../errors.js";
-import { get } from "../net/session.js";
 import { isDismantle, seal, sealedEntry, sendDismantle } from "./dismantle.js";
 import { claimTimeAway, drain } from "./grants.js";
 import { open } from "./opening.js";
 import { nextEntry, sendEntry } from "./outbox.js";
 import type { Run } from "./run.js";
 import { sendFlight, startSave } from "./saving.js";
+import { checkStanding } from "./standing.js";
 
 type Step = () => void | Promise<void>;
 
@@ -20,7 +19,7 @@ export function nextStep(run: Run): Step | null {
   if (run.copy.flights.length) return () => sendFlight(run);
   const sealed = sealedEntry(run);
   if (sealed) return () => sendDismantle(run, sealed);
-  if (due.check) return () => checkStanding(run, epoch);
+  if (due.check) return () => checkStanding(run);
   if (due.drain && inStep) return () => drain(run);
 
   const entry = inStep ? nextEntry(run) : undefined;
@@ -34,13 +33,4 @@ export function nextStep(run: Run): Step | null {
 function attach(run: Run): void {
   run.mirror.attach();
   run.trouble = null;
-}
-
-async function checkStanding(run: Run, epoch: string): Promise<void> {
-  const { stale, why } = await run.send<{ stale: boolean; why: string }>(get("/api/save/status", { epoch }));
-  run.due.check = false;
-  if (!stale) return;
-  const detail =
-    why === "open" ? "the realm was opened somewhere else" : `the server changed the save (${why})`;
-  throw new GrantlaneError("stale_epoch", detail, { problem: { why } });
 }

@@ -1,0 +1,3 @@
+import type { Run } from "./run.js";
+/** Throws `stale_epoch` if this client no longer holds the realm. */
+export declare function checkStanding(run: Run): Promise<void>;
