@@ -39,6 +39,7 @@ def test_offline_play_survives_a_crash_and_catches_up(game, owner):
 def test_battles_that_waited_are_not_burned_by_arriving_at_once(game, owner):
     game.network.offline = True
     game.call("drain")
+    assert game.call("save")["state"] == "offline"
     waiting = [game.begin("battle", "siege") for _ in range(3)]
     game.settle()
     assert [result()["credited"] for result in waiting] == [True] * 3

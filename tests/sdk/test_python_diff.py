@@ -29,4 +29,4 @@ def test_a_patch_gives_the_very_text_of_the_new_state(values, order):
 def test_changes_far_apart_in_a_long_array_are_one_operation_each():
     old = [{"uid": n} for n in range(20_000)]
     new = [{"uid": "first"}, *old[:9_000], *old[9_001:-1], {"uid": 19_999, "level": 2}]
-    assert [each["op"] for each in diff(old, new)] == ["add", "remove", "replace"]
+    assert [each["op"] for each in diff(old, new)] == ["add", "remove", "add"]

@@ -22,6 +22,7 @@ class Hold:
     in_step: bool = False
     # Why a pending grant is not applied.
     stuck: GrantlaneError | None = None
+    check_waits: bool = False
     grants_wait: bool = True
     time_away_waits: bool = True
 

@@ -15,9 +15,11 @@ async def talk(link: Link, outbox: Outbox, *, poll: bool, discard: bool) -> None
     hold, copy = link.hold, link.device.copy
     if hold.epoch is None:
         await _opening.open_realm(link, outbox, discard=discard)
-    elif poll:
+    elif poll or hold.check_waits:
+        # It stays due until it is answered, so that a round which sends nothing cannot pass for being online.
+        hold.check_waits = True
         await link.check_hold()
-        hold.grants_wait = True
+        hold.check_waits, hold.grants_wait = False, True
     if hold.time_away_waits:
         await _grants.claim_time_away(link)
     await outbox.send(outbox.pinned())
