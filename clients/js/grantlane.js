@@ -849,7 +849,7 @@ function withValue(parent, [key, ...rest], value) {
 
 // clients/js/src/sync/standing.ts
 async function checkStanding(run) {
-  const { epoch } = run;
+  const epoch = run.epoch ?? "";
   const { stale, why } = await run.send(get("/api/save/status", { epoch }));
   run.due.check = false;
   if (!stale) return;

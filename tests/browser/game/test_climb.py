@@ -32,7 +32,7 @@ def test_a_drop_that_is_lost_with_its_save_comes_back_once(visit):
     assert "is gone" in story.inner_text()
     assert game.player.data()["bag"] == []
 
-    game.see(story.get_by_text("is back"))
+    game.see(story.get_by_text("is back, exactly once"))
     assert in_bag.count() == 1
     save = game.stored(lambda save: save["bag"])
     assert [item["uid"] for item in save["bag"]] == [grant["items"][0]["uid"]]

@@ -22,7 +22,9 @@ def test_a_localstorage_game_becomes_the_first_save_and_autosaves(tiny, new_devi
     page.evaluate("for (let i = 0; i < 50; i++) state.maxFloor++")
     wait_for(lambda: player.data()["maxFloor"] == 57, "the autosave")
     play(page, "")
-    assert [body_of(each)["patch"] for each in sent] == [[{"op": "replace", "path": "/maxFloor", "value": 57}]]
+    assert [body_of(each)["patch"] for each in sent] == [
+        [{"op": "replace", "path": "/maxFloor", "value": 57}]
+    ]
     assert player.data() == old | {"maxFloor": 57}
     shows(page, "Saved")
 
@@ -34,7 +36,9 @@ def test_a_battle_in_a_145_kb_save_costs_under_1_kb(tiny, new_device):
     assert len(compact(tiny.player(page).data())) > 145_000
     assert len(sent.pop().post_data_buffer) < 30_000
 
-    play(page, "await lane.battle('rat'); state.gold += 5; state.log.shift(); state.log.splice(900, 0, 'rat')")
+    play(
+        page, "await lane.battle('rat'); state.gold += 5; state.log.shift(); state.log.splice(900, 0, 'rat')"
+    )
     [patch] = sent
     assert patch.method == "PATCH" and len(patch.post_data_buffer) < 1000
     assert "content-encoding" not in patch.headers

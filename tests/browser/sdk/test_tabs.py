@@ -13,7 +13,9 @@ MARKUP = '<img src=x onerror="alert(1)"><b>Bo</b>'
 
 def test_a_second_tab_is_told_and_takes_over_the_unsent_work(tiny, new_device):
     device = new_device()
-    first = tiny.open(device, "{ fetch: (...call) => window.cut ? Promise.reject(new Error()) : fetch(...call) }")
+    first = tiny.open(
+        device, "{ fetch: (...call) => window.cut ? Promise.reject(new Error()) : fetch(...call) }"
+    )
     second = tiny.open(device)
     shows(second, "Open in another tab")
     assert second.evaluate("lane.battle('rat').catch((error) => error.code)") == "other_tab"

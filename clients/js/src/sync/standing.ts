@@ -4,7 +4,7 @@ import type { Run } from "./run.js";
 
 /** Throws `stale_epoch` if this client no longer holds the realm. */
 export async function checkStanding(run: Run): Promise<void> {
-  const { epoch } = run;
+  const epoch = run.epoch ?? "";
   const { stale, why } = await run.send<{ stale: boolean; why: string }>(get("/api/save/status", { epoch }));
   run.due.check = false;
   if (!stale) return;
