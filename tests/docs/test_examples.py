@@ -36,6 +36,12 @@ def test_the_readme_walk_prints_what_it_says_each_time(running):
         assert shell(script, PYTHON=sys.executable) == expected
 
 
+def test_the_python_clients_bot_prints_what_it_says(running, tmp_path):
+    [bot], [expected] = (blocks("docs/python-client.md", "Example", kind) for kind in ("python", "text"))
+    (tmp_path / "bot.py").write_text(bot.replace("http://localhost:8000", running.url))
+    assert shell('cd "$FOLDER"; "$PYTHON" bot.py', FOLDER=str(tmp_path), PYTHON=sys.executable) == expected
+
+
 def test_the_support_tasks_do_what_they_say(running, tmp_path):
     with httpx.Client(base_url=running.url, trust_env=False, timeout=60) as http:
         player = Api(http, running.ops_key, None, None).player()
