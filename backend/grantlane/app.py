@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 from litestar import Litestar
 
-from grantlane import backup, console, support, upkeep
+from grantlane import backup, boards, console, facts, names, support, tiles, upkeep
 from grantlane.accounts import routes as accounts
 from grantlane.accounts.running import running as accounts_running
 from grantlane.battle import routes as battle
@@ -52,10 +52,13 @@ _FEATURES = (
     jobs,
     shape,
     console,
+    boards,
+    tiles,
 )
 
 
-JOBS = [*backup.JOBS, *upkeep.JOBS, *support.JOBS]
+JOBS = [*backup.JOBS, *upkeep.JOBS, *support.JOBS, *boards.JOBS]
+_LISTENERS = (names.listen, boards.listen, tiles.listen)
 
 
 def create_app(
@@ -79,14 +82,20 @@ def create_app(
         async with (
             watcher.storing(new_call),
             accounts_running(new_call),
+            boards.running(new_call),
             runner.running(JOBS if run_jobs else (), new_call),
         ):
             yield
 
-    service = Service(game, settings, clock, store_flags=Recorder().store, watcher=watcher)
-    return build_app(service, doors, settings.cors_origins, running)
+    return build_app(_service(game, settings, clock, watcher), doors, settings.cors_origins, running)
 
 
 def create_service(game: Game, settings: Settings, *, clock: Clock = system_clock) -> Service:
     """For work outside a request: `call()` gives a Call. Close its `pool` afterwards."""
-    return Service(game, settings, clock, store_flags=Recorder().store, watcher=Usage(game.limits, None))
+    return _service(game, settings, clock, Usage(game.limits, None))
+
+
+def _service(game: Game, settings: Settings, clock: Clock, watcher: Usage) -> Service:
+    service = Service(game, settings, clock, store_flags=Recorder().store, watcher=watcher)
+    service.call().kept(facts.Listeners).extend(_LISTENERS)
+    return service

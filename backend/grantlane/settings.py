@@ -63,6 +63,8 @@ class Settings:
     # None turns that login off.
     steam: Steam | None = None
     jwt: Jwt | None = None
+    # A Valkey or Redis, for ranks. It may hold a password.
+    redis_url: str | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,7 @@ class Environment:
     trusted_proxies: tuple[Network, ...]
     steam: Steam | None
     jwt: Jwt | None
+    redis_url: str | None = field(repr=False)
 
     def settings(self, *, database_url: str, secret: str, ops_key: str, data: Path) -> Settings:
         return Settings(
@@ -96,6 +99,7 @@ class Environment:
             trusted_proxies=self.trusted_proxies,
             steam=self.steam,
             jwt=self.jwt,
+            redis_url=self.redis_url,
         )
 
 
@@ -118,6 +122,7 @@ def read_environment(variables: Mapping[str, str]) -> Environment:
         trusted_proxies=_networks(variables, "GRANTLANE_TRUSTED_PROXIES"),
         steam=_steam(variables),
         jwt=_jwt(variables),
+        redis_url=_redis_url(variables, "GRANTLANE_REDIS_URL"),
     )
 
 
@@ -135,6 +140,21 @@ def _database_url(variables: Mapping[str, str], name: str) -> str | None:
     url = _text(variables, name)
     if url is not None and not url.startswith(("postgresql://", "postgres://")):
         raise SettingsError(f"{name} must start with postgresql://")
+    return url
+
+
+def _redis_url(variables: Mapping[str, str], name: str) -> str | None:
+    if url := _text(variables, name):
+        # Imported here because it is slow to load, and most servers do without it.
+        from valkey.asyncio import ConnectionPool
+
+        try:
+            pool = ConnectionPool.from_url(url)
+            pool.connection_class(
+                **pool.connection_kwargs
+            )  # it refuses an unknown option, and connects nowhere
+        except (ValueError, TypeError):
+            raise SettingsError(f"{name} must be a URL such as redis://:PASSWORD@HOST:6379/0") from None
     return url
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass, replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
@@ -15,7 +15,7 @@ GATE = {("floor",): 1}
 TABLE = m.DropTable((m.Drop(1, CLUB, 1, {"gold": (1, 2)}, {"xp": 1}), m.Drop(item=m.Descriptor())))
 CHOICES = (m.Choice(CLUB), m.Choice(m.Descriptor()))
 GAME = m.Game(
-    save=m.SaveRules((("a",),), (("b",),), ("ack",), {"hot": (("c",),)}, {("d",): (("e",),)}),
+    save=m.SaveRules((("a",),), (("b",),), ("ack",), {"hot": (("c",),)}, {("d",): (("e",),)}, ("name",)),
     inventory=m.InventoryRules("server", (("bag",),), (("hand",),), "uid", datetime(2030, 1, 1, tzinfo=UTC)),
     items={"club": m.Item("club", "Club", "weapon", 1, "common", {"power": 1})},
     currencies={"gems": m.Currency(True, True, ("gems",))},
@@ -27,6 +27,10 @@ GAME = m.Game(
     rewards={"away": m.NamedReward(GIVES, "day", 1, m.Offline(1, 2), "realm", GATE, 1)},
     hatch=(m.Hatch(CLUB, CHOICES),),
     breed=(m.Breed((CLUB, CLUB), 1, CHOICES, {"gold": 1}),),
+    boards={
+        "top": m.Board("heat", True, "day", 1, {"cave": 1}, ("f",), True, 1, 2, 1, 1, 1, (m.Prize(1, GIVES),))
+    },
+    tiles=m.Tiles(),
     rules_source="pass",
 )
 FIELDS = [
@@ -53,7 +57,7 @@ def edits(value):
     elif isinstance(value, bool):
         yield (), not value
     elif value is not None:
-        yield (), value + {str: "2", datetime: timedelta(1)}.get(type(value), 1)
+        yield (), value + {str: "2", datetime: timedelta(1), date: timedelta(1)}.get(type(value), 1)
 
 
 @pytest.mark.parametrize("field", FIELDS)

@@ -1,6 +1,6 @@
 import pytest
 
-from grantlane.support import cursors
+from grantlane.web import cursors
 from tests.support.client import key, ok, refused
 
 

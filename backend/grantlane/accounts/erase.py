@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from grantlane import facts
 from grantlane.accounts import queries
 from grantlane.call import Call
 from grantlane.errors import Refusal
@@ -17,6 +18,7 @@ def check_confirmation(call: Call, confirm: UUID) -> None:
 
 async def erase(tx: Locked) -> None:
     """Its payments stay, so that none can be credited again."""
+    await facts.tell(tx, facts.Erasing())
     for query in queries.ERASE:
         await tx.db.run(query, tx.account)
     await tx.db.run(queries.RECORD_DELETION, tx.account, tx.now)

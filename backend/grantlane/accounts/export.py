@@ -69,9 +69,10 @@ async def export(tx: Locked, after: int) -> Export:
 
 async def _rows(tx: Locked, table: Table) -> list[Row]:
     hidden = {_COPY, *_PIECES.get(table.name, ())}
+    owner = table.info.get("owner", "account_id")
     columns = ", ".join(f'"{c.name}"' for c in table.c if c.name not in hidden and not c.info.get("secret"))
     order = ", ".join(f'"{column.name}"' for column in table.primary_key)
-    query = Query(f"SELECT {columns} FROM {table.name} WHERE account_id = $1 ORDER BY {order}")
+    query = Query(f"SELECT {columns} FROM {table.name} WHERE {owner} = $1 ORDER BY {order}")
     records = await tx.db.fetch(query, tx.account)
     return await offload(len(records) * 200, lambda: [_readable(dict(record)) for record in records])
 
@@ -105,6 +106,7 @@ async def _shared(tx: Locked) -> dict[str, list[Row]]:
     standing = await revocations.read(tx)
     ban = {"reason": standing.ban_reason, "until": standing.ban_until}
     return {
+        **{table.name: await _rows(tx, table) for table in queries.OWNED},
         "logins": [dict(row) for row in await tx.db.fetch(queries.LIST_LOGINS, tx.account)],
         "payments": [dict(row) for row in await tx.db.fetch(queries.PAYMENTS, tx.account)],
         "bans": [] if standing.ban_reason is None else [ban],

@@ -7,7 +7,7 @@ from uuid import UUID
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from grantlane import facade
+from grantlane import facade, facts
 from grantlane.accounts import erase, links, sessions
 from grantlane.accounts.export import Export, Page, export
 from grantlane.accounts.logins import Kind
@@ -56,6 +56,7 @@ async def unban(call: Call, body: NoFields) -> Done:
 async def _set_ban(call: Call, reason: str | None, until: datetime | None) -> Done:
     async with facade.locked(call) as tx:
         await revocations.write(tx, replace(await revocations.read(tx), ban_reason=reason, ban_until=until))
+        await facts.tell(tx, facts.Banned(reason is not None))
     return Done()
 
 

@@ -63,6 +63,8 @@ PAYMENTS = Query(
 )
 
 PER_PLAYER = [table for table in metadata.tables.values() if table.info.get("per_player")]
+# Shared tables that name the column by which a row is one player's.
+OWNED = [table for table in metadata.tables.values() if table.info.get("owner")]
 
 # `saves` goes first: that waits for a plain save in flight, which takes no account lock, and shuts out the next.
 ERASE = [

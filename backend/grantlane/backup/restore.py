@@ -8,7 +8,7 @@ from typing import Literal
 import msgspec
 from msgspec import structs
 
-from grantlane import facade
+from grantlane import facade, facts
 from grantlane.backup import archive, queries, tables, trail
 from grantlane.backup.archive import Rows, Save
 from grantlane.backup.names import Name
@@ -108,6 +108,7 @@ async def _bring_back(call: Call, records: Iterable[Rows | Save]) -> Outcome:
                     await _bring_back_realm(Locked(replace(tx, realm=record.realm)), record, floor)
                 elif await insert(tx, record):
                     outcome.taken.add(record.table)
+            await facts.tell(tx, facts.BroughtBack())
     return outcome
 
 

@@ -3,7 +3,7 @@
 import msgspec
 from msgspec import Struct
 
-from grantlane import facade
+from grantlane import facts
 from grantlane.battle import queries, rules
 from grantlane.battle.rules import Reason
 from grantlane.errors import Refusal
@@ -11,7 +11,7 @@ from grantlane.facade import Locked, keys
 from grantlane.game.model import Encounter
 from grantlane.grants import lane, rolls
 from grantlane.grants.model import Grant
-from grantlane.save.fence import check_epoch
+from grantlane.save.fence import holding
 from grantlane.save.progress import meets
 from grantlane.web.fields import Key
 
@@ -46,13 +46,13 @@ async def fight(tx: Locked, battle: Battle) -> Outcome:
     encounter = tx.game.encounters.get(battle.encounter)
     if encounter is None:
         raise Refusal("bad_request", f"the game has no encounter {battle.encounter!r}")
-    head = await facade.read_head(tx) or facade.Head()
-    check_epoch(head, battle.epoch)
+    head = await holding(tx, battle.epoch)
 
     reason = await _credit(tx, battle, encounter)
     if reason:
         tx.flag(f"battle_{reason}", f"{battle.encounter}, event {battle.event_id}")
     else:
+        await facts.tell(tx, facts.Won(battle.encounter))
         tables = encounter.drops
         where = (tx.account, tx.realm, battle.encounter)
         if encounter.first_drops and await tx.db.run(queries.FIRST_WIN, *where, head.generation):

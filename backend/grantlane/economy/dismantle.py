@@ -10,7 +10,7 @@ from grantlane import facade
 from grantlane.call import Call
 from grantlane.document import patch
 from grantlane.document.pointer import spell
-from grantlane.economy.once import REFUSALS, Keyed
+from grantlane.economy.once import REFUSALS
 from grantlane.errors import Refusal
 from grantlane.facade import Locked, keys
 from grantlane.game.model import InventoryRules
@@ -24,7 +24,7 @@ from grantlane.offload import offload
 from grantlane.save import fence, history, step
 from grantlane.save.conflicts import showing_current
 from grantlane.web.door import door
-from grantlane.web.fields import Count, Key, Name
+from grantlane.web.fields import Count, Key, Keyed, Name
 
 _DISMANTLE = "dismantle"
 

@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from grantlane import facade
 from grantlane.call import Call
 from grantlane.economy import queries
-from grantlane.economy.once import REFUSALS, Keyed, grant_once, holding
+from grantlane.economy.once import REFUSALS, grant_once
 from grantlane.errors import Refusal
 from grantlane.facade import Head, Locked, keys
 from grantlane.game.model import Breed, Item
@@ -19,9 +19,10 @@ from grantlane.grants.model import Grant, Granted, Reward
 from grantlane.inventory.entry import Entry
 from grantlane.inventory.table import Entries
 from grantlane.save.conflicts import showing_current
+from grantlane.save.fence import holding
 from grantlane.wallet import ledger
 from grantlane.web.door import door
-from grantlane.web.fields import Key
+from grantlane.web.fields import Key, Keyed
 
 _HATCH = "hatch"
 _BREED = "breed"

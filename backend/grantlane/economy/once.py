@@ -2,8 +2,6 @@
 
 from collections.abc import Awaitable, Callable
 
-from msgspec import Struct
-
 from grantlane import facade
 from grantlane.call import Call
 from grantlane.errors import Code
@@ -11,15 +9,9 @@ from grantlane.facade import Head, Locked
 from grantlane.grants import lane
 from grantlane.grants.model import Grant, Granted
 from grantlane.save.conflicts import showing_current
-from grantlane.save.fence import check_epoch
-from grantlane.web.fields import Key
+from grantlane.save.fence import holding
 
 REFUSALS: tuple[Code, ...] = ("stale_epoch", "rule_failed", "key_reused")
-
-
-class Keyed(Struct):
-    epoch: Key
-    request_id: Key
 
 
 async def grant_once(
@@ -35,9 +27,3 @@ async def grant_once(
         if first := await lane.replay(tx, source, gid, digest):
             return Granted(first, replayed=True)
         return Granted(await work(tx, await holding(tx, epoch)))
-
-
-async def holding(tx: Locked, epoch: str) -> Head:
-    head = await facade.read_head(tx) or Head()
-    check_epoch(head, epoch)
-    return head

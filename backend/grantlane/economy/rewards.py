@@ -9,7 +9,7 @@ from msgspec import Struct
 from grantlane import facade, rules
 from grantlane.call import Call
 from grantlane.economy import tallies, timing
-from grantlane.economy.once import REFUSALS, Keyed, grant_once
+from grantlane.economy.once import REFUSALS, grant_once
 from grantlane.economy.timing import Tally
 from grantlane.errors import Refusal, printable
 from grantlane.facade import Head, Locked
@@ -20,6 +20,7 @@ from grantlane.grants.model import Grant, Granted, Reward
 from grantlane.offload import offload
 from grantlane.save.progress import meets, reaches
 from grantlane.web.door import door
+from grantlane.web.fields import Keyed
 
 REWARD = "reward"
 

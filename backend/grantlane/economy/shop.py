@@ -8,20 +8,21 @@ from msgspec import Meta, Struct, field
 from grantlane import facade
 from grantlane.call import Call
 from grantlane.economy import tallies, timing
-from grantlane.economy.once import REFUSALS, Keyed, grant_once
+from grantlane.economy.once import REFUSALS, grant_once
 from grantlane.economy.timing import Tally
 from grantlane.errors import Refusal
 from grantlane.facade import Head, Locked
 from grantlane.facade.keys import digest_of
 from grantlane.game import bounds
 from grantlane.game.model import MAX_INTEGER, Offer
+from grantlane.game.periods import next_turn
 from grantlane.grants import lane, rolls
 from grantlane.grants.extra import content_of, read_extra
 from grantlane.grants.model import Grant, Granted, Reward
 from grantlane.save.progress import meets, reaches
 from grantlane.wallet import ledger
 from grantlane.web.door import door
-from grantlane.web.fields import NULL, JsonObjectOrNull, Key, Name
+from grantlane.web.fields import NULL, JsonObjectOrNull, Key, Keyed, Name
 
 _SHOP = "shop"
 _SPEND = "spend"
@@ -135,7 +136,7 @@ def _left(offer: Offer, tally: Tally, now: datetime) -> int | None:
 
 
 def _restocks_at(offer: Offer, now: datetime) -> datetime | None:
-    return timing.next_turn(offer.every, now) if offer.every else None
+    return next_turn(offer.every, now) if offer.every else None
 
 
 DOORS = [list_offers, buy, spend]

@@ -3,7 +3,8 @@
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from grantlane.game.model import NamedReward, Offer, Offline, Period
+from grantlane.game.model import NamedReward, Offer, Offline
+from grantlane.game.periods import next_turn
 
 
 class Tally(NamedTuple):
@@ -25,13 +26,6 @@ class Due(NamedTuple):
     # The time away that it pays for.
     seconds: int
     after: Tally
-
-
-def next_turn(every: Period, time: datetime) -> datetime:
-    midnight = time.replace(hour=0, minute=0, second=0, microsecond=0)
-    if every == "month":
-        return (midnight.replace(day=1) + timedelta(days=32)).replace(day=1)
-    return midnight + timedelta(days=1 if every == "day" else 7 - time.weekday())
 
 
 def bought(offer: Offer, tally: Tally, now: datetime) -> int:

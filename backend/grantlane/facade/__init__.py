@@ -7,7 +7,7 @@ The facade owns locking, the transaction and the three save tables. A feature de
         ...
         await facade.commit(tx, statement, stored, head, document)
 
-A plain save, one that moves no item and no ack, skips the lock: `commit` is a single statement, guarded by
+A plain save, one that moves no item, ack or score, skips the lock: `commit` is a single statement, guarded by
 `ver` and the epoch, and raises Moved if another write came first.
 """
 

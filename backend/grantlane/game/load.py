@@ -11,6 +11,7 @@ from grantlane.game.mistakes import GameError, Mistake
 from grantlane.game.model import Game, Item
 from grantlane.game.node import Node
 from grantlane.game.read_battle import read_battle, read_encounters
+from grantlane.game.read_boards import read_board, read_season, read_tiles
 from grantlane.game.read_creatures import read_breed, read_hatch
 from grantlane.game.read_economy import Stores, read_offer, read_reward, read_starter
 from grantlane.game.read_items import read_items
@@ -23,7 +24,7 @@ __all__ = ["GameError", "load_game"]
 
 _SECTIONS = (
     *("save", "inventory", "limits", "currencies", "battle", "encounters", "drops", "claims"),
-    *("starter", "shop", "rewards", "hatch", "breed"),
+    *("starter", "shop", "rewards", "hatch", "breed", "season", "boards", "tiles"),
 )
 _HOW_TO_SAVE = {
     hooks.FILE: "save it with the encoding UTF-8",
@@ -70,6 +71,7 @@ def _read_game(root: Node, items: Mapping[str, Item], descriptors: Descriptors, 
     drops = {name: read_drop_table(member, descriptors, currencies) for name, member in root["drops"].named()}
     tables = Tables(drops)
     stores = Stores(descriptors, currencies, tables)
+    encounters = read_encounters(root["encounters"], caps, tables)
     return Game(
         save=save,
         inventory=read_inventory(root["inventory"], save),
@@ -77,7 +79,7 @@ def _read_game(root: Node, items: Mapping[str, Item], descriptors: Descriptors, 
         items=items,
         currencies=currencies,
         battle=battle,
-        encounters=read_encounters(root["encounters"], caps, tables),
+        encounters=encounters,
         drops=drops,
         claims={
             name: read_payouts(member, descriptors, currencies) for name, member in root["claims"].named()
@@ -90,6 +92,12 @@ def _read_game(root: Node, items: Mapping[str, Item], descriptors: Descriptors, 
         },
         hatch=read_hatch(root["hatch"], descriptors),
         breed=read_breed(root["breed"], descriptors),
+        season=read_season(root["season"]),
+        boards={
+            name: read_board(member, encounters, stores)
+            for name, member in root["boards"].named(bounds.BOARDS)
+        },
+        tiles=read_tiles(root["tiles"]),
     )
 
 

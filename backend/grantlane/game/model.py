@@ -4,7 +4,7 @@ import pathlib
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from functools import cached_property
 from typing import Literal
 
@@ -57,6 +57,8 @@ class SaveRules:
     parts: Mapping[str, tuple[Path, ...]] = field(default_factory=dict)
     # By counter: paths that may fall only in a save in which that counter rises. A counter only grows.
     prestige: Mapping[Path, tuple[Path, ...]] = field(default_factory=dict)
+    # Where the save has the name that other players see.
+    name: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -214,6 +216,58 @@ class Breed:
 
 
 @dataclass(frozen=True)
+class Season:
+    """Seasons follow one another without a gap, before `start` too. Each turns at midnight UTC."""
+
+    start: date = date(2026, 1, 5)
+    days: int = 28
+
+
+BoardKind = Literal["best", "latest", "sum", "average", "heat"]
+Span = Literal["day", "week", "month", "season", "all"]
+
+
+@dataclass(frozen=True)
+class Prize:
+    """For the places down to `top` that no earlier prize covers."""
+
+    top: int
+    gives: Gives
+
+
+@dataclass(frozen=True)
+class Board:
+    kind: BoardKind
+    ascending: bool = False
+    period: Span = "all"
+    # How many past periods stay readable.
+    keep: int = 4
+    # What a credited win of each encounter scores.
+    battles: Mapping[str, int | float] = field(default_factory=dict)
+    path: Path | None = None
+    client: bool = False
+    # What a save or a client may score.
+    least: int | float | None = None
+    most: int | float | None = None
+    # An average counts `prior` as `weight` scores.
+    prior: int | float = 0
+    weight: int | float = 0
+    half_life_days: int | float = 3
+    rewards: tuple[Prize, ...] = ()
+
+
+@dataclass(frozen=True)
+class Tiles:
+    count: int = 1000
+    currency: str = "gold"
+    half_life_days: int | float = 3
+    # Taking a tile costs its heat times `markup`, and at least `floor`.
+    markup: int | float = 1.5
+    floor: int = 10
+    lease_seconds: int = 30
+
+
+@dataclass(frozen=True)
 class Game:
     save: SaveRules = SaveRules()
     inventory: InventoryRules | None = None
@@ -232,6 +286,9 @@ class Game:
     # Of each, the first that matches applies.
     hatch: tuple[Hatch, ...] = ()
     breed: tuple[Breed, ...] = ()
+    season: Season = Season()
+    boards: Mapping[str, Board] = field(default_factory=dict)
+    tiles: Tiles | None = None
     # The text of rules.py. Text can be handed to a worker process, and functions cannot.
     rules_source: str = ""
     # The folder that is served at /, if the game has one.
@@ -244,6 +301,12 @@ class Game:
     @cached_property
     def mirrors(self) -> Mapping[str, Path]:
         return {name: each.mirror for name, each in self.currencies.items() if each.mirror}
+
+    @cached_property
+    def watched(self) -> tuple[Path, ...]:
+        """The paths whose changes other features act on."""
+        paths = [self.save.name, *(board.path for board in self.boards.values())]
+        return tuple(dict.fromkeys(filter(None, paths)))
 
     def candidates(self, descriptor: Descriptor) -> list[Item]:
         if descriptor in self._candidates:
@@ -266,4 +329,10 @@ class Game:
             self.inventory.slots,
             self.inventory.uid,
         )
-        return zlib.crc32(ascii((self.save.ack, sorted(self.save.parts.items()), items)).encode())
+        scored = sorted(
+            (name, each.path, each.kind, each.ascending, each.period)
+            for name, each in self.boards.items()
+            if each.path
+        )
+        rules = (self.save.ack, sorted(self.save.parts.items()), items, self.save.name, scored)
+        return zlib.crc32(ascii(rules).encode())

@@ -12,7 +12,7 @@ from grantlane.game.paths import read_requires
 from grantlane.game.read_rewards import read_extra, read_paid, read_price
 from grantlane.game.tables import Tables
 
-_GIVES = ("items", "currency", "extra", "drops")
+GIVES = ("items", "currency", "extra", "drops")
 _PERIODS: tuple[Period, ...] = ("day", "week", "month")
 _SCOPES: tuple[Scope, ...] = ("account", "realm")
 _NOTHING = "gives nothing; add items, currency, extra or drops"
@@ -34,7 +34,7 @@ class Stores:
 
 
 def read_starter(node: Node, stores: Stores) -> Gives | None:
-    node.allow(*_GIVES)
+    node.allow(*GIVES)
     gives = _read_gives(node, stores)
     for name in stores.account_wide(gives):
         _source(node, gives, name).refuse(
@@ -46,10 +46,8 @@ def read_starter(node: Node, stores: Stores) -> Gives | None:
 
 def read_offer(node: Node, stores: Stores) -> Offer:
     before = len(node.mistakes)
-    node.allow("price", *_GIVES, "stock", "every", "per", "requires")
-    gives = _read_gives(node, stores)
-    if _is_empty(gives) and len(node.mistakes) == before:
-        node.refuse(_NOTHING)
+    node.allow("price", *GIVES, "stock", "every", "per", "requires")
+    gives = read_something(node, stores, before)
 
     before = len(node.mistakes)
     node.require(price="what it costs, such as { gold = 5 }")
@@ -73,7 +71,7 @@ def read_offer(node: Node, stores: Stores) -> Offer:
 def read_reward(node: Node, stores: Stores, *, computed: bool) -> NamedReward:
     """`computed` says that rules.py has compute_reward, which can fill an empty reward."""
     before = len(node.mistakes)
-    node.allow(*_GIVES, "every", "cooldown", "offline", "per", "requires", "expires_in")
+    node.allow(*GIVES, "every", "cooldown", "offline", "per", "requires", "expires_in")
     gives = _read_gives(node, stores)
     if _is_empty(gives) and not computed and len(node.mistakes) == before:
         node.refuse(f"{_NOTHING}, or define compute_reward in rules.py")
@@ -92,6 +90,14 @@ def read_reward(node: Node, stores: Stores, *, computed: bool) -> NamedReward:
         requires=read_requires(node["requires"]),
         expires_in=_read_count(node["expires_in"], bounds.SECONDS),
     )
+
+
+def read_something(node: Node, stores: Stores, before: int) -> Gives:
+    """`before` counts the mistakes from before this table: a misspelt key is why it gives nothing."""
+    gives = _read_gives(node, stores)
+    if _is_empty(gives) and len(node.mistakes) == before:
+        node.refuse(_NOTHING)
+    return gives
 
 
 def _read_gives(node: Node, stores: Stores) -> Gives:

@@ -14,13 +14,14 @@ from grantlane.game.paths import check_path, read_path, read_paths, same_place
 
 
 def read_save(node: Node) -> SaveRules:
-    node.allow("grow_only", "summary", "ack", "parts", "prestige")
+    node.allow("grow_only", "summary", "ack", "parts", "prestige", "name")
     return SaveRules(
         grow_only=read_paths(node["grow_only"]),
         summary=read_paths(node["summary"]),
         ack=read_path(node["ack"], single=True) or SaveRules.ack,
         parts=_read_parts(node["parts"]),
         prestige=_read_prestige(node["prestige"]),
+        name=read_path(node["name"], single=True),
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from grantlane.document.pointer import spell
-from grantlane.game.model import Game, Gives, NamedReward, Offer
+from grantlane.game.model import Board, Game, Gives, NamedReward, Offer
 from grantlane.game.tables import Tables
 
 _TYPE_NAMES = {str: "text", int: "whole numbers", float: "numbers", bool: "true or false"}
@@ -34,6 +34,10 @@ def summary(game: Game) -> list[str]:
         "shop": [f"{name} ({_stock(offer)})" for name, offer in game.shop.items()],
         "rewards": [f"{name} ({_timing(each)}, per {each.per})" for name, each in game.rewards.items()],
         "creatures": [count(len(members), noun) for members, noun in rules if members],
+        "boards": [f"{name} ({_board(each)})" for name, each in game.boards.items()],
+        "tiles": [f"{game.tiles.count:,} from {game.tiles.floor:,} {game.tiles.currency}"]
+        if game.tiles
+        else [],
         "hooks": [name for name, hook in vars(game.hooks).items() if hook],
     }
     lines += [f"{label}: {', '.join(members)}" for label, members in lists.items() if members]
@@ -55,7 +59,8 @@ def _inventory(game: Game) -> str:
 
 def _all_gives(game: Game) -> list[Gives]:
     offered = [offer.gives for offer in game.shop.values()]
-    return [game.starter or Gives(), *offered, *(reward.gives for reward in game.rewards.values())]
+    prizes = [prize.gives for board in game.boards.values() for prize in board.rewards]
+    return [game.starter or Gives(), *offered, *prizes, *(reward.gives for reward in game.rewards.values())]
 
 
 def _currencies(game: Game) -> set[str]:
@@ -66,6 +71,7 @@ def _currencies(game: Game) -> set[str]:
         *(gives.currency for gives in _all_gives(game)),
         *(offer.price for offer in game.shop.values()),
         *(rule.price for rule in game.breed),
+        [game.tiles.currency] if game.tiles else [],
     )
 
 
@@ -99,7 +105,15 @@ def _timing(reward: NamedReward) -> str:
     return f"once a {reward.every}" if reward.every else "once"
 
 
+def _board(board: Board) -> str:
+    sources = {"battles": board.battles, "the save": board.path, "clients": board.client}
+    scored = " and ".join(name for name, source in sources.items() if source) or "ops alone"
+    return f"{board.kind}, {'all time' if board.period == 'all' else f'each {board.period}'}, from {scored}"
+
+
 def _notes(game: Game) -> Iterator[str]:
+    if (game.boards or game.tiles) and not game.save.name:
+        yield "there is no save.name, so players are shown to each other with no name"
     rolled = {name for fight in game.encounters.values() for name in fight.drops + fight.first_drops}
     rolled.update(name for gives in _all_gives(game) for name in gives.drops)
     if idle := [name for name in game.drops if name not in rolled]:

@@ -2,13 +2,22 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from datetime import timedelta
 
 from grantlane.call import Call
+
+# By then, every write from before midnight has committed, on a server whose clock is a little behind too.
+GRACE = timedelta(minutes=2)
 
 
 async def today(call: Call) -> str | None:
     """The day gate: one pass for each UTC day."""
     return call.now.date().isoformat()
+
+
+async def after_midnight(call: Call) -> str | None:
+    """The same, for a pass that settles what ended at midnight."""
+    return (call.now - GRACE).date().isoformat()
 
 
 @dataclass(frozen=True)
@@ -22,3 +31,5 @@ class Job:
     finish: Callable[[Call, str], Awaitable[None]] | None = None
     # The label of the pass that is wanted now, if any. A pass with that label runs once.
     wanted: Callable[[Call], Awaitable[str | None]] = today
+    # Before the visits, and again whenever the pass resumes. The call is about no account.
+    start: Callable[[Call, str], Awaitable[None]] | None = None

@@ -53,6 +53,8 @@ class Walk:
             progress.deaths += 1
         await self._checkpoint()
         try:
+            if self._job.start and (cause := await self._try(self._job.start, self._pace.finish_seconds)):
+                raise Outage(f"its first step failed: {cause}")
             await self._visit_all()
             finished = await self._finish()
             await self._blame()

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from grantlane import facade
 from grantlane.document import numbers
 from grantlane.document.change import Change
 from grantlane.document.pointer import Path, leads, spell
 from grantlane.errors import Refusal, printable
-from grantlane.facade import Head
+from grantlane.facade import Head, Locked
 from grantlane.game.model import SaveRules
 
 _RETIRED_BY = {
@@ -83,3 +84,10 @@ def check_growth(change: Change, rules: SaveRules) -> list[str]:
             if not (old and new):
                 doubts.append(spell(each.path))
     return doubts
+
+
+async def holding(tx: Locked, epoch: str) -> Head:
+    """The realm's head, if the client with this epoch still holds the realm."""
+    head = await facade.read_head(tx) or Head()
+    check_epoch(head, epoch)
+    return head

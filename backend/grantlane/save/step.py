@@ -1,15 +1,17 @@
 """One step from the stored save to the next: what it changes, and the commit that carries all of it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from msgspec import Raw
 from msgspec.structs import replace
 
-from grantlane import facade
+from grantlane import facade, facts
 from grantlane.call import Call
 from grantlane.document.change import Change
 from grantlane.document.cut import cut
 from grantlane.document.model import Document
+from grantlane.document.pointer import Path
 from grantlane.document.text import shield
 from grantlane.facade import Head, Locked, Stored
 from grantlane.facade.statement import Commit
@@ -30,12 +32,14 @@ class Step:
     document: Document
     ack: Ack
     moves: Moves
+    # The new values at the game's watched paths, where they changed.
+    news: Mapping[Path, Raw | None]
 
     def is_plain(self, call: Call) -> bool:
-        """Whether it moves no item and no ack."""
+        """Whether it moves no item, no ack and no watched value."""
         head = self.stored.head
         same_ack = self.ack == (head.ack_through, head.ack_also)
-        return same_ack and not self.moves.delta and head.rules == call.game.fingerprint
+        return same_ack and not self.moves.delta and not self.news and head.rules == call.game.fingerprint
 
     def head(self, call: Call, **changes: object) -> Head:
         old = self.stored.head
@@ -71,12 +75,18 @@ async def study(
         moves = scan.moves(change, game.inventory) if game.inventory and moves_items else Moves()
         if moves.unusable > 0:
             call.flag("uid_unusable", f"{moves.unusable} items have a uid that is no short string or number")
-        return Step(stored, document, ack, moves)
+        moved = [path for path in game.watched if not (old and same_rules) or change.at(path)]
+        return Step(stored, document, ack, moves, {path: _leaf(document, path) for path in moved})
 
     after = document.parts()
     replaced = {name: runs for name, runs in old.parts().items() if after.get(name) != runs} if old else {}
     size = sum(map(part_size, replaced.values())) + max(document.size - stored.size, 0)
     return await facade.with_parts(call, stored, size, work, replaced.keys)
+
+
+def _leaf(document: Document, path: Path) -> Raw | None:
+    value = document.at(path)
+    return value if isinstance(value, Raw) else None
 
 
 async def write(call: Call, stored: Stored, head: Head, document: Document | None) -> Stored:
@@ -86,7 +96,7 @@ async def write(call: Call, stored: Stored, head: Head, document: Document | Non
 
 
 async def commit(tx: Locked, step: Step, head: Head, claims: Sequence[Claim] = ()) -> Stored:
-    """The save, with its claims, its items and their corrections. The realm must be locked."""
+    """The save, with its claims, its items, their corrections and its scores. The realm must be locked."""
 
     async def census() -> Moves:
         rules = tx.game.inventory
@@ -97,4 +107,6 @@ async def commit(tx: Locked, step: Step, head: Head, claims: Sequence[Claim] = (
     if step.ack != (step.stored.head.ack_through, step.stored.head.ack_also):
         require_issued(step.ack, await lane.last_seq(tx))
     await settle(tx, step.stored.head, head, step.moves, census, claims)
+    if step.news:
+        await facts.tell(tx, facts.Changed(step.news))
     return await write(tx, step.stored, head, step.document)

@@ -15,7 +15,8 @@ from grantlane.errors import Refusal
 from grantlane.facade.queries import LIST_REALMS
 from grantlane.offload import offload
 from grantlane.save.progress import summary
-from grantlane.support import cursors, queries
+from grantlane.support import queries
+from grantlane.web import cursors
 from grantlane.web.door import door
 from grantlane.web.fields import JsonObject
 

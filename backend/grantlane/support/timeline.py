@@ -13,7 +13,8 @@ from grantlane.battle import fight
 from grantlane.call import Call
 from grantlane.db.query import Query
 from grantlane.facade import Head
-from grantlane.support import cursors, queries
+from grantlane.support import queries
+from grantlane.web import cursors
 from grantlane.web.door import door
 from grantlane.web.fields import Count, Key
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from msgspec import Meta, Raw
+from msgspec import Meta, Raw, Struct
 
 from grantlane.game.model import MAX_INTEGER, NAME_PATTERN
 
@@ -21,3 +21,8 @@ JsonObject = Annotated[Raw, Meta(extra_json_schema={"type": "object"})]
 JsonObjectOrNull = Annotated[Raw, Meta(extra_json_schema={"type": ["object", "null"]})]
 NULL = Raw(b"null")
 EMPTY = Raw(b"{}")
+
+
+class Keyed(Struct):
+    epoch: Key
+    request_id: Key

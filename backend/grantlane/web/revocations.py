@@ -33,6 +33,12 @@ _WRITE = Query(
     writes="revocations",
 )
 
+# $1 is a list of accounts, and $2 the time.
+BANNED_AMONG = Query("""
+    SELECT account_id FROM revocations
+    WHERE account_id = ANY($1) AND ban_reason IS NOT NULL AND (ban_until IS NULL OR ban_until > $2)
+""")
+
 PRUNE = Query("DELETE FROM revocations WHERE keep_until < $1", writes="revocations")
 
 FOR_EVER = datetime(9999, 1, 1, tzinfo=UTC)

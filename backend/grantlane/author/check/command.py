@@ -52,6 +52,11 @@ def _findings(game: Game, document: Document) -> Iterator[tuple[str, str, Findin
             yield f"parts.{name}", pointer(path), paths.check_part(document, path)
     for name, path in game.mirrors.items():
         yield f"mirror of {name}", pointer(path), paths.check_numbers(document, path)
+    if save.name:
+        yield "name", pointer(save.name), paths.check_name(document, save.name)
+    for name, board in game.boards.items():
+        if board.path:
+            yield f"boards.{name}", pointer(board.path), paths.check_numbers(document, board.path)
     if rules := game.inventory:
         for path in rules.bags:
             yield "bag", pointer(path), items.check_bag(document, rules, path)

@@ -11,7 +11,7 @@ from grantlane.author.values import matches, members, shown
 from grantlane.document import numbers
 from grantlane.document.model import Document
 from grantlane.document.pointer import Path
-from grantlane.document.text import shield
+from grantlane.document.text import shield, string_in
 from grantlane.errors import Refusal
 from grantlane.game.model import Game
 from grantlane.grants.ack import read_ack
@@ -50,6 +50,14 @@ def check_summary(document: Document, pattern: Path, every: tuple[Path, ...]) ->
             "warning", f"{text}; a summary leaves out {len(fresh) - kept:,}, as too large or too many"
         )
     return Finding("ok", text)
+
+
+def check_name(document: Document, path: Path) -> Finding:
+    if not (found := matches(document, path)):
+        return find_miss(document, path).finding()
+    if string_in(found[path]) is None:
+        return Finding("FAULT", f"{shown(found[path])} is not a string")
+    return Finding("ok", shown(found[path]))
 
 
 def check_part(document: Document, pattern: Path) -> Finding:

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from grantlane.author.diff.wording import amounts, datum, described, leaves, paths
 from grantlane.document.pointer import Path, spell
-from grantlane.game.model import Choice, Currency, Drop, DropTable, Game, Gives
+from grantlane.game.model import Board, Choice, Currency, Drop, DropTable, Game, Gives
 
 T = TypeVar("T")
 
@@ -104,9 +104,38 @@ def _breed(game: Game) -> Subjects:
     )
 
 
+def _boards(game: Game) -> Subjects:
+    yield "season", Subject({"starts": game.season.start.isoformat(), "days": game.season.days})
+    for name, board in game.boards.items():
+        # A board that differs in one of these starts empty.
+        own = {
+            "kind": board.kind,
+            "order": "ascending" if board.ascending else "descending",
+            "period": board.period,
+        }
+        own |= {"prior": str(board.prior), "weight": str(board.weight)} if board.weight or board.prior else {}
+        facts: dict[str, object] = {f"{key} (a change empties it)": value for key, value in own.items()}
+        if board.kind == "heat" or board.half_life_days != Board.half_life_days:
+            facts["half-life, days (a change empties it)"] = board.half_life_days
+        facts |= {f"a win of {encounter} scores": amount for encounter, amount in board.battles.items()}
+        facts |= {"path": board.path and spell(board.path), "clients score": "yes" if board.client else None}
+        yield name, Subject(facts | {"least": board.least, "most": board.most, "periods kept": board.keep})
+        for prize in board.rewards:
+            yield f"{name}, top {prize.top:,}", _giving(game, {}, prize.gives)
+
+
+def _tiles(game: Game) -> Subjects:
+    if game.tiles:
+        yield "tiles", _plain(game.tiles)
+
+
+def _plain(rules: object) -> Subject:
+    return Subject({key.replace("_", " "): value for key, value in vars(rules).items()})
+
+
 def _budgets(game: Game) -> Subjects:
-    yield "battle", Subject({key.replace("_", " "): value for key, value in vars(game.battle).items()})
-    yield "limits", Subject({key.replace("_", " "): value for key, value in vars(game.limits).items()})
+    yield "battle", _plain(game.battle)
+    yield "limits", _plain(game.limits)
 
 
 def _currencies(game: Game) -> Subjects:
@@ -118,6 +147,7 @@ def _currencies(game: Game) -> Subjects:
 def _saves(game: Game) -> Subjects:
     save, items = game.save, game.inventory
     facts = {"grow only": paths(save.grow_only), "summary": paths(save.summary), "ack": spell(save.ack)}
+    facts |= {"name": spell(save.name)} if save.name else {}
     facts |= {
         f"may fall when {spell(counter)} rises": paths(tied) or "nothing"
         for counter, tied in save.prestige.items()
@@ -139,6 +169,8 @@ SECTIONS: Mapping[str, Callable[[Game], Subjects]] = {
     "Rewards": _rewards,
     "Hatching": _hatch,
     "Breeding": _breed,
+    "Boards": _boards,
+    "Tiles": _tiles,
     "Currencies": _currencies,
     "Budgets and limits": _budgets,
     "Save rules": _saves,

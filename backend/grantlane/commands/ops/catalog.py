@@ -68,6 +68,8 @@ _GIFT = (
     _arg("--extra", type=_json, metavar="JSON", help="the game's own payload"),
     _arg("--expires-in", type=int, metavar="SECONDS"),
 )
+_BOARD = _arg("board", metavar="BOARD")
+_PERIOD = _arg("--period", help="`previous`, or a day such as 2027-01-31; default: the present one")
 _ID = "request_id"
 _REPLACES = "This replaces the save, and the running client must open again."
 
@@ -244,6 +246,30 @@ COMMANDS = (
         "delete an account",
         (_ACCOUNT,),
         warning="This deletes the account for good, and the next backup deletes its archives.",
+    ),
+    Command("boards", "GET boards", "list the leaderboards"),
+    Command("board", "GET board", "a page of one leaderboard", (_BOARD, _PERIOD, _LIMIT, _arg("--cursor"))),
+    Command("scores", "GET scores", "a player's entries on every board", (_ACCOUNT,)),
+    Command(
+        "score", "POST scores", "count a score", (*_PLAYER, _BOARD, _arg("score", metavar="SCORE")), key=_ID
+    ),
+    Command(
+        "remove-score",
+        "POST scores/remove",
+        "take a player off a board",
+        (_ACCOUNT, _BOARD, _PERIOD),
+        key=_ID,
+        warning="This deletes the entry.",
+    ),
+    Command("tiles", "GET tiles", "the tiles, hottest first", (_LIMIT, _arg("--cursor"))),
+    Command(
+        "freeze-tile",
+        "POST tiles/freeze",
+        "stop a tile from being taken or heated",
+        (
+            _arg("tile", type=int, metavar="TILE"),
+            _arg("--thaw", dest="frozen", action="store_false", help="undo it"),
+        ),
     ),
     Command("audit", "GET audit", "who wrote what at the ops doors", (_ANY_ACCOUNT, _BEFORE, _LIMIT)),
     Command("keys", "GET keys", "list the named ops keys"),

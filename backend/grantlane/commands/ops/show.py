@@ -35,6 +35,8 @@ def lines(command: str, answer: bytes) -> Iterator[str]:
             for each in fields["players"]
             for realm in each["realms"] or [{}]
         ]
+    if command == "boards":
+        fields["boards"] = [{"board": name, **each} for name, each in fields["boards"].items()]
     if command == "compare":
         return _comparison(fields)
     return _fields(fields, _LEFT_OUT.get(command, ()))

@@ -1,0 +1,68 @@
+"""The daily job: fix the places of periods that have ended, pay them, and let old periods go."""
+
+from collections.abc import AsyncIterator
+from dataclasses import replace
+from datetime import date, timedelta
+
+from grantlane import facade
+from grantlane.boards import keeper, ladder, queries, record, rules
+from grantlane.boards.copies import Id
+from grantlane.call import Call
+from grantlane.grants.prizes import award
+from grantlane.jobs.model import GRACE, Job, after_midnight
+from grantlane.web import revocations
+
+SOURCE = "board"
+# While a place is kept, every pass pays it if it is unpaid: after a failed hook, or a restore.
+_WINNERS_KEPT = timedelta(days=90)
+# For the periods of a board that game.toml has dropped or changed.
+_UNDECLARED_KEPT = timedelta(days=400)
+
+
+async def _wanted(call: Call) -> str | None:
+    return await after_midnight(call) if call.game.boards else None
+
+
+async def _close(call: Call, _: str) -> None:
+    """Places are fixed once, so that a ban during the pass cannot give one place to two players."""
+    async for each in _ladders(call):
+        if (on := ladder.of_row(call, *each)) and on.ends_at <= call.now - GRACE:
+            places = on.board.rewards[-1].top if on.board.rewards else 0
+            await call.db.run(queries.CLOSE, *each, places, call.now)
+
+
+async def _visit(call: Call, _: str) -> None:
+    if await call.db.value(queries.ANY_HIDDEN, call.account):
+        async with facade.locked(call) as tx:
+            if not (await revocations.read(tx)).is_banned(tx.now):
+                await record.write(tx, queries.HIDE, tx.account, False)
+    for board, period, place, realm in await call.db.fetch(queries.PLACES_WON, call.account):
+        if (on := ladder.of_row(call, board, period)) and (prize := rules.prize_for(on.board, place)):
+            await award(replace(call, realm=realm), SOURCE, f"{on.name}:{period}", prize.gives, place=place)
+
+
+async def _expire(call: Call, _: str) -> None:
+    async for board, period in _ladders(call):
+        if period == ladder.ALL:
+            continue
+        oldest = call.now.date() - _UNDECLARED_KEPT
+        if on := ladder.of_row(call, board, period):
+            oldest = on.on(call.now.date()).before(on.board.keep).first_day
+        while date.fromisoformat(period) < oldest and await record.write(call, queries.EXPIRE, board, period):
+            pass
+    await call.db.run(queries.FORGET_WINNERS, call.now - _WINNERS_KEPT)
+    if not call.settings.redis_url:  # else the journal of a Valkey that is no longer used would grow for ever
+        for row in await call.db.fetch(queries.COPIES):
+            await keeper.drop(call, (row["board"], row["period"]))
+    await call.db.run(queries.DROP_STRAY_CHANGES)
+
+
+async def _ladders(call: Call) -> AsyncIterator[Id]:
+    """Those with entries, by one step along the index for each."""
+    each = ("", "")
+    while row := await call.db.one(queries.NEXT_LADDER, *each):
+        each = (row["board"], row["period"])
+        yield each
+
+
+JOB = Job("boards", _visit, _expire, _wanted, start=_close)

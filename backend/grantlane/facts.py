@@ -1,0 +1,53 @@
+"""What has happened to an account, told to the features above the one in which it happened.
+
+A listener runs inside the transaction, under the account's lock, so it acts once for each fact that commits.
+"""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+
+from msgspec import Raw
+
+from grantlane.document.pointer import Path
+from grantlane.facade import Locked
+
+
+@dataclass(frozen=True)
+class Won:
+    """A battle was credited."""
+
+    encounter: str
+
+
+@dataclass(frozen=True)
+class Changed:
+    """A save moved these of `Game.watched`. None is no value, or a large array or object."""
+
+    values: Mapping[Path, Raw | None]
+
+
+@dataclass(frozen=True)
+class Banned:
+    """A ban began or was lifted. One that runs out is no fact."""
+
+    is_banned: bool
+
+
+class Erasing:
+    """The account's own rows are about to be deleted."""
+
+
+class BroughtBack:
+    """The account was missing, and its rows have just been restored from a backup."""
+
+
+Fact = Won | Changed | Banned | Erasing | BroughtBack
+
+
+class Listeners(list[Callable[[Locked, Fact], Awaitable[None]]]):
+    """app.py fills the worker's."""
+
+
+async def tell(tx: Locked, fact: Fact) -> None:
+    for listener in tx.kept(Listeners):
+        await listener(tx, fact)

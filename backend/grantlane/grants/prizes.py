@@ -1,0 +1,24 @@
+"""Rewards that the server hands out unasked."""
+
+from grantlane import facade
+from grantlane.call import Call
+from grantlane.db.query import Query
+from grantlane.game.model import Gives
+from grantlane.grants import lane, rolls
+
+# In any realm, since the realm that a prize goes to can change between two tries.
+WAS_AWARDED = Query("""
+    SELECT true FROM saves s JOIN grants g USING (account_id, realm)
+    WHERE s.account_id = $1 AND g.source = $2 AND g.gid = $3 LIMIT 1
+""")
+
+
+async def award(call: Call, source: str, name: str, gives: Gives, **origin: object) -> None:
+    """Once for each account, source and name, for ever. The gid is `SOURCE:NAME`."""
+    gid = f"{source}:{name}"
+    if await call.db.value(WAS_AWARDED, call.account, source, gid):
+        return
+    async with facade.locked(call) as tx:
+        if not await tx.db.value(WAS_AWARDED, tx.account, source, gid):
+            await facade.ensure_realm(tx)
+            await lane.mint(tx, source, gid, rolls.resolve(tx.game, gives, tx.dice(source, name)), **origin)
