@@ -66,20 +66,32 @@ async function transact(work) {
 }
 
 // clients/js/src/device/identity.ts
-function changeIdentity(url, change) {
+function changeIdentity(storageKey, change) {
   return transact(async (store) => {
-    const stored2 = await result(store.get([url]));
+    const stored2 = await result(store.get([storageKey]));
     const now = stored2 ?? { deviceId: randomId(), home: null, known: {}, realms: [] };
     const next = { ...now, ...change(now) };
-    store.put(next, [url]);
+    store.put(next, [storageKey]);
     return next;
   });
 }
-function readIdentity(url) {
-  return changeIdentity(url, () => ({}));
+function readIdentity(storageKey) {
+  return changeIdentity(storageKey, () => ({}));
 }
-function eraseCopies(url, deviceId) {
-  return transact((store) => result(store.delete(IDBKeyRange.bound([url, deviceId], [url, deviceId, []]))));
+function eraseCopies(storageKey, deviceId) {
+  return transact((store) => result(store.delete(copiesOf(storageKey, deviceId))));
+}
+function moveCopies(storageKey, from, to) {
+  const range = copiesOf(storageKey, from);
+  return transact(async (store) => {
+    const keys = await result(store.getAllKeys(range));
+    const values = await result(store.getAll(range));
+    keys.forEach(([, , ...rest], index) => store.put(values[index], [storageKey, to, ...rest]));
+    await result(store.delete(range));
+  });
+}
+function copiesOf(storageKey, deviceId) {
+  return IDBKeyRange.bound([storageKey, deviceId], [storageKey, deviceId, []]);
 }
 
 // clients/js/src/json/value.ts
@@ -213,9 +225,13 @@ function settle(options) {
   );
   demand(options.url !== void 0 || SERVED_AT.test(import.meta.url), "connect needs the server's `url`");
   const url = new URL(options.url ?? import.meta.url.replace(SERVED_AT, ""), location.href);
+  const server = url.origin + url.pathname.replace(/\/+$/, "");
+  const { storageKey = server } = options;
+  demand(isText(storageKey, 2e3), "`storageKey` must be 1 to 2,000 characters");
   return {
     ...options,
-    url: url.origin + url.pathname.replace(/\/+$/, ""),
+    url: server,
+    storageKey,
     realm,
     schema,
     autosaveSeconds,
@@ -297,7 +313,7 @@ function account(client) {
     await client.owner().hurry();
   }
   async function deviceIdFor({ token, account_id }) {
-    const { known } = await readIdentity(settings.url);
+    const { known } = await readIdentity(settings.storageKey);
     const link = (id) => exchange(settings, linkDevice(id), token).then(() => id);
     return link(known[account_id] ?? randomId()).catch((error) => {
       if (!hasCode(error, "login_taken")) throw error;
@@ -311,8 +327,16 @@ function account(client) {
       const [kind, body] = credentials(login);
       await beforeLeaving();
       const token = await exchange(settings, post(`/api/auth/${kind}`, body));
-      if (token.account_id === client.owner().run.copy.account) return;
+      const { run } = client.owner();
+      const isSame = token.account_id === run.copy.account;
+      if (isSame && run.halt?.code !== "signed_out") return;
       const deviceId = await deviceIdFor(token);
+      if (isSame) {
+        return client.switchTo(
+          ({ known }) => ({ deviceId, known: { ...known, [token.account_id]: deviceId } }),
+          () => moveCopies(settings.storageKey, run.session.deviceId, deviceId)
+        );
+      }
       await client.switchTo((now) => {
         const home = now.home ?? now.deviceId;
         return {
@@ -324,7 +348,7 @@ function account(client) {
     },
     async logOut({ everywhere = false } = {}) {
       await beforeLeaving();
-      const { home } = await readIdentity(settings.url);
+      const { home } = await readIdentity(settings.storageKey);
       if (!home && (await me()).logins.every((kind) => kind === "device")) {
         throw new GrantlaneError("last_login", "only this device leads to the account; link a login first");
       }
@@ -361,7 +385,7 @@ function account(client) {
         if (isFinal(error)) run.update({ deleting: false });
         if (!hasCode(error, "account_changed")) throw error;
       }
-      await client.switchTo(leave, () => eraseCopies(settings.url, run.session.deviceId));
+      await client.switchTo(leave, () => eraseCopies(settings.storageKey, run.session.deviceId));
     }
   };
 }
@@ -1089,6 +1113,11 @@ var LONGEST_VALUE = 120;
 var REFUSALS = {
   too_large: { title: "Not saved: the save is too large", text: "Your progress is only on this device." },
   client_outdated: { title: "Not saved: this version is too old", text: "Reload or update the game." },
+  signed_out: {
+    title: "Not saved: you were signed out",
+    text: "Log in to get your account back. Playing here starts a new one, without its items and currency.",
+    action: "takeOver"
+  },
   storage_failed: { title: "This device cannot store progress", text: "Stay online, or free some space." },
   hook_failed: {
     title: "The game hit an error",
@@ -1361,7 +1390,7 @@ async function open2(run) {
   Object.assign(run.due, { save: true, drain: true, check: false, away: true });
 }
 async function bindAccount(run) {
-  const { url, login, schema } = run.game.settings;
+  const { storageKey, login, schema } = run.game.settings;
   const { account_id: account2 } = await run.session.logIn();
   run.life.signal.throwIfAborted();
   if (run.copy.account === account2) return;
@@ -1369,7 +1398,11 @@ async function bindAccount(run) {
     run.host.wrongAccount(account2);
     run.life.signal.throwIfAborted();
   }
-  await changeIdentity(url, ({ known }) => ({ known: { ...known, [account2]: run.session.deviceId } }));
+  if (run.copy.account !== null && !run.copy.deleting && !run.startsAnew) {
+    throw new GrantlaneError("signed_out", "this device's login no longer leads to its account");
+  }
+  run.startsAnew = false;
+  await changeIdentity(storageKey, ({ known }) => ({ known: { ...known, [account2]: run.session.deviceId } }));
   run.mirror.capture();
   const copy = grounded(run.copy);
   if (copy.deleting) {
@@ -1587,7 +1620,7 @@ var Engine = class {
     const { run } = this;
     run.prompt.clear();
     run.reverting = false;
-    if (error.code === "stale_epoch" || error.code === "client_outdated") {
+    if (["stale_epoch", "client_outdated", "signed_out"].includes(error.code)) {
       run.halt = error;
       return;
     }
@@ -1705,6 +1738,8 @@ var Run = class {
   openId = null;
   /** The next open drops unsent progress. */
   reverting = false;
+  /** The player agrees to go on as a new account. */
+  startsAnew = false;
   /** The copy follows the stored save. Otherwise only a save may be sent, to bring up the conflict. */
   inStep = false;
   due = { save: false, drain: false, check: false, away: false };
@@ -1828,7 +1863,7 @@ var Client = class {
   constructor(settings) {
     this.settings = settings;
     this.game = new Game(settings);
-    this.tabs = new Tabs(`grantlane ${settings.url} ${settings.realm}`, () => this.ousted());
+    this.tabs = new Tabs(`grantlane ${settings.storageKey} ${settings.realm}`, () => this.ousted());
   }
   settings;
   game;
@@ -1896,7 +1931,7 @@ var Client = class {
       await this.end(null);
       this.waiters.abandon(new GrantlaneError("account_changed", "the write waits for its own account"));
       try {
-        await changeIdentity(this.settings.url, change);
+        await changeIdentity(this.settings.storageKey, change);
         await between?.();
       } finally {
         await this.begin(true);
@@ -1947,23 +1982,24 @@ var Client = class {
   }
   /** A tab that does not own the realm shows the device's copy, and writes nothing. */
   async look() {
-    const { url, realm, schema } = this.settings;
-    const { deviceId } = await readIdentity(url);
+    const { storageKey, realm, schema } = this.settings;
+    const { deviceId } = await readIdentity(storageKey);
     this.session = new Session(this.settings, deviceId);
     this.absence = otherTab();
-    const copy = await Journal.peek([url, deviceId, realm]);
+    const copy = await Journal.peek([storageKey, deviceId, realm]);
     if (copy && copy.schema <= schema) this.game.put(copy.state);
     else if (this.game.textOrNull() === null) this.game.put(this.game.fresh());
   }
   async load() {
-    const { url, realm, schema } = this.settings;
-    const { deviceId, realms } = await readIdentity(url);
-    const address = [url, deviceId, realm];
+    const { storageKey, realm, schema } = this.settings;
+    const { deviceId, realms } = await readIdentity(storageKey);
+    const address = [storageKey, deviceId, realm];
     this.session = new Session(this.settings, deviceId);
     const converting = !realms.includes(realm) && this.settings.get() != null;
     const first = newCopy(converting ? JSON.parse(this.game.text()) : this.game.fresh(), schema);
     const journal = await Journal.claim(address, first);
-    if (!realms.includes(realm)) await changeIdentity(url, (now) => ({ realms: [...now.realms, realm] }));
+    if (!realms.includes(realm))
+      await changeIdentity(storageKey, (now) => ({ realms: [...now.realms, realm] }));
     if (journal.copy.schema > schema) {
       this.absence = new GrantlaneError(
         "client_outdated",
@@ -2158,6 +2194,7 @@ function laneOf(client) {
     async takeOver() {
       await client.start(true);
       const { engine } = client;
+      if (engine) engine.run.startsAnew = engine.run.halt?.code === "signed_out";
       if (engine && !engine.run.halt) {
         engine.poll();
         await engine.hurry();

@@ -34,7 +34,7 @@ export default async function ({ query }) {
   const [report, series] = await Promise.all([call("usage", { hours }), call("usage/series", { hours })]);
   const { spell, title } = UNITS[measure];
   const total = (/** @type {keyof typeof UNITS} */ name) => sum(report.routes.map((route) => route[name]));
-  const routes = report.routes.filter((route) => route[measure]).sort((a, b) => b[measure] - a[measure]);
+  const routes = report.routes.toSorted((a, b) => b[measure] - a[measure]);
   const tables = Object.entries(report.tables).sort(([, a], [, b]) => b.bytes - a.bytes);
   const points = series.points.map((point) => ({ at: point.at, name: point.route, value: point[measure] }));
   const measures = switchFilter(

@@ -2,6 +2,7 @@ from functools import partial
 
 import pytest
 
+from grantlane.accounts.queries import OWNED
 from grantlane.db.distribute import per_player_tables
 from tests.accounts.steps import PASSWORD, link_email, log_in, me, post
 from tests.support.client import key, noise, ok, refused, together
@@ -38,7 +39,13 @@ def test_the_export_has_every_row_and_no_secret(api):
 
     answer = player.request("GET", "/api/me/export")
     tables = ok(answer)["tables"]
-    assert set(tables) == {*per_player_tables(), "logins", "payments", "bans"}
+    assert set(tables) == {
+        *per_player_tables(),
+        "logins",
+        "payments",
+        "bans",
+        *(table.name for table in OWNED),
+    }
     assert {name: len(rows) for name, rows in tables.items() if rows} == rows_of(player) | {"payments": 1}
     assert answer.content.count(b'"data":' + TEXT) == 2, "the save, and its copy in history"
     assert tables["saves"][1]["data"] == {"b": 2}

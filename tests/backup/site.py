@@ -8,6 +8,7 @@ from grantlane.app import create_service
 from grantlane.backup import actions
 from grantlane.backup.shelf import Shelf
 from grantlane.db.tables import metadata
+from grantlane.jobs.runner import run_now
 from grantlane.settings import Settings
 from tests.inventory.games import game
 from tests.support.app import OPS_KEY, game_of
@@ -16,8 +17,8 @@ GAME = game("server")
 
 
 class Site:
-    def __init__(self, api, backup_url):
-        self.api, self.backup_url, self.secret = api, backup_url, "secret-for-tests"
+    def __init__(self, api, backup_url, toml=GAME):
+        self.api, self.backup_url, self.secret, self.toml = api, backup_url, "secret-for-tests", toml
 
     def do(self, work, *arguments, **options):
         async def run():
@@ -27,13 +28,18 @@ class Site:
                 ops_key=OPS_KEY,
                 backup_url=self.backup_url,
             )
-            service = create_service(game_of(GAME), settings, clock=self.api.clock)
+            service = create_service(game_of(self.toml), settings, clock=self.api.clock)
             try:
                 return await work(service, *arguments, **options)
             finally:
                 await service.pool.close()
 
         return asyncio.run(run())
+
+    def run_job(self, job):
+        """A whole pass, which must end with no account failed."""
+        progress = self.do(lambda service: run_now(job, service.call))
+        assert progress.finished_at and not progress.failed
 
     def look(self, work, account=None):
         return asyncio.run(work(Shelf(self.backup_url), account))

@@ -1,8 +1,8 @@
 """Tokens, logins, and moving a device between accounts."""
 
-from tests.sdk.driver import NEW_GAME
-from tests.sdk.steps import in_step, progress, refusal
-from tests.support.client import key
+from tests.sdk.driver import NEW_GAME, SAVES
+from tests.sdk.steps import in_step, progress, refusal, win
+from tests.support.client import key, ok
 
 
 def email():
@@ -72,3 +72,22 @@ def test_a_deletion_whose_answer_is_lost_does_not_save_the_progress_anew(game, o
     assert refusal(game, "account.delete").code == "offline"
     game.restart().settle()
     assert progress(game.state) == NEW_GAME and game.owner().account != owner.account
+
+
+def test_an_unlinked_device_is_told_and_keeps_its_unsent_progress(game, owner):
+    login = email()
+    game.call("account.link", login)
+    club = win(game)
+    game.settle().network.offline = True
+    game.play(xp=9)
+    game.call("save")
+    game.crash()
+    ok(owner.ops("unlink", {"kind": "device"}))
+    game.network.offline = False
+    game.network.forget()
+    assert game.start().shows("refused")["code"] == "signed_out"
+    assert game.network.seen(*SAVES) == []
+
+    game.call("account.log_in", login)
+    owner = game.settle().restart().settle().owner()
+    assert (owner.data()["xp"], game.uids, owner.wallet()) == (9, [club], {"gold": 10})

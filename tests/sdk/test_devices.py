@@ -148,7 +148,9 @@ def test_a_restore_from_a_backup_loses_nothing_that_a_device_holds(site, device)
     in_step(level.start().settle(), level.owner())
     assert (level.state["maxFloor"], level.look()["conflicts"]) == (7, [])
 
-    owner = newer.start().settle().owner()
+    assert newer.start().shows("refused")["code"] == "signed_out"
+    newer.call("take_over")
+    owner = newer.settle().owner()
     owner.gift(extra={"xp": 70})
     in_step(newer, owner)
     assert (newer.state["hero"], newer.state["xp"]) == ("Newer", 75)

@@ -1,11 +1,9 @@
 """A real S3-compatible server on loopback: SeaweedFS, from conda-forge."""
 
-import fcntl
 import json
 import secrets
 import signal
 import subprocess
-import sys
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,24 +11,10 @@ from pathlib import Path
 import httpx
 
 from grantlane.db.embedded.children import on_parent_death
-from grantlane.db.embedded.files import make_folder, opened
-from grantlane.db.embedded.install import shared_prefix
 from tests.support.server import free_port, wait_for
+from tools.conda import program
 
 BUCKET = "saves"
-
-
-def cached_program():
-    prefix = shared_prefix().with_name("seaweedfs")
-    make_folder(prefix.parent, 0o755)
-    with opened(prefix.with_name("seaweedfs.lock")) as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (prefix / "installed").exists():
-            with tempfile.TemporaryDirectory(prefix="download-", dir=prefix.parent) as cache:
-                module = "grantlane.db.embedded.download"
-                subprocess.run([sys.executable, "-m", module, prefix, cache, "seaweedfs"], check=True)
-            (prefix / "installed").touch()
-    return prefix / "bin" / "weed"
 
 
 @contextmanager
@@ -64,7 +48,11 @@ def seaweed():
         log = Path(folder, "log")
         with log.open("wb") as out:
             process = subprocess.Popen(
-                [cached_program(), "server", *(f"-{name}={value}" for name, value in options.items())],
+                [
+                    program("seaweedfs", "weed"),
+                    "server",
+                    *(f"-{name}={value}" for name, value in options.items()),
+                ],
                 cwd=folder,
                 env={"HOME": folder, "TMPDIR": folder},
                 stdout=out,

@@ -1,7 +1,7 @@
 /** Logins. A device stays logged in by a device id of its own for each account, and stores no password. */
 
 import type { Client } from "./client.js";
-import { type Identity, eraseCopies, readIdentity } from "./device/identity.js";
+import { type Identity, eraseCopies, moveCopies, readIdentity } from "./device/identity.js";
 import { GrantlaneError, hasCode } from "./errors.js";
 import type { Token } from "./net/answers.js";
 import { exchange, isFinal } from "./net/http.js";
@@ -29,7 +29,7 @@ export function account(client: Client): Account {
   }
 
   async function deviceIdFor({ token, account_id }: Token): Promise<string> {
-    const { known } = await readIdentity(settings.url);
+    const { known } = await readIdentity(settings.storageKey);
     const link = (id: string) => exchange(settings, linkDevice(id), token).then(() => id);
     return link(known[account_id] ?? randomId()).catch((error: unknown) => {
       if (!hasCode(error, "login_taken")) throw error;
@@ -45,8 +45,16 @@ export function account(client: Client): Account {
       const [kind, body] = credentials(login);
       await beforeLeaving();
       const token = await exchange<Token>(settings, post(`/api/auth/${kind}`, body));
-      if (token.account_id === client.owner().run.copy.account) return;
+      const { run } = client.owner();
+      const isSame = token.account_id === run.copy.account;
+      if (isSame && run.halt?.code !== "signed_out") return;
       const deviceId = await deviceIdFor(token);
+      if (isSame) {
+        return client.switchTo(
+          ({ known }) => ({ deviceId, known: { ...known, [token.account_id]: deviceId } }),
+          () => moveCopies(settings.storageKey, run.session.deviceId, deviceId),
+        );
+      }
       await client.switchTo((now) => {
         const home = now.home ?? now.deviceId;
         return {
@@ -59,7 +67,7 @@ export function account(client: Client): Account {
 
     async logOut({ everywhere = false } = {}) {
       await beforeLeaving();
-      const { home } = await readIdentity(settings.url);
+      const { home } = await readIdentity(settings.storageKey);
       if (!home && (await me()).logins.every((kind) => kind === "device")) {
         throw new GrantlaneError("last_login", "only this device leads to the account; link a login first");
       }
@@ -103,7 +111,7 @@ export function account(client: Client): Account {
         // The login leading elsewhere means that an earlier try, whose answer was lost, deleted the account.
         if (!hasCode(error, "account_changed")) throw error;
       }
-      await client.switchTo(leave, () => eraseCopies(settings.url, run.session.deviceId));
+      await client.switchTo(leave, () => eraseCopies(settings.storageKey, run.session.deviceId));
     },
   };
 }

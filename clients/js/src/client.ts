@@ -33,7 +33,7 @@ export class Client implements Host {
 
   constructor(readonly settings: Settings) {
     this.game = new Game(settings);
-    this.tabs = new Tabs(`grantlane ${settings.url} ${settings.realm}`, () => this.ousted());
+    this.tabs = new Tabs(`grantlane ${settings.storageKey} ${settings.realm}`, () => this.ousted());
   }
 
   get status(): Status {
@@ -97,7 +97,7 @@ export class Client implements Host {
       await this.end(null);
       this.waiters.abandon(new GrantlaneError("account_changed", "the write waits for its own account"));
       try {
-        await changeIdentity(this.settings.url, change);
+        await changeIdentity(this.settings.storageKey, change);
         await between?.();
       } finally {
         await this.begin(true);
@@ -154,25 +154,26 @@ export class Client implements Host {
 
   /** A tab that does not own the realm shows the device's copy, and writes nothing. */
   private async look(): Promise<void> {
-    const { url, realm, schema } = this.settings;
-    const { deviceId } = await readIdentity(url);
+    const { storageKey, realm, schema } = this.settings;
+    const { deviceId } = await readIdentity(storageKey);
     this.session = new Session(this.settings, deviceId);
     this.absence = otherTab();
-    const copy = await Journal.peek([url, deviceId, realm]);
+    const copy = await Journal.peek([storageKey, deviceId, realm]);
     if (copy && copy.schema <= schema) this.game.put(copy.state);
     else if (this.game.textOrNull() === null) this.game.put(this.game.fresh());
   }
 
   private async load(): Promise<void> {
-    const { url, realm, schema } = this.settings;
-    const { deviceId, realms } = await readIdentity(url);
-    const address: Address = [url, deviceId, realm];
+    const { storageKey, realm, schema } = this.settings;
+    const { deviceId, realms } = await readIdentity(storageKey);
+    const address: Address = [storageKey, deviceId, realm];
     this.session = new Session(this.settings, deviceId);
     // Only the very first copy starts from the game's own state, which later may be another account's.
     const converting = !realms.includes(realm) && this.settings.get() != null;
     const first = newCopy(converting ? (JSON.parse(this.game.text()) as Doc) : this.game.fresh(), schema);
     const journal = await Journal.claim(address, first);
-    if (!realms.includes(realm)) await changeIdentity(url, (now) => ({ realms: [...now.realms, realm] }));
+    if (!realms.includes(realm))
+      await changeIdentity(storageKey, (now) => ({ realms: [...now.realms, realm] }));
     if (journal.copy.schema > schema) {
       this.absence = new GrantlaneError(
         "client_outdated",

@@ -58,6 +58,7 @@ function laneOf<S extends object>(client: Client): Lane<S> {
     async takeOver() {
       await client.start(true);
       const { engine } = client;
+      if (engine) engine.run.startsAnew = engine.run.halt?.code === "signed_out";
       // The realm may have been taken without this client having heard yet.
       if (engine && !engine.run.halt) {
         engine.poll();

@@ -1,7 +1,8 @@
 import { GrantlaneError } from "./errors.js";
 import type { Options } from "./types.js";
 
-type Defaulted = "url" | "realm" | "schema" | "autosaveSeconds" | "badge" | "fetch" | "onError";
+type Defaulted =
+  "url" | "storageKey" | "realm" | "schema" | "autosaveSeconds" | "badge" | "fetch" | "onError";
 export type Settings<S extends object = object> = Options<S> & Required<Pick<Options<S>, Defaulted>>;
 
 const SERVED_AT = /\/sdk\/grantlane\.js(\?.*)?$/;
@@ -29,9 +30,13 @@ export function settle<S extends object>(options: Options<S>): Settings<S> {
   );
   demand(options.url !== undefined || SERVED_AT.test(import.meta.url), "connect needs the server's `url`");
   const url = new URL(options.url ?? import.meta.url.replace(SERVED_AT, ""), location.href);
+  const server = url.origin + url.pathname.replace(/\/+$/, "");
+  const { storageKey = server } = options;
+  demand(isText(storageKey, 2000), "`storageKey` must be 1 to 2,000 characters");
   return {
     ...options,
-    url: url.origin + url.pathname.replace(/\/+$/, ""),
+    url: server,
+    storageKey,
     realm,
     schema,
     autosaveSeconds,

@@ -26,6 +26,8 @@ export interface Options<S extends object> {
   fresh: () => S;
   /** The server. By default, the one that served this module at `/sdk/grantlane.js`. */
   url?: string;
+  /** What this device keeps its login and unsent progress under. By default `url`. */
+  storageKey?: string;
   /** The save slot. By default `main`. */
   realm?: string;
   /** The game's own number for the shape of its save. By default 0. */
@@ -126,7 +128,7 @@ export interface Lane<S extends object> extends Economy {
   drain(): Promise<Status>;
   /** Takes the item out of the state, if it is still there, and destroys it with the next save. */
   consume(uid: Uid, reason: string): void;
-  /** Takes the realm from another tab or device. Call it only when the player asks. */
+  /** Takes the realm from another tab or device or, if `signed_out`, goes on as a new account. Only if the player asks. */
   takeOver(): Promise<Status>;
   /** Starts again from `state`, by default a new game. The old items are destroyed, and the wallet stays. */
   freshStart(state?: S): Promise<Status>;

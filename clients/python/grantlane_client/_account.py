@@ -5,7 +5,7 @@ from typing import cast
 from grantlane_client._errors import GrantlaneError, is_passing
 from grantlane_client._json import encode
 from grantlane_client._opening import switch
-from grantlane_client._profiles import Profile
+from grantlane_client._profiles import Profile, new_key
 from grantlane_client._session import door_for
 from grantlane_client._sync import Sync
 from grantlane_client._types import Login
@@ -29,13 +29,14 @@ class Account:
             await self._sync.round()
             ticket = await self._session.send("POST", f"/api/auth/{door}", encode(body))
             profile = self._device.profiles.of(ticket["account_id"])
-            device = encode({"device_id": profile.device_id})
-            await self._session.send("POST", "/api/me/link/device", device, token=ticket["token"])
+            await self._link_device(profile, ticket["token"])
             left, home = self._device.profiles.current, self._device.profiles.home
             if profile is not left:
                 self._switch(profile)
                 left.is_home = home is None
-                self._device.keep()
+            elif self._sync.status.code == "signed_out":
+                self._sync.start_over()
+            self._device.keep()
             self._session.ticket = ticket
             await self._sync.round()
 
@@ -107,6 +108,20 @@ class Account:
             self._device.profiles.forget(left)
             self._device.keep()
             await self._sync.round()
+
+    async def _link_device(self, profile: Profile, token: str) -> None:
+        async def link(device_id: str) -> None:
+            await self._session.send(
+                "POST", "/api/me/link/device", encode({"device_id": device_id}), token=token
+            )
+            profile.device_id = device_id
+
+        try:
+            await link(profile.device_id)
+        except GrantlaneError as error:
+            if error.code != "login_taken":
+                raise
+            await link(new_key())
 
     def _require_device_login(self) -> None:
         if self._session.login:

@@ -123,7 +123,7 @@ class Device:
         _log.error("%s", error, exc_info=error.__cause__)
 
     def _name(self, profile: Profile) -> str:
-        return f"{profile.device_id}/{json.dumps(self._realm)}"
+        return f"{profile.name}/{json.dumps(self._realm)}"
 
     def _call(self, hook: str) -> object:
         try:

@@ -59,8 +59,9 @@ class Lane(Economy):
         self._sync.show()
 
     async def take_over(self) -> Status:
-        """Take the realm from another device. Call it only when the player asks."""
+        """Take the realm from another device or, if `signed_out`, go on as a new account. Only if the player asks."""
         async with self._sync.turn:
+            self._sync.link.starts_anew = self.status.code == "signed_out"
             # The realm may have been taken without this client having heard yet.
             await self._sync.round(poll=True)
             if self.status.state != "conflict" and is_halting(self._sync.trouble):

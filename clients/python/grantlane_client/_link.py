@@ -32,6 +32,8 @@ class Link:
     device: Device
     session: Session
     hold: Hold = field(default_factory=Hold)
+    # The player agrees to go on as a new account.
+    starts_anew: bool = False
 
     async def check_hold(self) -> None:
         standing = await self.session.get("/api/save/status", epoch=self.hold.epoch)

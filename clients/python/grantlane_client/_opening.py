@@ -37,8 +37,10 @@ async def follow_login(link: Link, outbox: Outbox) -> None:
         device.keep()
         link.session.ticket = None
         await follow_login(link, outbox)
+    elif profile.account and not link.starts_anew:
+        raise GrantlaneError("signed_out", "this device's login no longer leads to its account")
     else:
-        profile.account, link.hold = account, Hold()
+        profile.account, link.hold, link.starts_anew = account, Hold(), False
         device.keep()
 
 
@@ -90,7 +92,7 @@ def _meet_account(link: Link, opened: dict[str, Any]) -> None:
     if device.ack() is not None and (copy.account or opened["data"] is None):
         device.replace(encode(device.with_ack(state, None)))
     if copy.account:
-        # The server has lost the account, so this copy becomes the first save of the new one.
+        # The player has given the account up, so this copy becomes the first save of the new one.
         copy.did_not_land()
         copy.base, copy.blank, copy.generation, copy.ver = None, None, None, 0
     copy.account = account

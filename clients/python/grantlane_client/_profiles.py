@@ -16,6 +16,8 @@ def new_key() -> str:
 class Profile:
     account: str | None = None
     device_id: str = field(default_factory=new_key)
+    # What its copies are stored under. A device id may have to be replaced.
+    name: str = field(default_factory=new_key)
     # The one that the device had before it logged in, and returns to.
     is_home: bool = False
 
@@ -43,7 +45,7 @@ class Profiles:
 
     def forget(self, profile: Profile) -> None:
         self._all.remove(profile)
-        self._store.drop(f"{profile.device_id}/")
+        self._store.drop(f"{profile.name}/")
 
     def put(self) -> None:
         self._store.put("profiles", encode([asdict(each) for each in self._all]))

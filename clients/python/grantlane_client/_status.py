@@ -11,7 +11,7 @@ _NEAR_LIMIT = 0.8
 
 def is_halting(error: GrantlaneError | None) -> bool:
     """Whether nothing is sent until the player acts."""
-    return error is not None and error.code in ("stale_epoch", "client_outdated", *CONFLICTS)
+    return error is not None and error.code in ("stale_epoch", "client_outdated", "signed_out", *CONFLICTS)
 
 
 def status_of(link: Link, causes: list[GrantlaneError]) -> tuple[Status, GrantlaneError | None]:

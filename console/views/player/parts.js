@@ -28,7 +28,11 @@ export default async function ({ player }) {
     card(
       "Parts",
       {
-        about: "A save writes only the parts that changed, so a large part that changes often is what costs.",
+        about: [
+          "A save writes only the parts that changed, so a large part that changes often is what costs. ",
+          "The server cuts those named ~N by itself. The overlay holds parts that changed lately, and the base the rest. ",
+          "The watermark says whether these parts match the whole save.",
+        ],
       },
       await pagedTable(
         [

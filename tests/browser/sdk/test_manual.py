@@ -16,23 +16,26 @@ draw();
 """
 
 
-def test_the_manuals_lines_keep_a_players_old_save(plain, new_device, other_origin):
+def test_the_manuals_lines_keep_a_players_old_save(serve, new_device, other_origin):
+    starter = ROOT / "backend/grantlane/game/starter"
+    api = serve((starter / "game.toml").read_text(), files={"items.csv": (starter / "items.csv").read_text()})
     [lines] = blocks("docs/sdk.md", "Convert a localStorage game", "js")
     assert len(lines.splitlines()) <= 10
-    script = lines.replace("http://localhost:8000", plain.url.rstrip("/")) + REST_OF_THE_GAME
+    script = lines.replace("http://localhost:8000", api.url.rstrip("/")) + REST_OF_THE_GAME
     game = (
         f'<link rel="icon" href="data:,"><h1></h1><button>Up</button><script type="module">{script}</script>'
     )
     url = other_origin({"index.html": game, "old.html": ""})
     page = new_device().new_page()
     page.goto(f"{url}/old.html")
-    page.evaluate("localStorage.save = JSON.stringify({ maxFloor: 7, bag: ['rope'] })")
+    page.evaluate("localStorage.save = JSON.stringify({ maxFloor: 7, bag: [{ uid: 'rope' }] })")
     with page.expect_request("**/api/auth/device*") as login:
         page.goto(url)
     expect(page.get_by_role("heading")).to_have_text("Floor 7")
     page.get_by_role("button", name="Up").click()
-    player = plain.player(login.value.post_data_json["device_id"], opened=False)
-    wait_for(lambda: player.data() == {"maxFloor": 8, "bag": ["rope"]}, "the save")
+    player = api.player(login.value.post_data_json["device_id"], opened=False)
+    wait_for(lambda: player.data() == {"maxFloor": 8, "bag": [{"uid": "rope"}]}, "the save")
+    assert player.pending() == []
     page.reload()
     expect(page.get_by_role("heading")).to_have_text("Floor 8")
 

@@ -92,3 +92,15 @@ def test_a_clock_220_s_fast_wins_nothing_and_shows_true_times(tiny, new_device):
     until(first, "lane.status.state === 'conflict'")
     expect(first.get_by_role("region", name="On this device")).to_contain_text("Played just now")
     expect(first.get_by_role("region", name="In the cloud")).to_contain_text("Played 5 minutes ago")
+
+
+def test_a_storage_key_keeps_the_account_when_the_server_moves(tiny, new_device):
+    page = tiny.open(device := new_device())
+    play(page, "state.gold = 999")
+    account = page.evaluate("lane.account.me()")["account_id"]
+    page.close()
+    # The old address is no more: only `fetch` knows the way.
+    moved = f"""{{ url: "https://moved.example", storageKey: "{tiny.server}",
+      fetch: (url, init) => fetch(url.replace("https://moved.example", "{tiny.server}"), init) }}"""
+    page = tiny.open(device, moved)
+    assert (page.evaluate("lane.account.me()")["account_id"], page.evaluate("state.gold")) == (account, 999)

@@ -7,7 +7,7 @@ import { randomId } from "../random.js";
 import type { Copy } from "./copy.js";
 import { result, transact } from "./store.js";
 
-export type Address = [url: string, deviceId: string, realm: string];
+export type Address = [storageKey: string, deviceId: string, realm: string];
 
 interface Revision {
   rev: string;

@@ -113,7 +113,7 @@ export class Engine {
     const { run } = this;
     run.prompt.clear();
     run.reverting = false;
-    if (error.code === "stale_epoch" || error.code === "client_outdated") {
+    if (["stale_epoch", "client_outdated", "signed_out"].includes(error.code)) {
       run.halt = error;
       return;
     }

@@ -42,7 +42,7 @@ export async function open(run: Run): Promise<void> {
 }
 
 async function bindAccount(run: Run): Promise<void> {
-  const { url, login, schema } = run.game.settings;
+  const { storageKey, login, schema } = run.game.settings;
   const { account_id: account } = await run.session.logIn();
   run.life.signal.throwIfAborted();
   if (run.copy.account === account) return;
@@ -50,7 +50,11 @@ async function bindAccount(run: Run): Promise<void> {
     run.host.wrongAccount(account);
     run.life.signal.throwIfAborted();
   }
-  await changeIdentity(url, ({ known }) => ({ known: { ...known, [account]: run.session.deviceId } }));
+  if (run.copy.account !== null && !run.copy.deleting && !run.startsAnew) {
+    throw new GrantlaneError("signed_out", "this device's login no longer leads to its account");
+  }
+  run.startsAnew = false;
+  await changeIdentity(storageKey, ({ known }) => ({ known: { ...known, [account]: run.session.deviceId } }));
 
   run.mirror.capture();
   const copy = grounded(run.copy);
@@ -58,7 +62,7 @@ async function bindAccount(run: Run): Promise<void> {
     run.update(newCopy(run.game.fresh(), schema));
     run.mirror.attached = false;
   } else if (copy.account !== null) {
-    // The server has lost the account, so this copy becomes the first save of the new one.
+    // The player has given the account up, so this copy becomes the first save of the new one.
     const outbox = copy.outbox.map((entry) => ({ ...entry, seal: null }));
     const state = stamped(copy.state, { ...copy, ack: null });
     run.update({ ...copy, generation: null, base: { ver: 0, state: null }, outbox, ack: null, state });

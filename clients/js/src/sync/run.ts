@@ -32,6 +32,8 @@ export class Run {
   openId: string | null = null;
   /** The next open drops unsent progress. */
   reverting = false;
+  /** The player agrees to go on as a new account. */
+  startsAnew = false;
   /** The copy follows the stored save. Otherwise only a save may be sent, to bring up the conflict. */
   inStep = false;
   readonly due = { save: false, drain: false, check: false, away: false };

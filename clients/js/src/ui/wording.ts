@@ -14,6 +14,11 @@ const LONGEST_VALUE = 120;
 const REFUSALS: Record<string, Notice> = {
   too_large: { title: "Not saved: the save is too large", text: "Your progress is only on this device." },
   client_outdated: { title: "Not saved: this version is too old", text: "Reload or update the game." },
+  signed_out: {
+    title: "Not saved: you were signed out",
+    text: "Log in to get your account back. Playing here starts a new one, without its items and currency.",
+    action: "takeOver",
+  },
   storage_failed: { title: "This device cannot store progress", text: "Stay online, or free some space." },
   hook_failed: {
     title: "The game hit an error",

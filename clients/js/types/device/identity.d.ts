@@ -8,6 +8,8 @@ export interface Identity {
     /** Realms that have a copy. In any other, the game's own state is progress from before the SDK. */
     realms: string[];
 }
-export declare function changeIdentity(url: string, change: (now: Identity) => Partial<Identity>): Promise<Identity>;
-export declare function readIdentity(url: string): Promise<Identity>;
-export declare function eraseCopies(url: string, deviceId: string): Promise<void>;
+export declare function changeIdentity(storageKey: string, change: (now: Identity) => Partial<Identity>): Promise<Identity>;
+export declare function readIdentity(storageKey: string): Promise<Identity>;
+export declare function eraseCopies(storageKey: string, deviceId: string): Promise<void>;
+/** For an account whose device id has stopped leading to it. */
+export declare function moveCopies(storageKey: string, from: string, to: string): Promise<void>;

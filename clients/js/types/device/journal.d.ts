@@ -1,7 +1,7 @@
 /** Keeps a copy in IndexedDB. Each write names the revision that it follows, so only one tab can write. */
 import { GrantlaneError } from "../errors.js";
 import type { Copy } from "./copy.js";
-export type Address = [url: string, deviceId: string, realm: string];
+export type Address = [storageKey: string, deviceId: string, realm: string];
 export declare class Journal {
     private readonly address;
     private stored;

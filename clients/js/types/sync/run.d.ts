@@ -31,6 +31,8 @@ export declare class Run {
     openId: string | null;
     /** The next open drops unsent progress. */
     reverting: boolean;
+    /** The player agrees to go on as a new account. */
+    startsAnew: boolean;
     /** The copy follows the stored save. Otherwise only a save may be sent, to bring up the conflict. */
     inStep: boolean;
     readonly due: {

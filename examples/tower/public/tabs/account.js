@@ -32,19 +32,17 @@ function draw() {
       code !== "" && h("p", { class: "code" }, code),
     ),
     linked
-      ? h(
-          "div",
-          { class: "card" },
-          h("span", { class: "words" }, "An email is linked to this game."),
-          requestButton("log out", "Log out", () => switchAccount(lane.account.logOut())),
-        )
+      ? h("div", { class: "card" }, "An email is linked to this game.")
       : requestForm(
           "Link this email",
           ({ email, password }) => lane.account.link({ email, password }),
           emailField(),
           passwordField("new-password"),
         ),
-    heading("Go to another game"),
+    heading(
+      "Go to another game",
+      requestButton("log out", "Log out", () => switchAccount(lane.account.logOut())),
+    ),
     h("small", {}, "The game that you leave keeps its own save."),
     requestForm(
       "Log in with the code",
