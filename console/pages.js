@@ -10,6 +10,8 @@
 /** At `#/PATH`, in the side bar. @type {Page<{ query: URLSearchParams }>[]} */
 export const PAGES = [
   { path: "players", title: "Players", load: () => import("./views/find.js") },
+  { path: "boards", title: "Boards", load: () => import("./views/boards.js") },
+  { path: "tiles", title: "Tiles", load: () => import("./views/tiles.js") },
   { path: "flags", title: "Flags", load: () => import("./views/flags.js") },
   { path: "usage", title: "Write cost", load: () => import("./views/usage.js") },
   { path: "jobs", title: "Jobs", load: () => import("./views/jobs.js") },
@@ -26,6 +28,7 @@ export const PLAYER_PAGES = [
   { path: "items", title: "Items", load: () => import("./views/player/items.js") },
   { path: "grants", title: "Grants", load: () => import("./views/player/grants.js") },
   { path: "ledger", title: "Ledger", load: () => import("./views/player/ledger.js") },
+  { path: "scores", title: "Scores", load: () => import("./views/player/scores.js") },
   { path: "flags", title: "Flags", load: () => import("./views/flags.js") },
   { path: "backups", title: "Backups", load: () => import("./views/backups.js") },
   { path: "audit", title: "Audit", load: () => import("./views/audit.js") },

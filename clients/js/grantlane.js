@@ -390,6 +390,38 @@ function account(client) {
   };
 }
 
+// clients/js/src/boards.ts
+function boards(client) {
+  const at = (board) => `/api/boards/${encodeURIComponent(board)}`;
+  return {
+    list: async () => (await client.read(get("/api/boards"))).boards,
+    page: (board, query) => client.read(get(at(board), query)),
+    me: (board, query) => client.read(get(`${at(board)}/me`, query)),
+    around: (board, query) => client.read(get(`${at(board)}/around`, query)),
+    submit: (board, score) => client.write(
+      at(board),
+      { request_id: randomId(), score },
+      (answer) => ({
+        period: answer.period,
+        score: answer.score
+      })
+    )
+  };
+}
+function tiles(client) {
+  const deal = (door, body) => client.write(`/api/tiles/${door}`, { ...body, request_id: randomId() }, ({ tiles: tiles2, price }) => ({
+    tiles: tiles2,
+    price
+  }));
+  return {
+    page: (query) => client.read(get("/api/tiles", query)),
+    mine: (query) => client.read(get("/api/tiles/mine", query)),
+    reserve: (tiles2) => deal("reserve", { tiles: tiles2 }),
+    take: (tiles2, maxPrice) => deal("take", { tiles: tiles2, max_price: maxPrice }),
+    heat: (tile, amount) => deal("heat", { tile, amount })
+  };
+}
+
 // clients/js/src/device/copy.ts
 function newCopy(state, schema) {
   return {
@@ -2180,6 +2212,8 @@ function laneOf(client) {
   return {
     ...economy(client),
     account: account(client),
+    boards: boards(client),
+    tiles: tiles(client),
     get status() {
       return client.status;
     },

@@ -93,6 +93,14 @@ export async function writeOnce(door, query, fields, idField = "request_id") {
   return answer;
 }
 
+/** Null for a feature that the game does not have. @template Answer @param {Promise<Answer>} answer */
+export function ifPresent(answer) {
+  return answer.catch((error) => {
+    if (error instanceof Problem && error.status === 404) return null;
+    throw error;
+  });
+}
+
 /** @param {Query} query */
 export function queryString(query) {
   const given = Object.entries(query).filter(([, value]) => value != null && value !== "");

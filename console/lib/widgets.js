@@ -75,6 +75,10 @@ export function accountLink(account, realm) {
   );
 }
 
+/** A player as others see them. @param {{ account_id: string, name: string | null }} player */
+export const playerCell = ({ account_id, name }) =>
+  twoLines(name ?? muted("no name"), accountLink(account_id));
+
 /** Figures with their names. @param {[string, Child][]} pairs */
 export function stats(pairs) {
   return h("dl", { class: "stats" }, pairs.map(pair));

@@ -49,7 +49,8 @@ def test_every_probe_passes_against_grantlane_serve(own_database_url):
         ("fence", 'grow_only = ["/maxFloor", ', "grow_only = [", "progress cannot fall"),
         ("facade", 'run = ["/run", ', "run = [", "it writes only the part that changed"),
         ("flagstorm", 'grow_only = ["/maxFloor", ', "grow_only = [", "each with its code"),
-        ("writecost", "{ gold = 10 }", "{ gold = 10, shards = 1 }", "an item and gold: rows=8"),
+        ("writecost", "{ gold = 10 }", "{ gold = 10, shards = 1 }", "an item and gold: rows=9"),
+        ("boards", "prior = 4.2", "prior = 3", "an average starts from its prior"),
     ],
 )
 def test_a_probe_fails_when_its_rule_does_not_hold(probe, name, old, new, missed):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import httpx
 
-from tools.probes import droplane, facade, fence, flagstorm, tombs, writecost
+from tools.probes import boards, droplane, facade, fence, flagstorm, tombs, writecost
 from tools.probes.api import Api, Unexpected
 from tools.probes.checks import Checks
 
@@ -18,6 +18,7 @@ PROBES: dict[str, Callable[[Api, Checks], None]] = {
     "fence": fence.run,
     "facade": facade.run,
     "flagstorm": flagstorm.run,
+    "boards": boards.run,
     "writecost": writecost.run,
 }
 

@@ -3,7 +3,7 @@
 import secrets
 from typing import Any
 
-from tools.probes.api import Answer, Api, Json
+from tools.probes.api import Answer, Api, Json, Unexpected
 
 
 def new_key() -> str:
@@ -70,6 +70,13 @@ class Player:
 
     def gold(self) -> int:
         return int(self.send("GET", "/api/wallet").ok()["balances"].get("gold", 0))
+
+    def free_tile(self) -> int:
+        """One that nobody holds, so that no player loses theirs to a probe."""
+        for tile in reversed(self.send("GET", "/api/tiles", limit=1000).ok()["tiles"]):
+            if not (tile["heat"] or tile["frozen"] or tile["reserved_until"]):
+                return int(tile["tile"])
+        raise Unexpected("every tile is held")
 
     def held(self) -> dict[str, int]:
         """The copies of each uid, by the item table."""

@@ -16,7 +16,8 @@ ROWS = {
     "open": 1,
     "open with a request_id": 2,
     "open, replayed": 0,
-    "first save, of four parts": 7,
+    # With the hero's name and a first score.
+    "first save, of four parts": 9,
     "whole save that changes two parts": 4,
     "whole save, replayed": 0,
     "patch of one part": 3,
@@ -26,10 +27,11 @@ ROWS = {
     "save that sells an item": 7,
     "forced save": 4,
     "refused whole save": 2,
-    "battle, first win: an item and gold": 6,
-    "battle that drops an item": 3,
-    "battle that drops gold": 4,
-    "battle with no drop": 2,
+    # Each credited battle moves one board.
+    "battle, first win: an item and gold": 7,
+    "battle that drops an item": 4,
+    "battle that drops gold": 5,
+    "battle with no drop": 3,
     "battle, lost": 2,
     "battle with a drop, replayed": 0,
     "battle with no drop, replayed": 0,
@@ -63,6 +65,13 @@ ROWS = {
     "ops refund, replayed": 0,
     "ops revoke of an item and gold": 6,
     "ops revoke, replayed": 0,
+    "score from a client": 2,
+    "score, replayed": 0,
+    "taking of a free tile": 4,
+    "taking, replayed": 0,
+    "GET /api/boards/floors": 0,
+    "GET /api/boards/floors/around": 0,
+    "GET /api/tiles": 0,
     "GET /api/save": 0,
     "GET /api/save/status": 0,
     "GET /api/grants/pending": 0,
@@ -89,7 +98,7 @@ Cases = Iterator[tuple[str, Answer]]
 
 def run(api: Api, check: Checks) -> None:
     left = set(ROWS)
-    for cases in (_sessions, _saves, _battles, _ops, _trade, _creatures, _support, _reads):
+    for cases in (_sessions, _saves, _battles, _ops, _trade, _creatures, _support, _boards, _reads):
         for name, answer in cases(Player(api)):
             left.discard(name)
             cost = answer.cost
@@ -221,6 +230,17 @@ def _support(player: Player) -> Cases:
     request = {"request_id": new_key(), "seq": grant["seq"]}
     for case in ("ops revoke of an item and gold", "ops revoke, replayed"):
         yield case, _ok(player.ops("revoke", request))
+
+
+def _boards(player: Player) -> Cases:
+    player.open()
+    player.gift(currency={"gold": 10}).ok()
+    yield from _twice(player, "score from a client", "boards/stars", score=3)
+    for door in ("boards/floors", "boards/floors/around", "tiles"):
+        yield f"GET /api/{door}", _ok(player.send("GET", f"/api/{door}"))
+    free = [player.free_tile()]
+    yield from _twice(player, "taking of a free tile", "tiles/take", tiles=free, max_price=10)
+    player.ops("delete", {"confirm": player.account}).ok()
 
 
 def _reads(player: Player) -> Cases:

@@ -1,4 +1,5 @@
 import { account } from "./account.js";
+import { boards, tiles } from "./boards.js";
 import { Client } from "./client.js";
 import { economy } from "./economy.js";
 import { GrantlaneError } from "./errors.js";
@@ -41,6 +42,8 @@ function laneOf<S extends object>(client: Client): Lane<S> {
   return {
     ...economy(client),
     account: account(client),
+    boards: boards(client),
+    tiles: tiles(client),
     get status() {
       return client.status;
     },

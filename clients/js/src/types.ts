@@ -1,5 +1,6 @@
 /** The public surface. `S` is the game's state: any object that survives `JSON.stringify`. */
 
+import type { Boards, Tiles } from "./boards.js";
 import type { GrantlaneError } from "./errors.js";
 import type {
   Amounts,
@@ -122,6 +123,8 @@ export interface Economy {
 export interface Lane<S extends object> extends Economy {
   readonly status: Status;
   readonly account: Account;
+  readonly boards: Boards;
+  readonly tiles: Tiles;
   /** Sends everything now. Resolves when it is stored or cannot be; the status says which. */
   save(): Promise<Status>;
   /** As `save`, and also checks that this client still holds the realm, and fetches pending grants. */

@@ -1,4 +1,5 @@
 /** The public surface. `S` is the game's state: any object that survives `JSON.stringify`. */
+import type { Boards, Tiles } from "./boards.js";
 import type { GrantlaneError } from "./errors.js";
 import type { Amounts, BattleResult, Breeding, ExportPage, Grant, Item, LedgerPage, LoginKind, Me, Offer, Reward, Summary, Uid } from "./wire.js";
 export interface Options<S extends object> {
@@ -120,6 +121,8 @@ export interface Economy {
 export interface Lane<S extends object> extends Economy {
     readonly status: Status;
     readonly account: Account;
+    readonly boards: Boards;
+    readonly tiles: Tiles;
     /** Sends everything now. Resolves when it is stored or cannot be; the status says which. */
     save(): Promise<Status>;
     /** As `save`, and also checks that this client still holds the realm, and fetches pending grants. */

@@ -93,3 +93,8 @@ export interface ExportPage {
     tables: Record<string, unknown[]>;
     next: number | null;
 }
+/** Another player. `name` is what their save has at `[save] name`. It is their text: never show it as markup. */
+export interface Player {
+    account_id: string;
+    name: string | null;
+}

@@ -1,6 +1,7 @@
 """The Python client of Grantlane. `connect` keeps a game's state saved, and applies its rewards."""
 
 from grantlane_client._account import Account
+from grantlane_client._boards import Board, BoardEntry, BoardPage, Deal, OwnTiles, Standing, Tile, TilePage
 from grantlane_client._connect import connect
 from grantlane_client._errors import GrantlaneError
 from grantlane_client._lane import Lane
@@ -14,15 +15,20 @@ from grantlane_client._wire import (
     LedgerPage,
     Me,
     Offer,
+    Player,
     Reward,
 )
 
 __all__ = [
     "Account",
     "BattleResult",
+    "Board",
+    "BoardEntry",
+    "BoardPage",
     "Breeding",
     "Choice",
     "Conflict",
+    "Deal",
     "ExportPage",
     "Grant",
     "GrantlaneError",
@@ -32,9 +38,14 @@ __all__ = [
     "Login",
     "Me",
     "Offer",
+    "OwnTiles",
+    "Player",
     "Reward",
     "Side",
+    "Standing",
     "State",
     "Status",
+    "Tile",
+    "TilePage",
     "connect",
 ]

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterable
 from operator import itemgetter
-from typing import Any, TypeVar, cast
+from typing import Any, Protocol, TypeVar, cast
 
 from grantlane_client._autosave import Autosave
 from grantlane_client._battles import BATTLE
@@ -14,6 +14,14 @@ from grantlane_client._wire import Amounts, BattleResult, Breeding, Grant, Ledge
 
 _T = TypeVar("_T")
 _GRANT = itemgetter("grant")
+
+
+class Write(Protocol):
+    """Puts a keyed write in the outbox. `result` picks from its answer."""
+
+    def __call__(
+        self, path: str, body: dict[str, Any], result: Callable[[Any], _T]
+    ) -> asyncio.Future[_T]: ...
 
 
 class Economy:

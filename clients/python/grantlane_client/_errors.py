@@ -31,4 +31,5 @@ def is_passing(error: GrantlaneError) -> bool:
 
 def is_verdict(error: GrantlaneError) -> bool:
     """Whether the server judged the write itself. Only then is it known that no earlier try has landed."""
-    return error.status in (400, 404, 409, 413, 422) and error.code not in ("offline", "stale_epoch")
+    is_about_the_write = error.status in (400, 403, 404, 409, 413, 422)
+    return is_about_the_write and error.code not in ("offline", "banned", "stale_epoch")

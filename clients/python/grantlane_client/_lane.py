@@ -8,6 +8,7 @@ from typing import Self
 from grantlane_client import _items
 from grantlane_client._account import Account
 from grantlane_client._autosave import Autosave
+from grantlane_client._boards import Boards, Tiles
 from grantlane_client._copy import Claim
 from grantlane_client._economy import Economy
 from grantlane_client._errors import GrantlaneError
@@ -28,6 +29,7 @@ class Lane(Economy):
         super().__init__(sync, autosave)
         self._device = sync.link.device
         self.account = Account(sync)
+        self.boards, self.tiles = Boards(self._session, self._write), Tiles(self._session, self._write)
 
     @property
     def status(self) -> Status:

@@ -7,6 +7,12 @@ Amounts = dict[str, int]
 LoginKind = Literal["device", "email", "jwt", "recovery", "steam"]
 
 
+class Player(TypedDict):
+    account_id: str
+    # What their save has at `[save] name`.
+    name: str | None
+
+
 class Item(TypedDict):
     uid: str
     id: str

@@ -3,7 +3,7 @@
 /** @import { Phase } from "./game.js" */
 /** @import { Fight } from "./rules/fight.js" */
 import { game, isPaused, redraw } from "./game.js";
-import { reportWin } from "./lane.js";
+import { reportStars, reportWin } from "./lane.js";
 import { beat, BEAT_MS, drinkIfNeeded, FULL_CHARGE, isOver, startFight, strike } from "./rules/fight.js";
 import { advance, floorOf, FLOORS } from "./rules/floors.js";
 import { learn, levelOf } from "./rules/stats.js";
@@ -36,6 +36,7 @@ export async function playRoom() {
   if (await fightOut(fight)) {
     const won = fight.health > 0;
     settle(won);
+    if (won && fight.foe.guardian) reportStars(Math.ceil((5 * fight.health) / fight.fullHealth));
     await pause(BOW_MS);
     enter(won ? "walking" : "routed");
     await Promise.all([pause(WALK_MS), won && paced]);

@@ -63,6 +63,11 @@ export async function reportWin(floor, record) {
   }
 }
 
+/** @param {number} stars From 1 to 5. This board takes the client's word; the others score by themselves. */
+export function reportStars(stars) {
+  lane.boards.submit("stars", stars).catch(complain);
+}
+
 /**
  * Do what the player asked of the server, and show either the refusal or what changed.
  * @param {() => unknown} request
@@ -107,7 +112,7 @@ let reading = Promise.resolve();
  * Reads take turns, so that an old answer never replaces a newer one.
  * @param {(() => Promise<void>)[]} readers
  */
-function read(...readers) {
+export function read(...readers) {
   reading = reading.then(async () => {
     const results = await Promise.allSettled(readers.map((reader) => reader()));
     const failure = results.find((result) => result.status === "rejected")?.reason;

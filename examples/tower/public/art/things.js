@@ -71,6 +71,16 @@ export const THINGS = {
     [GOLD, "M22 17h20v6H22Z"],
     ["#c99560", "M24 36h16v13H24Z"],
   ],
+  cup: [
+    ["none", "M18 14H7q0 18 14 19M46 14h11q0 18-14 19"],
+    [GOLD, "M28 38h8v12h-8ZM17 7h30v15q0 18-15 18T17 22Z"],
+    [WOOD, "M19 49h26v10H19Z"],
+  ],
+  banner: [
+    [TINT, "M15 10h34v49L32 47 15 59Z"],
+    [WOOD, "M8 6h48v6H8Z"],
+    [GOLD, "M32 19l8 10-8 10-8-10Z"],
+  ],
   key: [
     [GOLD, "M26 32l6-6 27 26-8 8-5-5 2-3-5 1-4-4 1-3Z"],
     [GOLD, oval(21, 21, 16)],

@@ -12,6 +12,7 @@ const OPENINGS = {
   breed: "Collected",
   dismantle: "Dismantled for",
   claim: "Sold for",
+  board: "A prize:",
   correction: "Returned",
   redelivery: "Returned",
 };

@@ -1,5 +1,6 @@
 // Small pieces that the screens share.
 
+/** @import { Player } from "/sdk/grantlane.js" */
 /** @import { Item } from "../rules/save.js" */
 /** @import { Child, Props } from "./dom.js" */
 import { art, itemArt } from "../art/index.js";
@@ -72,6 +73,17 @@ export const meter = (share) => h("div", { class: "meter" }, h("div", { style: `
 
 /** @param {number} seconds */
 export function duration(seconds) {
+  if (seconds >= 2 * 86_400) return `${Math.round(seconds / 86_400)} days`;
   if (seconds >= 3600) return `${Math.round(seconds / 3600)} h`;
   return seconds > 90 ? `${Math.round(seconds / 60)} min` : `${Math.ceil(seconds)} s`;
 }
+
+/** @param {Player | null} player */
+export const nameOf = (player) => player?.name ?? "A stranger";
+
+/** @type {Record<string, string>} */
+const ENDINGS = { one: "st", two: "nd", few: "rd", other: "th" };
+
+/** @param {number} rank */
+export const ordinal = (rank) =>
+  rank.toLocaleString("en") + ENDINGS[new Intl.PluralRules("en", { type: "ordinal" }).select(rank)];

@@ -1,0 +1,71 @@
+// The server keeps every board in order by itself. This only reads them.
+
+/** @import { BoardEntry, BoardPage, Standing } from "/sdk/grantlane.js" */
+import { game, secondsUntil } from "../game.js";
+import { lane, read } from "../lane.js";
+import { h } from "../ui/dom.js";
+import { button, duration, empty, nameOf, ordinal } from "../ui/parts.js";
+
+/** By name in game.toml. */
+const BOARDS = {
+  climbers: ["This week", "Each win scores its floor. The best hundred get a prize on Monday."],
+  floors: ["Floors", "The highest floor cleared. Whoever got there first leads."],
+  summit: ["Summit", "Wins at the summit, each worth half as much after three days."],
+  stars: ["Stars", "Health left after a floor, from 1 to 5 stars. A newcomer starts at 4.2."],
+};
+
+let chosen = "climbers";
+/** @type {{board: string, top: BoardPage, near: Standing} | null} */
+let shown = null;
+
+/** @type {import("./index.js").Tab} */
+export const tab = { name: "Ranks", icon: "cup", draw, open: () => choose(chosen) };
+
+/** @param {string} board */
+function choose(board) {
+  chosen = board;
+  return read(async () => {
+    const [top, near] = await Promise.all([lane.boards.page(board), lane.boards.around(board, { limit: 3 })]);
+    shown = { board, top, near };
+  });
+}
+
+function draw() {
+  const choices = Object.entries(BOARDS).map(([board, [title]]) =>
+    button(title, () => choose(board), { "aria-pressed": String(board === chosen) }),
+  );
+  const note = Object.entries(BOARDS).find(([board]) => board === chosen)?.[1][1];
+  return [h("div", { class: "choices" }, choices), h("small", {}, note), ...entries()];
+}
+
+function entries() {
+  if (shown?.board !== chosen)
+    return [empty(game.status.state === "offline" ? "Boards need the server." : "…")];
+  const { top, near } = shown;
+  const below = near.entries.filter(({ rank }) => rank > top.entries.length);
+  const place = near.me
+    ? `You are ${ordinal(near.me.rank)} of ${near.total.toLocaleString("en")}.`
+    : "You are not on it yet.";
+  return [
+    h("p", {}, place, top.ends_at && ` It ends in ${duration(secondsUntil(top.ends_at))}.`),
+    h(
+      "ol",
+      { class: "ranks" },
+      [...top.entries, ...below].map((entry) => line(entry, near.me)),
+    ),
+  ];
+}
+
+/**
+ * @param {BoardEntry} entry
+ * @param {BoardEntry | null} me
+ */
+function line(entry, me) {
+  return h(
+    "li",
+    { "aria-current": entry.account_id === me?.account_id && "true" },
+    h("small", {}, String(entry.rank)),
+    h("bdi", {}, nameOf(entry)),
+    h("b", {}, Number(entry.score).toLocaleString("en", { maximumFractionDigits: 2 })),
+  );
+}
