@@ -14,7 +14,7 @@ def test_battles_in_each_spelling_and_prizes_in_any_order(load):
         all = { kind = "sum", battles = true }
         some = { kind = "heat", battles = ["a"] }
         weighed = { kind = "best", battles = { b = 2.5 } }
-        paid = { kind = "sum", period = "season", rewards = [{ top = 9, items = "mail" }, { top = 1, items = "sword" }] }
+        paid = { kind = "sum", period = "day", rewards = [{ top = 9, items = "mail" }, { top = 1, items = "sword" }] }
     """)
     assert [board.battles for board in game.boards.values()] == [{"a": 1, "b": 1}, {"a": 1}, {"b": 2.5}, {}]
     assert [prize.top for prize in game.boards["paid"].rewards] == [1, 9]

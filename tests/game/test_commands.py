@@ -13,7 +13,7 @@ def test_the_starter_is_valid_and_its_first_win_drops_an_item(tmp_path, capsys):
     assert check(folder) == 0
     assert "attrs: power (whole numbers)" in capsys.readouterr().out
     game = load_game(folder)
-    assert game.inventory.authority == "server"
+    assert game.inventory.authority == "mirror", "a converted game's players keep their items"
     [table] = game.encounters["floor-1"].first_drops
     assert all(entry.item for entry in game.drops[table].entries)
 

@@ -58,6 +58,7 @@ def test_every_key_reaches_the_model(load):
         "ack": ("meta", "ack"),
         "parts": {"run": (("run",), ("xp",))},
         "prestige": {},
+        "name": None,
     }
     assert vars(game.inventory) == {
         "authority": "mirror",

@@ -38,7 +38,7 @@ def test_the_rows_counted_are_those_that_postgres_counted(own_database_url):
     with serving(own_database_url) as api:
         play(api)
         ours = {table: written["rows"] for table, written in ok(api.ops("usage"))["tables"].items()}
-    assert len(ours) == 15 and ours["audit_log"] == 2
+    assert len(ours) == 17 and ours["audit_log"] == 2
 
     def theirs():
         sql = "SELECT relname, n_tup_ins + n_tup_upd + n_tup_del FROM pg_stat_user_tables WHERE relname = ANY($1)"
@@ -110,5 +110,11 @@ def test_each_request_logs_one_json_line_without_its_secrets(serve):
     ]
     last = json.loads(lines[-1])
     assert (last["account"], last["realm"], last["status"]) == (player.account, 'a "realm"', 200)
-    assert last["rows"] == {"saves": 1, "save_parts": 1, "save_parts_mark": 1, "save_history": 1}
+    assert last["rows"] == {
+        "saves": 1,
+        "save_parts": 1,
+        "save_parts_mark": 1,
+        "save_history": 1,
+        "player_names": 1,
+    }
     assert not any(secret in line for line in lines for secret in (player.token, player.device, "hunter2"))

@@ -6,12 +6,14 @@ from pathlib import Path
 
 import uvloop
 
-from tools.bench import players, stall
+from tools.bench import boards, players, stall
 from tools.bench.players import Player, real_player, tower_player
 from tools.bench.rig import Rig, Server, rig
 from tools.bench.rounds import Scenario, require_intact, run_rounds, spread, table
 
 SECTIONS = ("saves", "others", "stall")
+# Each fills the database, so it runs only when it is named.
+LARGE = {"boards": boards.measure}
 
 
 async def saves(rig: Rig, count: int, rounds: int) -> None:
@@ -106,6 +108,8 @@ async def measure(rig: Rig, options: argparse.Namespace) -> None:
         print(f"\n| Request with a save of {size:,} bytes | Longest wait of another player, ms |\n|---|---|")
         for what, waits in (await stall.stalls(rig, min(options.rounds, 3))).items():
             print(f"| {what} | {spread(waits, 0)} |")
+    for name in LARGE.keys() & options.only:
+        await LARGE[name](rig, options.rounds)
 
 
 def main() -> None:
@@ -114,7 +118,7 @@ def main() -> None:
     )
     parser.add_argument("--players", type=int, default=32)
     parser.add_argument("--rounds", type=int, default=7)
-    parser.add_argument("--only", nargs="*", choices=SECTIONS, default=SECTIONS)
+    parser.add_argument("--only", nargs="*", choices=[*SECTIONS, *LARGE], default=SECTIONS)
     parser.add_argument("--real", nargs="+", type=Path, metavar="FILE", help="also measure these JSON saves")
     options = parser.parse_args()
     with rig() as made:

@@ -1,6 +1,8 @@
 """One keep-alive connection. A general client would take more of the two cores than the server does."""
 
 import asyncio
+import secrets
+import time
 from dataclasses import dataclass
 from typing import Any
 
@@ -45,3 +47,31 @@ class Connection:
         if self._streams:
             self._streams[1].close()
         self._streams = None
+
+
+class Bot:
+    """A new account that has opened its realm."""
+
+    def __init__(self, http: Connection, account: str, epoch: str) -> None:
+        self.account, self.epoch, self._http, self._used_at = account, epoch, http, time.monotonic()
+
+    @classmethod
+    async def new(cls, port: int) -> "Bot":
+        http = Connection(port)
+        login = await http.post("/api/auth/device", {"device_id": secrets.token_hex(16)})
+        http.bearer = login["token"]
+        return cls(http, login["account_id"], (await http.post("/api/save/open", {}))["epoch"])
+
+    async def read(self, path: str) -> Any:
+        return (await self._connection().send("GET", path)).json()
+
+    async def write(self, path: str, **fields: object) -> Any:
+        return await self._connection().post(
+            path, {"epoch": self.epoch, "request_id": secrets.token_hex(8), **fields}
+        )
+
+    def _connection(self) -> Connection:
+        if time.monotonic() - self._used_at > 5:
+            self._http.close()
+        self._used_at = time.monotonic()
+        return self._http

@@ -9,7 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -45,6 +45,15 @@ class Rig:
     tower: Server
     second_tower: Server
     plain: Server
+    folder: Path
+    env: dict[str, str]
+
+    def serving(self, toml: str, **variables: str) -> AbstractContextManager[Server]:
+        """One more server, of this game."""
+        game = _game(self.folder / secrets.token_hex(4), toml)
+        return _server(
+            ["grantlane.cli", "serve", "--game", game, "--port"], self.folder, self.env | variables
+        )
 
     async def sql(self, statement: str) -> Any:
         connection = await asyncpg.connect(self.url)
@@ -78,6 +87,7 @@ def rig() -> Iterator[Rig]:
             "GRANTLANE_DATABASE_URL": url,
             "GRANTLANE_SECRET": secrets.token_hex(24),
             "GRANTLANE_OPS_KEY": ops_key,
+            "GRANTLANE_BACKUP_URL": "off",
         }
         tower = _game(folder / "tower", (example_game_folder() / "game.toml").read_text())
         plain = _game(folder / "plain", "")
@@ -85,9 +95,8 @@ def rig() -> Iterator[Rig]:
             ["tools.bench.baseline", plain],
             *(["grantlane.cli", "serve", "--game", game, "--port"] for game in (tower, tower, plain)),
         ]
-        made = Rig(
-            url, ops_key, postgres, *(stack.enter_context(_server(each, folder, env)) for each in commands)
-        )
+        blob, first, second, bare = (stack.enter_context(_server(each, folder, env)) for each in commands)
+        made = Rig(url, ops_key, postgres, blob, first, second, bare, folder, env)
         asyncio.run(made.sql(baseline.TABLE))
         yield made
 

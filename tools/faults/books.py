@@ -80,7 +80,8 @@ def check_purchases(records: Records, ledger: list[Json]) -> None:
     for grant in _of(records, "shop"):
         gid = grant["gid"]
         name, count = records.orders[gid]
-        if len(grant["items"]) != count * ("items" in game.OFFERS[name]):
+        listed = game.OFFERS[name].get("items", [])
+        if len(grant["items"]) != count * (len(listed) if isinstance(listed, list) else 1):
             records.breach(
                 Invariant.PURCHASES, f"{gid} is {count} of {name}, and has {len(grant['items'])} items"
             )
