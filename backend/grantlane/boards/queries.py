@@ -72,7 +72,8 @@ AROUND = Query(f"""
     (SELECT {_ENTRY} FROM {_SHOWN} AND key < $3 ORDER BY key DESC LIMIT $4)
     UNION ALL (SELECT {_ENTRY} FROM {_SHOWN} AND key > $3 ORDER BY key LIMIT $4)
 """)
-COUNT = Query(f"SELECT count(*) FILTER (WHERE key < $3), count(*) FROM {_SHOWN}")
+# OFFSET keeps it in one process. A plan is shared by all boards, and starting workers costs a small one 10 ms.
+COUNT = Query(f"SELECT count(*) FILTER (WHERE key < $3), count(*) FROM (SELECT key FROM {_SHOWN} OFFSET 0) AS shown")
 
 NEXT_LADDER = Query("""
     SELECT board, period FROM board_entries WHERE (board, period) > ($1, $2) ORDER BY board, period LIMIT 1
