@@ -57,7 +57,9 @@ def upgrade() -> None:
             epoch timestamptz NOT NULL,
             frozen boolean NOT NULL,
             lessee uuid,
-            leased_until timestamptz
+            leased_until timestamptz,
+            leases integer NOT NULL,
+            heated_at timestamptz NOT NULL
         )
     """)
     op.execute("CREATE INDEX tiles_by_heat ON tiles (key, tile)")
@@ -66,9 +68,10 @@ def upgrade() -> None:
             account_id uuid,
             id bigint,
             tile integer NOT NULL,
-            taker uuid NOT NULL,
+            taker uuid,
             price bigint NOT NULL,
             at timestamptz NOT NULL,
             PRIMARY KEY (account_id, id)
         )
     """)
+    op.execute("CREATE INDEX tile_losses_by_taker ON tile_losses (taker)")

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 from litestar import Litestar
 
-from grantlane import backup, boards, console, facts, names, support, tiles, upkeep
+from grantlane import arena, backup, boards, console, facts, names, pvp, support, tiles, upkeep
 from grantlane.accounts import routes as accounts
 from grantlane.accounts.running import running as accounts_running
 from grantlane.battle import routes as battle
@@ -54,11 +54,13 @@ _FEATURES = (
     console,
     boards,
     tiles,
+    pvp,
+    arena,
 )
 
 
-JOBS = [*backup.JOBS, *upkeep.JOBS, *support.JOBS, *boards.JOBS]
-_LISTENERS = (names.listen, boards.listen, tiles.listen)
+JOBS = [*backup.JOBS, *upkeep.JOBS, *support.JOBS, *boards.JOBS, *pvp.JOBS, *arena.JOBS]
+_LISTENERS = (names.listen, boards.listen, tiles.listen, pvp.listen, arena.listen)
 
 
 def create_app(
@@ -83,6 +85,7 @@ def create_app(
             watcher.storing(new_call),
             accounts_running(new_call),
             boards.running(new_call),
+            pvp.running(new_call),
             runner.running(JOBS if run_jobs else (), new_call),
         ):
             yield

@@ -3,7 +3,7 @@
 A listener runs inside the transaction, under the account's lock, so it acts once for each fact that commits.
 """
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Collection, Mapping
 from dataclasses import dataclass
 
 from msgspec import Raw
@@ -24,6 +24,16 @@ class Changed:
     """A save moved these of `Game.watched`. None is no value, or a large array or object."""
 
     values: Mapping[Path, Raw | None]
+    # Those that did not move, and are told because game.toml has changed since the save before.
+    reread: Collection[Path]
+
+
+@dataclass(frozen=True)
+class Rated:
+    """A game moved the account's visible rating on this ladder."""
+
+    ladder: str
+    rating: int
 
 
 @dataclass(frozen=True)
@@ -41,7 +51,7 @@ class BroughtBack:
     """The account was missing, and its rows have just been restored from a backup."""
 
 
-Fact = Won | Changed | Banned | Erasing | BroughtBack
+Fact = Won | Changed | Rated | Banned | Erasing | BroughtBack
 
 
 class Listeners(list[Callable[[Locked, Fact], Awaitable[None]]]):

@@ -35,12 +35,13 @@ class Player(Struct):
 
 
 async def listen(tx: Locked, fact: facts.Fact) -> None:
-    if isinstance(fact, facts.Changed) and (path := tx.game.save.name) and path in fact.values:
-        await tx.db.run(SET, tx.account, _clean(fact.values[path]))
+    """A save with nothing there, such as a new realm's, leaves the name as it is."""
+    if isinstance(fact, facts.Changed) and (path := tx.game.save.name) and (value := fact.values.get(path)):
+        await tx.db.run(SET, tx.account, _clean(value))
 
 
-def _clean(value: Raw | None) -> str | None:
-    text = (string_in(value) or "") if value else ""
+def _clean(value: Raw) -> str | None:
+    text = string_in(value) or ""
     words = " ".join(text[: 10 * _LENGTH].split())
     shown = [
         each for each in words if unicodedata.category(each) not in ("Cc", "Cf", "Cs") or each in _JOINERS

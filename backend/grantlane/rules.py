@@ -4,15 +4,16 @@
     def price_item(item: Item, reason: str, listed: Mapping[str, int]) -> Mapping[str, int]
     def judge_save(old: Save | None, new: Save) -> Verdict | None
     def compute_reward(claim: Claim, listed: Reward, dice: Random) -> Reward
+    def run_fight(fight: Fight) -> Bout
 
-Each must be quick and pure: no clock, no I/O, and no randomness but `dice`.
+Each must be quick and pure: no clock, no I/O, and no randomness but `dice` or the fight's seed.
 """
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
-__all__ = ["Claim", "Item", "Reward", "Save", "Verdict"]
+__all__ = ["Bout", "Claim", "Fight", "IllegalAction", "Item", "Reward", "Save", "Team", "Unit", "Verdict"]
 
 Save = dict[str, Any]
 
@@ -56,3 +57,46 @@ class Reward:
     items: Sequence[str] = ()
     currency: Mapping[str, int] = field(default_factory=dict)
     extra: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Unit:
+    """`id` and `gear` are for drawing it. `stats` has the names of `fighters.base`."""
+
+    id: str | None
+    stats: Mapping[str, int]
+    gear: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Team:
+    units: Sequence[Unit]
+    # Its owner's autoplay settings. They are the client's word, and may hold anything.
+    tactics: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Fight:
+    """All that decides a fight, and so also its replay. `seed` is 32 hex digits."""
+
+    attacker: Team
+    defender: Team
+    seed: str
+    # The defender wins once this many turns are over.
+    turns: int
+    # The attacker's choices so far. After them its tactics play on if `autoplay`, and otherwise the fight waits.
+    actions: Sequence[Mapping[str, Any]] = ()
+    autoplay: bool = True
+
+
+@dataclass(frozen=True)
+class Bout:
+    """What has happened so far. With no `winner`, `prompt` tells the attacker what there is to choose."""
+
+    events: Sequence[Mapping[str, Any]]
+    winner: Literal["attacker", "defender"] | None
+    prompt: Mapping[str, Any] | None = None
+
+
+class IllegalAction(Exception):
+    """The last action is not allowed. Only what the attacker has already been shown may decide that."""

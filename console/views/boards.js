@@ -39,7 +39,7 @@ export default async function ({ query }) {
           names.map((name) => [name, name]),
           board,
         ),
-        span !== "all" && textFilter("YYYY-MM-DD or previous", "period", period),
+        span !== "all" && textFilter("Day (YYYY-MM-DD)", "period", period),
       ],
     },
     await pagedTable(

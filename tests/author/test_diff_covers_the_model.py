@@ -11,6 +11,8 @@ from grantlane.game import model as m
 
 CLUB = m.Descriptor("club", "weapon", 1, "common")
 GIVES = m.Gives((CLUB,), {"gold": 1}, {"xp": 1}, ("loot",))
+STATS = {"health": 1}
+SAVED = {("level",): m.Saved(1, STATS)}
 GATE = {("floor",): 1}
 TABLE = m.DropTable((m.Drop(1, CLUB, 1, {"gold": (1, 2)}, {"xp": 1}), m.Drop(item=m.Descriptor())))
 CHOICES = (m.Choice(CLUB), m.Choice(m.Descriptor()))
@@ -19,7 +21,9 @@ GAME = m.Game(
     inventory=m.InventoryRules("server", (("bag",),), (("hand",),), "uid", datetime(2030, 1, 1, tzinfo=UTC)),
     items={"club": m.Item("club", "Club", "weapon", 1, "common", {"power": 1})},
     currencies={"gems": m.Currency(True, True, ("gems",))},
-    encounters={"cave": m.Encounter(1, 1, GATE, ("loot",), ("loot",))},
+    encounters={
+        "cave": m.Encounter(1, 1, GATE, ("loot",), ("loot",), (m.Foe("rat", STATS),), {"ultimate": 1})
+    },
     drops={"loot": TABLE, "loot2": TABLE},
     claims={"sell": (m.Payout(CLUB, {"gold": 1}),)},
     starter=GIVES,
@@ -28,9 +32,16 @@ GAME = m.Game(
     hatch=(m.Hatch(CLUB, CHOICES),),
     breed=(m.Breed((CLUB, CLUB), 1, CHOICES, {"gold": 1}),),
     boards={
-        "top": m.Board("heat", True, "day", 1, {"cave": 1}, ("f",), True, 1, 2, 1, 1, 1, (m.Prize(1, GIVES),))
+        "top": m.Board(
+            "heat", True, "day", 1, {"cave": 1}, ("f",), True, "duel", 1, 2, 1, 1, 1, (m.Prize(1, GIVES),)
+        )
     },
     tiles=m.Tiles(),
+    pvp={"duel": m.Queue()},
+    fighters=m.Fighters(
+        ("g",), 1, "main", ("h",), 1, CLUB, {("i",): CLUB}, STATS, {"power": STATS}, SAVED, SAVED
+    ),
+    arena=m.Arena(rewards=(m.Threshold(1, GIVES),)),
     rules_source="pass",
 )
 FIELDS = [

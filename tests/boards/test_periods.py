@@ -4,8 +4,8 @@ from datetime import UTC, datetime, timedelta
 
 from grantlane.boards.closing import JOB
 from grantlane.jobs.runner import run_due
-from tests.boards.steps import listed, order, score_of, scoring, submit
-from tests.support.client import ok, refused
+from tests.boards.steps import GAME, listed, order, score_of, scoring, submit
+from tests.support.client import key, ok, put, refused
 
 MONDAY = datetime(2030, 1, 14, tzinfo=UTC)
 
@@ -46,7 +46,7 @@ def test_prizes_are_paid_once_by_the_places_at_the_close(api, site):
     site.run_job(JOB)
     assert gold(players) == [0, 10, 10, 100, 0]
     [grant] = players[3].pending()
-    assert (grant["gid"], grant["items"][0]["origin"]["place"]) == ("board:weekly:2030-01-07", 1)
+    assert (grant["gid"], grant["items"][0]["origin"]["place"]) == ("board:weekly:2030-01-07/2030-01-14", 1)
 
 
 def test_a_prize_is_paid_though_the_server_was_off_until_its_period_expired(api, site):
@@ -79,3 +79,38 @@ def test_a_restore_brings_back_the_order_and_pays_no_prize_twice(api, site):
     assert site.restore() == 0
     site.run_job(JOB)
     assert (order("best", players), gold(players)) == ([0, 1], [10, 100])
+
+
+def test_a_ban_that_ran_out_costs_no_prize_and_support_does_not_move_it(api, site):
+    player = api.player(realm="eu")
+    ok(submit(player, "weekly", 1))
+    ok(api.ops("scores", {"request_id": key(), "board": "weekly", "score": 1}, account=player.account))
+    ok(player.ops("ban", {"reason": "rude", "until": (MONDAY - timedelta(hours=1)).isoformat()}))
+    api.clock.now = MONDAY + timedelta(hours=1)
+    site.run_job(JOB)
+    assert (gold([player]), [realm["realm"] for realm in player.get("/api/me")["realms"]]) == ([100], ["eu"])
+
+
+def test_an_account_that_is_restored_alone_wins_no_closed_period(api, site):
+    players = scoring(api, "weekly", 1, 2, 3, 4)
+    api.clock.now = MONDAY + timedelta(hours=1)
+    site.run_job(JOB)
+    site.back_up()
+    site.lose_database()
+    assert site.restore(players[0]) == 0
+    site.run_job(JOB)
+    assert gold(players[:1]) == [0]
+
+
+def test_a_change_to_game_toml_reopens_no_season_and_scores_no_old_value(api, serve):
+    [player] = scoring(api, "seasonal", 1)
+    ok(player.save({"hero": "Ash", "gold": 50}))
+    ok(api.player(player.device, "second").save({}))
+    api.clock.advance(days=5)
+    toml = (
+        GAME.replace("days = 10", "days = 14") + '[boards.new]\nkind = "best"\nperiod = "day"\npath = "/gold"'
+    )
+    later = serve(toml, url=api.database_url, clock=api.clock).player(player.device)
+    ok(later.patch(put("/other", 1)))
+    assert (score_of(later, "seasonal"), score_of(later, "new")) == (None, None)
+    assert listed(later, "gold")[0]["name"] == "Ash"

@@ -119,7 +119,6 @@ def test_a_reservation_is_all_or_none_and_frees_itself(api):
     assert [each["tile"] for each in first.get("/api/tiles/mine")["reserved"]] == [2, 3]
 
     age_leases(api, 30)
-    assert refused(ask(first, "reserve", tiles=[3]), 409, "tile_unavailable")["tiles"][0]["why"] == "too_soon"
     ok(ask(second, "reserve", tiles=[2, 3]))
     assert ok(take(second, 2, 2))["tiles"][0]["reserved_until"] is None
     ok(ask(second, "reserve", tiles=[]))
@@ -187,3 +186,25 @@ def test_tiles_survive_the_loss_of_the_database(api, tmp_path):
 
 def test_a_game_with_no_tiles_says_so(plain):
     refused(plain.player().request("GET", "/api/tiles"), 404, "not_found")
+
+
+def test_accounts_that_reserve_in_turn_cannot_keep_a_tile_for_nothing(api):
+    first, second, buyer = rich(api), rich(api), rich(api)
+    until = ok(ask(first, "reserve", tiles=[1]))["tiles"][0]["reserved_until"]
+    assert ok(ask(first, "reserve", tiles=[1, 2]))["tiles"][0]["reserved_until"] == until
+    ok(ask(first, "reserve", tiles=[]))
+    ok(ask(second, "reserve", tiles=[1, 2]))
+    age_leases(api, 30)
+    assert refused(ask(first, "reserve", tiles=[1]), 409, "tile_unavailable")["tiles"][0]["why"] == "too_soon"
+    ok(take(buyer, 1))
+    age_leases(api, 30)
+    ok(ask(first, "reserve", tiles=[2]))
+
+
+def test_a_clock_that_is_behind_raises_no_price_and_a_deleted_taker_is_forgotten(api):
+    first, second = rich(api), rich(api)
+    ok(take(first, 1))
+    api.clock.advance(seconds=-1)
+    assert ok(take(second, 1, most=15))["tiles"][0]["heat"] == 15
+    ok(second.ops("delete", {"confirm": second.account}))
+    assert first.get("/api/tiles/mine")["lost"][0]["to"] is None

@@ -115,6 +115,5 @@ def test_each_request_logs_one_json_line_without_its_secrets(serve):
         "save_parts": 1,
         "save_parts_mark": 1,
         "save_history": 1,
-        "player_names": 1,
     }
     assert not any(secret in line for line in lines for secret in (player.token, player.device, "hunter2"))

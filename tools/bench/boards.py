@@ -14,7 +14,7 @@ import asyncpg
 from valkey.asyncio import Valkey
 
 from grantlane.boards import ladder, scores
-from grantlane.game.model import Board
+from grantlane.game.model import Board, Season
 from tools.bench import timing
 from tools.bench.http import Bot
 from tools.bench.rig import Rig
@@ -37,7 +37,7 @@ def _players(size: int) -> Iterator[tuple[UUID, int]]:
 async def _fill(database: Any, bare: Any, size: int) -> None:
     now = datetime.now(UTC)
     for store in ("postgres", "valkey"):
-        board = ladder.stored_as(f"{store}-{size}", Board("sum"))
+        board = ladder.stored_as(f"{store}-{size}", Board("sum"), Season())
         rows = (
             (account, board, ladder.ALL, False, key + bytes(8) + account.bytes, str(score), 0, "main", now)
             for account, score in _players(size)
@@ -91,9 +91,10 @@ async def measure(rig: Rig, rounds: int) -> None:
             while await database.fetchval("SELECT count(stamp) FROM board_copies") < len(SIZES):  # noqa: ASYNC110
                 await asyncio.sleep(0.1)
             print(f"\nBuilding all three copies took {asyncio.get_running_loop().time() - started:.0f} s.\n")
-            rows = await _ours(await Bot.new(alone.port), "Postgres") | await _ours(
-                await Bot.new(beside.port), "Valkey"
-            )
+            [name] = await bare.keys(f"grantlane:*-{SIZES[-1]} *")
+            print(f"A copy takes {await bare.memory_usage(name) / SIZES[-1]:.0f} bytes an entry.\n")
+            rows = await _ours(await Bot.new(alone.port), "Postgres")
+            rows |= await _ours(await Bot.new(beside.port), "Valkey")
             for name, query in (("top ten", _NAIVE_TOP), ("rank", _NAIVE_RANK)):
                 rows[f"Naive {name}"] = [partial(database.fetch, query.format(size=size)) for size in SIZES]
             sets = [f"bare-{size}" for size in SIZES]

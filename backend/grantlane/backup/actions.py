@@ -85,7 +85,7 @@ async def restore(
             await shared.restore_shared(call, of_shared, at)
             await trail.record(call, None, accounts="missing" if only_missing else "all", at=at)
         elif not dry_run and of_shared:
-            await shared.restore_deletions(call, of_shared[-1])
+            await shared.restore_guards(call, of_shared[-1])
     counts = await tally(chosen(), put_back, lambda name: name.path)
     counts["with no archive that old"] = too_new
     print(f"{'Dry run, so nothing was written. ' if dry_run else ''}Accounts: {told(counts)}.")

@@ -31,10 +31,11 @@ async def restore_shared(call: Call, archives: Sequence[Name], at: datetime | No
                     await _add_once(call, record, name, done)
 
 
-async def restore_deletions(call: Call, name: Name) -> None:
+async def restore_guards(call: Call, name: Name) -> None:
+    """What even one account needs: who is deleted, and which periods are closed, or it would win them alone."""
     async with shelf_of(call).checked(name) as file, call.db.transaction():
         for record in archive.records(file, name):
-            if isinstance(record, Rows) and record.table == tables.DELETED:
+            if isinstance(record, Rows) and record.table in (tables.DELETED, "board_winners"):
                 await insert(call, record)
 
 

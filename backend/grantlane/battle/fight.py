@@ -1,9 +1,13 @@
 """Settle one battle."""
 
-import msgspec
-from msgspec import Struct
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from grantlane import facts
+import msgspec
+from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
+
+from grantlane import combat, facts
 from grantlane.battle import queries, rules
 from grantlane.battle.rules import Reason
 from grantlane.errors import Refusal
@@ -11,6 +15,7 @@ from grantlane.facade import Locked, keys
 from grantlane.game.model import Encounter
 from grantlane.grants import lane, rolls
 from grantlane.grants.model import Grant
+from grantlane.rules import Fight, Team, Unit
 from grantlane.save.fence import holding
 from grantlane.save.progress import meets
 from grantlane.web.fields import Key
@@ -33,43 +38,60 @@ class Outcome(Struct):
     reason: Reason | None
     grant: Grant | None
     replayed: bool = False
+    # Only of a battle that the server fought.
+    replay: Fight | UnsetType = UNSET
+    events: Sequence[Mapping[str, Any]] | UnsetType = UNSET
 
 
 async def fight(tx: Locked, battle: Battle) -> Outcome:
     gid = f"drop:{battle.event_id}"
-    digest = keys.digest_of(battle.chain, battle.encounter, battle.won)
-    # A battle that dropped something is remembered by its grant, and any other by a row of its own.
-    if grant := await lane.replay(tx, SOURCE, gid, digest):
-        return Outcome(True, None, grant, replayed=True)
-    if first := await keys.recall(tx, SOURCE, battle.event_id, digest, Outcome):
-        return Outcome(first.credited, first.reason, None, replayed=True)
     encounter = tx.game.encounters.get(battle.encounter)
+    by_server = bool(encounter and encounter.foes)
+    digest = keys.digest_of(battle.chain, battle.encounter, battle.won or by_server)
+    # A battle that dropped something is remembered by its grant, and any other by a row of its own.
+    # One that the server fought always has that row, for its replay.
+    grant = await lane.replay(tx, SOURCE, gid, digest)
+    first = (
+        None if grant and not by_server else await keys.recall(tx, SOURCE, battle.event_id, digest, Outcome)
+    )
+    if grant or first:
+        return replace(first or Outcome(True, None, None), grant=grant, replayed=True)
     if encounter is None:
         raise Refusal("bad_request", f"the game has no encounter {battle.encounter!r}")
     head = await holding(tx, battle.epoch)
 
-    reason = await _credit(tx, battle, encounter)
+    # A fight that the server loses has been paid for too. Else a client could try seeds for nothing.
+    reason = await _pay(tx, battle, encounter) if battle.won or by_server else "lost"
+    outcome = Outcome(reason is None, reason, None)
     if reason:
         tx.flag(f"battle_{reason}", f"{battle.encounter}, event {battle.event_id}")
-    else:
+    elif by_server:
+        outcome = await _fight_out(tx, battle, encounter)
+    if outcome.credited:
         await facts.tell(tx, facts.Won(battle.encounter))
         tables = encounter.drops
         where = (tx.account, tx.realm, battle.encounter)
         if encounter.first_drops and await tx.db.run(queries.FIRST_WIN, *where, head.generation):
             tables = encounter.first_drops
         if reward := rolls.roll(tx.game, tables, tx.dice(SOURCE, battle.encounter, battle.event_id)):
-            return Outcome(
-                True, None, await lane.mint(tx, SOURCE, gid, reward, digest, encounter=battle.encounter)
-            )
-    outcome = Outcome(reason is None, reason, None)
-    await keys.remember(tx, SOURCE, battle.event_id, digest, outcome)
-    return outcome
+            grant = await lane.mint(tx, SOURCE, gid, reward, digest, encounter=battle.encounter)
+    if by_server or not grant:
+        await keys.remember(tx, SOURCE, battle.event_id, digest, outcome)
+    return replace(outcome, grant=grant)
 
 
-async def _credit(tx: Locked, battle: Battle, encounter: Encounter) -> Reason | None:
+async def _fight_out(tx: Locked, battle: Battle, encounter: Encounter) -> Outcome:
+    assert tx.game.fighters is not None
+    foes = Team([Unit(foe.id, foe.stats) for foe in encounter.foes], encounter.tactics)
+    seed = tx.keyed("fight", battle.encounter, battle.event_id)[:16].hex()
+    replay = Fight(await combat.required_team(tx), foes, seed, tx.game.fighters.turns)
+    bout = combat.run(tx, replay)
+    won = bout.winner == "attacker"
+    return Outcome(won, None if won else "lost", None, replay=replay, events=bout.events)
+
+
+async def _pay(tx: Locked, battle: Battle, encounter: Encounter) -> Reason | None:
     """Pay for a win from the budgets, or say why it does not count."""
-    if not battle.won:
-        return "lost"
     if not await meets(tx, encounter.requires):
         return "locked"
     budget, at = rules.full(tx.game.battle), tx.now

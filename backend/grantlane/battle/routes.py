@@ -5,7 +5,7 @@ from grantlane.save.conflicts import showing_current
 from grantlane.web.door import door
 
 
-@door("POST", "/api/battle", refusals=("stale_epoch", "rule_failed", "key_reused"))
+@door("POST", "/api/battle", refusals=("stale_epoch", "rule_failed", "no_team", "key_reused"))
 async def battle(call: Call, body: Battle) -> Outcome:
     """Report a battle, and get its drop.
 

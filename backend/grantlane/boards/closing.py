@@ -27,18 +27,26 @@ async def _close(call: Call, _: str) -> None:
     """Places are fixed once, so that a ban during the pass cannot give one place to two players."""
     async for each in _ladders(call):
         if (on := ladder.of_row(call, *each)) and on.ends_at <= call.now - GRACE:
+            for (account,) in await call.db.fetch(queries.HIDDEN, *each):
+                await _show_unless_banned(replace(call, account=account))
             places = on.board.rewards[-1].top if on.board.rewards else 0
             await call.db.run(queries.CLOSE, *each, places, call.now)
 
 
+async def _show_unless_banned(call: Call) -> None:
+    """A ban that runs out tells nobody."""
+    async with call.db.transaction():
+        if (tx := await facade.lock_if_there(call)) and not (await revocations.read(tx)).is_banned(tx.now):
+            await record.write(tx, queries.HIDE, tx.account, False)
+
+
 async def _visit(call: Call, _: str) -> None:
     if await call.db.value(queries.ANY_HIDDEN, call.account):
-        async with facade.locked(call) as tx:
-            if not (await revocations.read(tx)).is_banned(tx.now):
-                await record.write(tx, queries.HIDE, tx.account, False)
+        await _show_unless_banned(call)
     for board, period, place, realm in await call.db.fetch(queries.PLACES_WON, call.account):
         if (on := ladder.of_row(call, board, period)) and (prize := rules.prize_for(on.board, place)):
-            await award(replace(call, realm=realm), SOURCE, f"{on.name}:{period}", prize.gives, place=place)
+            name = f"{on.name}:{period}/{on.ends_at.date()}"
+            await award(replace(call, realm=realm), SOURCE, name, prize.gives, place=place)
 
 
 async def _expire(call: Call, _: str) -> None:

@@ -28,7 +28,7 @@ class Ladder:
     @property
     def id(self) -> tuple[str, str]:
         """The columns `board` and `period`."""
-        return stored_as(self.name, self.board), self.period
+        return stored_as(self.name, self.board, self.season), self.period
 
     @property
     def period(self) -> str:
@@ -50,9 +50,11 @@ class Ladder:
         return ladder
 
 
-def stored_as(name: str, board: Board) -> str:
+def stored_as(name: str, board: Board, season: Season) -> str:
     """The name, and all that gives a stored key its meaning. So a changed board never misreads old entries."""
     words = [name, board.period, board.kind, "up" if board.ascending else "down"]
+    if board.period == "season":
+        words += [str(season.days), str(season.start.toordinal() % season.days)]
     if board.kind == "average":
         words += [scores.spell(scores.of(each)) for each in (board.prior, board.weight)]
     if board.kind == "heat":
@@ -88,7 +90,7 @@ def chosen(call: Call, name: str, which: str) -> Ladder:
 def of_row(call: Call, stored: str, period: str) -> Ladder | None:
     """None if game.toml no longer declares the board that a row was written for."""
     name = name_in(stored)
-    if name not in call.game.boards or stored_as(name, call.game.boards[name]) != stored:
+    if name not in call.game.boards or stored_as(name, call.game.boards[name], call.game.season) != stored:
         return None
     day = date.min if period == ALL else date.fromisoformat(period)
     return Ladder(name, call.game.boards[name], call.game.season, day)

@@ -25,7 +25,7 @@ def _journalled(statement: str) -> Query:
 
 # One row even if there is no entry. $4 is the time.
 BEFORE_SCORING = Query("""
-    SELECT key, value, count, hidden, EXISTS (
+    SELECT key, value, count, hidden, realm, EXISTS (
         SELECT FROM revocations
         WHERE account_id = $3 AND ban_reason IS NOT NULL AND (ban_until IS NULL OR ban_until > $4)
     ) AS is_banned
@@ -73,8 +73,14 @@ AROUND = Query(f"""
     UNION ALL (SELECT {_ENTRY} FROM {_SHOWN} AND key > $3 ORDER BY key LIMIT $4)
 """)
 # OFFSET keeps it in one process. A plan is shared by all boards, and starting workers costs a small one 10 ms.
-COUNT = Query(f"SELECT count(*) FILTER (WHERE key < $3), count(*) FROM (SELECT key FROM {_SHOWN} OFFSET 0) AS shown")
+COUNT = Query(
+    f"SELECT count(*) FILTER (WHERE key < $3), count(*) FROM (SELECT key FROM {_SHOWN} OFFSET 0) AS shown"
+)
 
+HIDDEN = Query(f"""
+    SELECT account_id FROM board_entries WHERE {_LADDER} AND hidden = true
+        AND NOT EXISTS (SELECT FROM board_winners WHERE {_LADDER} AND place = 0)
+""")
 NEXT_LADDER = Query("""
     SELECT board, period FROM board_entries WHERE (board, period) > ($1, $2) ORDER BY board, period LIMIT 1
 """)

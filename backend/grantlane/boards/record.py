@@ -19,13 +19,20 @@ async def listen(tx: Locked, fact: facts.Fact) -> None:
             for name, board in tx.game.boards.items():
                 if encounter in board.battles:
                     await score(tx, ladder.current(tx, name), scores.of(board.battles[encounter]))
-        case facts.Changed(values):
+        case facts.Changed(values, reread):
             for name, board in tx.game.boards.items():
+                # An old value was not reached in this period.
+                if board.path in reread and board.period != ladder.ALL:
+                    continue
                 if board.path and (value := values.get(board.path)) is not None and bytes(value) != b"null":
                     if (amount := scores.read(value)) is None:
                         tx.flag("score_unusable", f"{spell(board.path)} is no score, for the board {name}")
                     elif rules.admits(board, amount):
                         await score(tx, ladder.current(tx, name), amount)
+        case facts.Rated(rated_on, rating):
+            for name, board in tx.game.boards.items():
+                if board.rating == rated_on:
+                    await score(tx, ladder.current(tx, name), Decimal(rating))
         case facts.Banned(is_banned):
             await write(tx, queries.HIDE, tx.account, is_banned)
         case facts.Erasing():
@@ -49,7 +56,8 @@ async def score(tx: Locked, on: Ladder, amount: Decimal) -> Tally | None:
         # A player whose score stands keeps their place among equals.
         kept = row["key"] if old and row["key"].startswith(start) else None
         copied = None if row["hidden"] and hidden else row["key"]
-        entry = (str(new.value), new.times, tx.realm, tx.now)
+        # Support's score says nothing of where the player plays.
+        entry = (str(new.value), new.times, (tx.actor and row["realm"]) or tx.realm, tx.now)
         await write(tx, queries.STORE, *on.id, tx.account, hidden, kept, start, copied, *entry)
     return new
 

@@ -12,7 +12,7 @@ A plain save, one that moves no item, ack or score, skips the lock: `commit` is 
 """
 
 from grantlane.facade.head import Head
-from grantlane.facade.lock import Locked, locked
+from grantlane.facade.lock import Locked, lock_if_there, locked
 from grantlane.facade.reading import (
     Moved,
     hold,
@@ -39,6 +39,7 @@ __all__ = [
     "ensure_realm",
     "hold",
     "load_base",
+    "lock_if_there",
     "lock_realm",
     "locked",
     "peek",

@@ -16,6 +16,12 @@ Locked = NewType("Locked", Call)
 async def locked(call: Call) -> AsyncIterator[Locked]:
     """Commits at the end of the block, and rolls back if it raises. Read only after entering it."""
     async with call.db.transaction():
-        if not await call.db.value(queries.LOCK_ACCOUNT, call.account):
+        if not (tx := await lock_if_there(call)):
             raise Refusal("unauthorized", "the account no longer exists; log in again")
-        yield Locked(call)
+        yield tx
+
+
+async def lock_if_there(call: Call) -> Locked | None:
+    """Until the open transaction ends. One that locks several accounts does so in order of id."""
+    assert call.db.in_transaction
+    return Locked(call) if await call.db.value(queries.LOCK_ACCOUNT, call.account) else None

@@ -46,6 +46,15 @@ PRIZE_PLACES = 1_000_000
 PERIODS_KEPT = 1_000
 TILES = 10_000
 
+QUEUES = 100
+# A fight is run again from its start for each action.
+UNITS = 12
+TURNS = 200
+STATS = 32
+# Keeps every product in a fight exact in JavaScript.
+STAT = 10**9
+TACTICS_BYTES = 1024
+
 ITEM_ROWS = 100_000
 ITEM_COLUMNS = 256
 CELL_LENGTH = 10_000

@@ -7,7 +7,7 @@ from random import Random
 from types import ModuleType
 from typing import Any
 
-from grantlane.rules import Claim, Item, Reward, Save, Verdict
+from grantlane.rules import Bout, Claim, Fight, Item, Reward, Save, Verdict
 
 FILE = "rules.py"
 
@@ -18,6 +18,7 @@ class Hooks:
     price_item: Callable[[Item, str, Mapping[str, int]], Mapping[str, int]] | None = None
     judge_save: Callable[[Save | None, Save], Verdict | None] | None = None
     compute_reward: Callable[[Claim, Reward, Random], Reward] | None = None
+    run_fight: Callable[[Fight], Bout] | None = None
 
 
 def run_rules(source: str) -> ModuleType:

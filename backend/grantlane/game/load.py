@@ -8,13 +8,15 @@ from pathlib import Path
 from grantlane.game import bounds, hooks, node, sheet
 from grantlane.game.descriptors import Descriptors
 from grantlane.game.mistakes import GameError, Mistake
-from grantlane.game.model import Game, Item
+from grantlane.game.model import ARENA, Game, Item
 from grantlane.game.node import Node
 from grantlane.game.read_battle import read_battle, read_encounters
 from grantlane.game.read_boards import read_board, read_season, read_tiles
 from grantlane.game.read_creatures import read_breed, read_hatch
 from grantlane.game.read_economy import Stores, read_offer, read_reward, read_starter
+from grantlane.game.read_fighters import read_fighters
 from grantlane.game.read_items import read_items
+from grantlane.game.read_pvp import read_arena, read_queues, read_rating
 from grantlane.game.read_rewards import read_currencies, read_drop_table, read_payouts
 from grantlane.game.read_rules import check_rules
 from grantlane.game.read_save import read_inventory, read_limits, read_save
@@ -25,6 +27,7 @@ __all__ = ["GameError", "load_game"]
 _SECTIONS = (
     *("save", "inventory", "limits", "currencies", "battle", "encounters", "drops", "claims"),
     *("starter", "shop", "rewards", "hatch", "breed", "season", "boards", "tiles"),
+    *("rating", "pvp", "fighters", "arena"),
 )
 _HOW_TO_SAVE = {
     hooks.FILE: "save it with the encoding UTF-8",
@@ -71,7 +74,10 @@ def _read_game(root: Node, items: Mapping[str, Item], descriptors: Descriptors, 
     drops = {name: read_drop_table(member, descriptors, currencies) for name, member in root["drops"].named()}
     tables = Tables(drops)
     stores = Stores(descriptors, currencies, tables)
-    encounters = read_encounters(root["encounters"], caps, tables)
+    fighters = read_fighters(root["fighters"], descriptors)
+    encounters = read_encounters(root["encounters"], caps, tables, fighters)
+    queues, arena = read_queues(root["pvp"]), read_arena(root["arena"], fighters, stores)
+    ladders = [*queues, *[ARENA] * bool(arena)]
     return Game(
         save=save,
         inventory=read_inventory(root["inventory"], save),
@@ -94,10 +100,14 @@ def _read_game(root: Node, items: Mapping[str, Item], descriptors: Descriptors, 
         breed=read_breed(root["breed"], descriptors),
         season=read_season(root["season"]),
         boards={
-            name: read_board(member, encounters, stores)
+            name: read_board(member, encounters, ladders, stores)
             for name, member in root["boards"].named(bounds.BOARDS)
         },
         tiles=read_tiles(root["tiles"]),
+        rating=read_rating(root["rating"]),
+        pvp=queues,
+        fighters=fighters,
+        arena=arena,
     )
 
 

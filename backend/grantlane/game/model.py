@@ -18,6 +18,9 @@ MAX_INTEGER = 2**53 - 1
 # and `\Z` means something else to the JavaScript that reads the OpenAPI schema, hence the lookahead.
 NAME_PATTERN = r"^[A-Za-z0-9_.:-]{1,64}(?!\n)$"
 
+# The arena's ladder, among those of the live queues.
+ARENA = "arena"
+
 
 @dataclass(frozen=True)
 class Item:
@@ -111,6 +114,15 @@ class DropTable:
     rolls: int = 1
 
 
+Stats = Mapping[str, int]
+
+
+@dataclass(frozen=True)
+class Foe:
+    id: str
+    stats: Stats
+
+
 @dataclass(frozen=True)
 class Encounter:
     # The shortest time that an honest win takes: what it costs the chain's time bank.
@@ -123,6 +135,9 @@ class Encounter:
     drops: tuple[str, ...] = ()
     # Rolled in place of `drops` on a realm's first credited win.
     first_drops: tuple[str, ...] = ()
+    # With any, the server fights the battle itself, and the client's `won` means nothing.
+    foes: tuple[Foe, ...] = ()
+    tactics: Mapping[str, object] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -246,6 +261,8 @@ class Board:
     battles: Mapping[str, int | float] = field(default_factory=dict)
     path: Path | None = None
     client: bool = False
+    # "arena", or a queue, whose rating it shows.
+    rating: str | None = None
     # What a save or a client may score.
     least: int | float | None = None
     most: int | float | None = None
@@ -265,6 +282,76 @@ class Tiles:
     markup: int | float = 1.5
     floor: int = 10
     lease_seconds: int = 30
+
+
+@dataclass(frozen=True)
+class RatingRules:
+    # Glicko-2's limit on how fast volatility moves.
+    tau: int | float = 0.5
+    # Deviation grows by one rating period for each of these without a game.
+    period_days: int | float = 1
+    # A season ends with floor + keep * (rating - floor).
+    floor: int | float = 1500
+    keep: int | float = 0.5
+
+
+@dataclass(frozen=True)
+class Queue:
+    # How far from its own rating a ticket takes an opponent: at first, and more for each second of waiting.
+    band: int | float = 100
+    band_per_second: int | float = 10
+    lease_seconds: int | float = 15
+    ready_seconds: int | float = 15
+    # For a first dodge. It doubles with each one after.
+    penalty_seconds: int | float = 10
+    silence_seconds: int | float = 60
+    match_seconds: int | float = 3600
+
+
+@dataclass(frozen=True)
+class Saved:
+    """Stats for each point of a number in the save, of which at most `most` count."""
+
+    most: int
+    stats: Stats
+
+
+@dataclass(frozen=True)
+class Fighters:
+    """How a stored save becomes a team. `gear` and `unit_saved` have paths inside a unit."""
+
+    team: Path
+    size: int = 5
+    realm: str = "main"
+    tactics: Path | None = None
+    turns: int = 30
+    # What a unit that is an item must be, and what each slot may hold.
+    unit: Descriptor = Descriptor()
+    gear: Mapping[Path, Descriptor] = field(default_factory=dict)
+    base: Stats = field(default_factory=lambda: {"health": 100, "attack": 10, "defence": 0, "speed": 10})
+    # By column of items.csv: stats for each point of it, on the unit and on its gear.
+    attrs: Mapping[str, Stats] = field(default_factory=dict)
+    saved: Mapping[Path, Saved] = field(default_factory=dict)
+    unit_saved: Mapping[Path, Saved] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Threshold:
+    rating: int
+    gives: Gives
+
+
+@dataclass(frozen=True)
+class Arena:
+    tickets: int = 5
+    ticket_seconds: int = 3600
+    fight_seconds: int = 300
+    opponents: int = 5
+    # Opponents are drawn from within `band` of the attacker, and one from up to `tail` below that.
+    band: int = 300
+    tail: int = 400
+    # Highest first.
+    rewards: tuple[Threshold, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -289,6 +376,10 @@ class Game:
     season: Season = Season()
     boards: Mapping[str, Board] = field(default_factory=dict)
     tiles: Tiles | None = None
+    rating: RatingRules = RatingRules()
+    pvp: Mapping[str, Queue] = field(default_factory=dict)
+    fighters: Fighters | None = None
+    arena: Arena | None = None
     # The text of rules.py. Text can be handed to a worker process, and functions cannot.
     rules_source: str = ""
     # The folder that is served at /, if the game has one.

@@ -1,9 +1,10 @@
 """[battle] and [encounters]."""
 
 from grantlane.game import bounds
-from grantlane.game.model import BattleRules, Encounter, Gives
+from grantlane.game.model import BattleRules, Encounter, Fighters, Gives
 from grantlane.game.node import Node
 from grantlane.game.paths import read_requires
+from grantlane.game.read_fighters import read_foes, read_tactics
 from grantlane.game.tables import Tables
 
 
@@ -16,19 +17,25 @@ def read_battle(node: Node) -> BattleRules:
     )
 
 
-def read_encounters(node: Node, battle: BattleRules | None, tables: Tables) -> dict[str, Encounter]:
+def read_encounters(
+    node: Node, battle: BattleRules | None, tables: Tables, fighters: Fighters | None
+) -> dict[str, Encounter]:
     """`battle` is None when [battle] has mistakes, and so has no caps to hold the costs against."""
-    return {name: _read_encounter(member, battle, tables) for name, member in node.named()}
+    return {name: _read_encounter(member, battle, tables, fighters) for name, member in node.named()}
 
 
-def _read_encounter(node: Node, battle: BattleRules | None, tables: Tables) -> Encounter:
-    node.allow("seconds", "spawns", "requires", "drops", "first_drops")
+def _read_encounter(
+    node: Node, battle: BattleRules | None, tables: Tables, fighters: Fighters | None
+) -> Encounter:
+    node.allow("seconds", "spawns", "requires", "drops", "first_drops", "resolved", "foes", "tactics")
     encounter = Encounter(
         seconds=node["seconds"].number(Encounter.seconds, 0, bounds.SECONDS),
         spawns=node["spawns"].integer(Encounter.spawns, 0, bounds.SPAWNS),
         requires=read_requires(node["requires"]),
         drops=_read_drops(node["drops"], tables),
         first_drops=_read_drops(node["first_drops"], tables),
+        foes=read_foes(node, fighters),
+        tactics=read_tactics(node["tactics"]),
     )
     if battle is None:
         return encounter

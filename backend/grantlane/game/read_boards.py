@@ -18,6 +18,7 @@ _SPANS: tuple[Span, ...] = ("day", "week", "month", "season", "all")
 _ONLY = {
     "order": ("best", "latest", "sum", "average"),
     "path": ("best", "latest"),
+    "rating": ("best", "latest"),
     "prior": ("average",),
     "weight": ("average",),
     "half_life_days": ("heat",),
@@ -35,7 +36,7 @@ def read_season(node: Node) -> Season:
     return Season(start, node["days"].integer(Season.days, 1, 3650))
 
 
-def read_board(node: Node, encounters: Collection[str], stores: Stores) -> Board:
+def read_board(node: Node, encounters: Collection[str], ladders: Collection[str], stores: Stores) -> Board:
     node.allow("kind", "period", "keep", "battles", "client", "least", "most", "rewards", *_ONLY)
     node.require(kind='one of "best", "latest", "sum", "average" and "heat"')
     if node.key.endswith(('."."', '.".."')):
@@ -57,6 +58,10 @@ def read_board(node: Node, encounters: Collection[str], stores: Stores) -> Board
     for key in ("keep", "rewards"):
         if node[key].given and node["period"].value in (None, "all"):
             node[key].refuse('needs a period that ends, such as period = "week"')
+    if (rating := node["rating"].text()) and rating not in ladders:
+        node["rating"].refuse(
+            f"{show(rating)} is neither a queue of [pvp] nor the [arena]{suggest(rating, ladders)}"
+        )
     return Board(
         kind=kind or "best",
         ascending=node["order"].word(("descending", "ascending")) == "ascending",
@@ -65,6 +70,7 @@ def read_board(node: Node, encounters: Collection[str], stores: Stores) -> Board
         battles=_read_battles(node["battles"], encounters, 0 if kind == "heat" else -_HUGE),
         path=read_path(node["path"], single=True),
         client=node["client"].flag(Board.client),
+        rating=rating,
         least=least,
         most=most,
         prior=node["prior"].number(Board.prior, -_HUGE, _HUGE),

@@ -16,6 +16,7 @@ HOOKS = {
     "price_item": ("item", "reason", "listed"),
     "judge_save": ("old", "new"),
     "compute_reward": ("claim", "listed", "dice"),
+    "run_fight": ("fight",),
 }
 # Stricter than for a key of game.toml, since other names are welcome here: `roll_itme` is near, `roll_tier` not.
 _NEAR = 0.85

@@ -38,6 +38,10 @@ def summary(game: Game) -> list[str]:
         "tiles": [f"{game.tiles.count:,} from {game.tiles.floor:,} {game.tiles.currency}"]
         if game.tiles
         else [],
+        "queues": list(game.pvp),
+        "arena": [count(game.arena.tickets, "ticket"), count(len(game.arena.rewards), "reward")]
+        if game.arena
+        else [],
         "hooks": [name for name, hook in vars(game.hooks).items() if hook],
     }
     lines += [f"{label}: {', '.join(members)}" for label, members in lists.items() if members]
@@ -60,6 +64,7 @@ def _inventory(game: Game) -> str:
 def _all_gives(game: Game) -> list[Gives]:
     offered = [offer.gives for offer in game.shop.values()]
     prizes = [prize.gives for board in game.boards.values() for prize in board.rewards]
+    prizes += [each.gives for each in (game.arena.rewards if game.arena else ())]
     return [game.starter or Gives(), *offered, *prizes, *(reward.gives for reward in game.rewards.values())]
 
 
@@ -106,13 +111,32 @@ def _timing(reward: NamedReward) -> str:
 
 
 def _board(board: Board) -> str:
-    sources = {"battles": board.battles, "the save": board.path, "clients": board.client}
+    sources = {
+        "battles": board.battles,
+        "the save": board.path,
+        "clients": board.client,
+        "a rating": board.rating,
+    }
     scored = " and ".join(name for name, source in sources.items() if source) or "ops alone"
     return f"{board.kind}, {'all time' if board.period == 'all' else f'each {board.period}'}, from {scored}"
 
 
+def _fighter_notes(game: Game) -> Iterator[str]:
+    if not (fighters := game.fighters):
+        return
+    known = {name for item in game.items.values() for name in item.attrs}
+    if (unknown := fighters.attrs.keys() - known) and not game.hooks.roll_item:
+        yield f"fighters.attrs names {', '.join(sorted(unknown))}, which no row of items.csv has"
+    trusted = [spell(path) for path in fighters.saved] + [spell(path)[1:] for path in fighters.unit_saved]
+    if not (game.inventory and game.inventory.authority == "server"):
+        trusted.append("which items a team has")
+    if trusted:
+        yield f"fights take the client's word for {', '.join(trusted)}"
+
+
 def _notes(game: Game) -> Iterator[str]:
-    if (game.boards or game.tiles) and not game.save.name:
+    yield from _fighter_notes(game)
+    if (game.boards or game.tiles or game.pvp or game.arena) and not game.save.name:
         yield "there is no save.name, so players are shown to each other with no name"
     rolled = {name for fight in game.encounters.values() for name in fight.drops + fight.first_drops}
     rolled.update(name for gives in _all_gives(game) for name in gives.drops)

@@ -26,7 +26,8 @@ class Job:
 
     name: str
     # Gets a call about one account, and the pass's label. After a crash it may be repeated.
-    visit: Callable[[Call, str], Awaitable[None]]
+    # None is for a job that has only a last step.
+    visit: Callable[[Call, str], Awaitable[None]] | None
     # Once every account has been visited, failed or not, and after each retry. The call is about no account.
     finish: Callable[[Call, str], Awaitable[None]] | None = None
     # The label of the pass that is wanted now, if any. A pass with that label runs once.

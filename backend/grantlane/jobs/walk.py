@@ -55,7 +55,8 @@ class Walk:
         try:
             if self._job.start and (cause := await self._try(self._job.start, self._pace.finish_seconds)):
                 raise Outage(f"its first step failed: {cause}")
-            await self._visit_all()
+            if self._job.visit:
+                await self._visit_all()
             finished = await self._finish()
             await self._blame()
         except Outage as outage:
@@ -117,6 +118,7 @@ class Walk:
         if careful and account != progress.suspect:
             progress.suspect, progress.deaths = account, 0
             await self._checkpoint()
+        assert self._job.visit is not None
         try:
             cause = await self._try(self._job.visit, self._pace.visit_seconds, account)
         except Blocked:

@@ -1,6 +1,6 @@
 """One step from the stored save to the next: what it changes, and the commit that carries all of it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from msgspec import Raw
@@ -33,7 +33,7 @@ class Step:
     ack: Ack
     moves: Moves
     # The new values at the game's watched paths, where they changed.
-    news: Mapping[Path, Raw | None]
+    news: facts.Changed | None
 
     def is_plain(self, call: Call) -> bool:
         """Whether it moves no item, no ack and no watched value."""
@@ -75,8 +75,10 @@ async def study(
         moves = scan.moves(change, game.inventory) if game.inventory and moves_items else Moves()
         if moves.unusable > 0:
             call.flag("uid_unusable", f"{moves.unusable} items have a uid that is no short string or number")
-        moved = [path for path in game.watched if not (old and same_rules) or change.at(path)]
-        return Step(stored, document, ack, moves, {path: _leaf(document, path) for path in moved})
+        moved = [path for path in game.watched if not old or change.at(path)]
+        reread = [] if same_rules else [path for path in game.watched if path not in moved]
+        values = {path: _leaf(document, path) for path in (*moved, *reread)}
+        return Step(stored, document, ack, moves, facts.Changed(values, reread) if values else None)
 
     after = document.parts()
     replaced = {name: runs for name, runs in old.parts().items() if after.get(name) != runs} if old else {}
@@ -108,5 +110,5 @@ async def commit(tx: Locked, step: Step, head: Head, claims: Sequence[Claim] = (
         require_issued(step.ack, await lane.last_seq(tx))
     await settle(tx, step.stored.head, head, step.moves, census, claims)
     if step.news:
-        await facts.tell(tx, facts.Changed(step.news))
+        await facts.tell(tx, step.news)
     return await write(tx, step.stored, head, step.document)

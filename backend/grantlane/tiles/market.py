@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from msgspec import Struct
 from msgspec.structs import astuple
@@ -22,7 +22,7 @@ _WORDS = {
     "reserved": "reserved",
     "yours": "already yours",
     "not_yours": "not yours",
-    "too_soon": "not yet yours to reserve again",
+    "too_soon": "resting after two reservations",
 }
 
 
@@ -39,13 +39,13 @@ async def reserve(tx: Locked, wanted: Sequence[int]) -> Deal:
     board = view.rules_of(tx)
     rows, clock = await _hold(tx, wanted)
     me = tx.account
-    _refuse((rules.obstacle(row, me, clock) or rules.too_soon(board, row, me, clock) for row in rows), clock)
+    _refuse((rules.obstacle(row, me, clock) or rules.too_soon(board, row, clock) for row in rows), clock)
     total = sum(rules.price(board, row, tx.now) for row in rows)
     # Only one who could pay may keep others waiting.
     movements(tx.game, tx.realm, await ledger.balances(tx), {board.currency: -total})
     await tx.db.run(queries.RELEASE, me, clock)
     for row in rows:
-        row.lessee, row.leased_until = me, clock + timedelta(seconds=board.lease_seconds)
+        rules.reserve(board, row, me, clock)
     return await _store(tx, rows, total)
 
 

@@ -61,3 +61,4 @@ LOSSES = Query(
     "SELECT id, tile, taker, price, at FROM tile_losses WHERE account_id = $1 AND id > $2 ORDER BY id"
 )
 ERASE_LOSSES = Query("DELETE FROM tile_losses WHERE account_id = $1", writes="tile_losses")
+FORGET_TAKER = Query("UPDATE tile_losses SET taker = NULL WHERE taker = $1", writes="tile_losses")

@@ -1,7 +1,7 @@
 """A tile's heat and price, and whether a player may have it."""
 
 import math
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from typing import Literal
 from uuid import UUID
@@ -12,6 +12,9 @@ from grantlane.game.model import Tiles
 from grantlane.heat import EPOCH, Decay
 
 Why = Literal["frozen", "reserved", "yours", "not_yours", "too_soon"]
+
+_LEASES_IN_A_ROW = 2
+_LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 class Row(Struct):
@@ -25,16 +28,20 @@ class Row(Struct):
     frozen: bool = False
     lessee: UUID | None = None
     leased_until: datetime | None = None
+    # How many leases there have been with no rest between.
+    leases: int = 0
+    heated_at: datetime = _LONG_AGO
 
     def heat(self, now: datetime) -> Decimal:
+        """A server whose clock is behind must not find more than was paid."""
         if self.key is None:
             return Decimal(0)
-        return Decay(self.half_life_days, self.epoch).value(Decimal(self.key), now)
+        return Decay(self.half_life_days, self.epoch).value(Decimal(self.key), max(now, self.heated_at))
 
     def add_heat(self, rules: Tiles, amount: int, now: datetime) -> None:
-        self.half_life_days = rules.half_life_days
+        self.half_life_days, self.heated_at = rules.half_life_days, max(now, self.heated_at)
         key = None if self.key is None else Decimal(self.key)
-        self.key = float(Decay(self.half_life_days, self.epoch).add(key, Decimal(amount), now))
+        self.key = float(Decay(self.half_life_days, self.epoch).add(key, Decimal(amount), self.heated_at))
 
     def lease(self, clock: datetime) -> datetime | None:
         """When the lease in force ends. `clock` is the database's."""
@@ -64,9 +71,19 @@ def obstacle(row: Row, account: UUID, clock: datetime, *, to_heat: bool = False)
     return None
 
 
-def too_soon(rules: Tiles, row: Row, account: UUID, clock: datetime) -> Obstacle | None:
-    """Else one account could keep a tile from everybody for nothing, by reserving it again and again."""
-    if row.lessee == account and row.leased_until:
-        again = row.leased_until + timedelta(seconds=rules.lease_seconds)
-        return Obstacle(row.tile, "too_soon", again) if clock < again else None
+def too_soon(rules: Tiles, row: Row, clock: datetime) -> Obstacle | None:
+    """Else a few accounts could keep a tile from everybody for nothing, by reserving it in turn."""
+    if row.leases >= _LEASES_IN_A_ROW and not row.lease(clock) and (rested := _rested_at(rules, row)) > clock:
+        return Obstacle(row.tile, "too_soon", rested)
     return None
+
+
+def reserve(rules: Tiles, row: Row, account: UUID, clock: datetime) -> None:
+    """A lease that the account already has on it is not lengthened."""
+    if not row.lease(clock):
+        row.leases = row.leases + 1 if _rested_at(rules, row) > clock else 1
+        row.lessee, row.leased_until = account, clock + timedelta(seconds=rules.lease_seconds)
+
+
+def _rested_at(rules: Tiles, row: Row) -> datetime:
+    return (row.leased_until or _LONG_AGO) + timedelta(seconds=rules.lease_seconds)

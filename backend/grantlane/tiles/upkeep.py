@@ -8,5 +8,5 @@ from grantlane.tiles import queries
 async def listen(tx: Locked, fact: facts.Fact) -> None:
     if isinstance(fact, facts.Erasing):
         await tx.db.fetch(queries.LOCK)
-        for query in (queries.VACATE, queries.FORGET_LESSEE, queries.ERASE_LOSSES):
+        for query in (queries.VACATE, queries.FORGET_LESSEE, queries.ERASE_LOSSES, queries.FORGET_TAKER):
             await tx.db.run(query, tx.account)

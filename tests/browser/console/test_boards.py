@@ -5,7 +5,8 @@ from tests.support.client import key, ok
 
 def test_support_removes_a_cheat_and_freezes_a_tile(tower, console):
     cheat = tower.player()
-    ok(cheat.save({"heroName": f"<b>{key()}", "maxFloor": "1e999"}))
+    ok(cheat.save({"heroName": f"<b>{key()}", "maxFloor": 0}))
+    ok(cheat.ops("scores", {"request_id": key(), "board": "floors", "score": "1e999"}))
     ops = console("boards?board=floors")
     expect(ops.row(cheat.data()["heroName"])).to_contain_text("1e+999")
     ops.visit(f"players/{cheat.account}/scores")

@@ -57,6 +57,12 @@ def _findings(game: Game, document: Document) -> Iterator[tuple[str, str, Findin
     for name, board in game.boards.items():
         if board.path:
             yield f"boards.{name}", pointer(board.path), paths.check_numbers(document, board.path)
+    if fighters := game.fighters:
+        for key, place in (("team", fighters.team), ("tactics", fighters.tactics)):
+            if place:
+                yield f"fighters.{key}", pointer(place), paths.check_part(document, place)
+        for path in [*fighters.saved, *((*fighters.team, *inner) for inner in fighters.unit_saved)]:
+            yield "fighters.saved", pointer(path), paths.check_numbers(document, path)
     if rules := game.inventory:
         for path in rules.bags:
             yield "bag", pointer(path), items.check_bag(document, rules, path)

@@ -35,6 +35,10 @@ def _items(game: Game) -> Subjects:
 def _encounters(game: Game) -> Subjects:
     for name, each in game.encounters.items():
         facts = {"shortest win, seconds": each.seconds, "spawns": each.spawns, **_requires(each.requires)}
+        facts |= {
+            f"foe {number}": f"{foe.id}: {amounts(foe.stats)}" for number, foe in enumerate(each.foes, 1)
+        }
+        facts |= {f"tactics {key}": datum(value) for key, value in leaves(each.tactics)}
         yield name, _rolling(game, facts, each.drops)
         if each.first_drops:
             yield f"{name}, first win", _rolling(game, {}, each.first_drops)
@@ -119,6 +123,7 @@ def _boards(game: Game) -> Subjects:
             facts["half-life, days (a change empties it)"] = board.half_life_days
         facts |= {f"a win of {encounter} scores": amount for encounter, amount in board.battles.items()}
         facts |= {"path": board.path and spell(board.path), "clients score": "yes" if board.client else None}
+        facts |= {"shows the rating of": board.rating}
         yield name, Subject(facts | {"least": board.least, "most": board.most, "periods kept": board.keep})
         for prize in board.rewards:
             yield f"{name}, top {prize.top:,}", _giving(game, {}, prize.gives)
@@ -127,6 +132,27 @@ def _boards(game: Game) -> Subjects:
 def _tiles(game: Game) -> Subjects:
     if game.tiles:
         yield "tiles", _plain(game.tiles)
+
+
+def _pvp(game: Game) -> Subjects:
+    yield "rating", _plain(game.rating)
+    yield from ((f"queue {name}", _plain(queue)) for name, queue in game.pvp.items())
+    if arena := game.arena:
+        yield "arena", Subject({key: value for key, value in _plain(arena).facts.items() if key != "rewards"})
+        yield from ((f"arena, from {each.rating:,}", _giving(game, {}, each.gives)) for each in arena.rewards)
+    if each := game.fighters:
+        facts = {"team": spell(each.team), "size": each.size, "realm": each.realm, "turns": each.turns}
+        facts |= {"tactics": each.tactics and spell(each.tactics), "unit": described(each.unit)}
+        facts |= {f"gear at {spell(path)}": described(item) for path, item in each.gear.items()}
+        facts |= {"base": amounts(each.base)} | {
+            f"for each {key}": amounts(gain) for key, gain in each.attrs.items()
+        }
+        for whose, saved in (("save", each.saved), ("unit", each.unit_saved)):
+            facts |= {
+                f"for each of the {whose}'s {spell(path)}": f"{amounts(gain.stats)}, up to {gain.most:,} times"
+                for path, gain in saved.items()
+            }
+        yield "fighters", Subject(facts)
 
 
 def _plain(rules: object) -> Subject:
@@ -171,6 +197,7 @@ SECTIONS: Mapping[str, Callable[[Game], Subjects]] = {
     "Breeding": _breed,
     "Boards": _boards,
     "Tiles": _tiles,
+    "PvP": _pvp,
     "Currencies": _currencies,
     "Budgets and limits": _budgets,
     "Save rules": _saves,

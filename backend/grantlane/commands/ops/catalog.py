@@ -251,7 +251,11 @@ COMMANDS = (
     Command("board", "GET board", "a page of one leaderboard", (_BOARD, _PERIOD, _LIMIT, _arg("--cursor"))),
     Command("scores", "GET scores", "a player's entries on every board", (_ACCOUNT,)),
     Command(
-        "score", "POST scores", "count a score", (*_PLAYER, _BOARD, _arg("score", metavar="SCORE")), key=_ID
+        "score",
+        "POST scores",
+        "count a score",
+        (*_PLAYER, _BOARD, _arg("score", metavar="SCORE", help="put -- before one such as -1e5")),
+        key=_ID,
     ),
     Command(
         "remove-score",
@@ -270,6 +274,11 @@ COMMANDS = (
             _arg("tile", type=int, metavar="TILE"),
             _arg("--thaw", dest="frozen", action="store_false", help="undo it"),
         ),
+    ),
+    Command("pvpq", "GET pvpq", "who is queued, and the last matches"),
+    Command("ratings", "GET ratings", "a player's ratings", (_ACCOUNT,)),
+    Command(
+        "arena", "GET arena", "a player's defence, its hidden rating, and their last fights", (_ACCOUNT,)
     ),
     Command("audit", "GET audit", "who wrote what at the ops doors", (_ANY_ACCOUNT, _BEFORE, _LIMIT)),
     Command("keys", "GET keys", "list the named ops keys"),

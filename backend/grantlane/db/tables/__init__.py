@@ -4,7 +4,7 @@ A per-player table has `account_id` first in its primary key and in every unique
 foreign key, so that it can be spread over several machines by account.
 """
 
-from grantlane.db.tables import accounts, backup, boards, core, economy, jobs, support
+from grantlane.db.tables import accounts, backup, boards, core, economy, jobs, pvp, support
 from grantlane.db.tables.columns import metadata
 
-__all__ = ["accounts", "backup", "boards", "core", "economy", "jobs", "metadata", "support"]
+__all__ = ["accounts", "backup", "boards", "core", "economy", "jobs", "metadata", "pvp", "support"]

@@ -88,6 +88,8 @@ Table(
     # The last lease, by the database's clock. One that has run out needs no clearing.
     Column("lessee", Uuid),
     Column("leased_until", Time),
+    has("leases", Integer),
+    has("heated_at", Time),
     Index("tiles_by_heat", "key", "tile"),
     info={"owner": "holder"},
 )
@@ -98,8 +100,10 @@ Table(
     key("account_id", Uuid),
     key("id", BigInteger),
     has("tile", Integer),
-    has("taker", Uuid),
+    # Null once that account is deleted.
+    Column("taker", Uuid),
     has("price", BigInteger),
     has("at", Time),
+    Index("tile_losses_by_taker", "taker"),
     info={"owner": "account_id"},
 )

@@ -9,6 +9,8 @@ import { button, duration, empty, nameOf, ordinal } from "../ui/parts.js";
 /** By name in game.toml. */
 const BOARDS = {
   climbers: ["This week", "Each win scores its floor. The best hundred get a prize on Monday."],
+  arena: ["Arena", "This season's rating in the arena."],
+  duels: ["Duels", "This season's rating in live duels."],
   floors: ["Floors", "The highest floor cleared. Whoever got there first leads."],
   summit: ["Summit", "Wins at the summit, each worth half as much after three days."],
   stars: ["Stars", "Health left after a floor, from 1 to 5 stars. A newcomer starts at 4.2."],
@@ -48,11 +50,7 @@ function entries() {
     : "You are not on it yet.";
   return [
     h("p", {}, place, top.ends_at && ` It ends in ${duration(secondsUntil(top.ends_at))}.`),
-    h(
-      "ol",
-      { class: "ranks" },
-      [...top.entries, ...below].map((entry) => line(entry, near.me)),
-    ),
+    ...[top.entries, below].map((part) => h("ol", { class: "ranks" }, part.map((entry) => line(entry, near.me)))),
   ];
 }
 
@@ -65,7 +63,11 @@ function line(entry, me) {
     "li",
     { "aria-current": entry.account_id === me?.account_id && "true" },
     h("small", {}, String(entry.rank)),
-    h("bdi", {}, nameOf(entry)),
-    h("b", {}, Number(entry.score).toLocaleString("en", { maximumFractionDigits: 2 })),
+    h("span", {}, h("bdi", {}, nameOf(entry))),
+    h("b", {}, spelled(entry.score)),
   );
 }
+
+/** @param {string} score The server gives a huge one with an exponent, since it may not fit in a number. */
+const spelled = (score) =>
+  score.includes("e") ? score.replace(/(\.\d\d)\d+/, "$1") : Number(score).toLocaleString("en", { maximumFractionDigits: 2 });

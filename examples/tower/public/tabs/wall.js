@@ -21,7 +21,12 @@ let held = [];
 export const tab = { name: "Wall", icon: "banner", draw, open: look };
 
 function look() {
-  return read(listen, async () => void (hottest = (await lane.tiles.page({ limit: 20 })).tiles));
+  return read(listen, async () => {
+    const { tiles } = await lane.tiles.page({ limit: 1000 });
+    const taken = tiles.filter(({ heat }) => heat > 0);
+    const cheapest = tiles.filter(({ heat }) => heat === 0).concat(taken.toReversed());
+    hottest = [...new Set([...taken.slice(0, 20), ...cheapest.slice(0, 3)])];
+  });
 }
 
 /** The save remembers the last loss that the player has heard of, so each is told once, on any device. */
@@ -43,7 +48,7 @@ function draw() {
     h("small", {}, "A banner costs one and a half times its heat, and heat halves every three days."),
     held.length > 0 && heading("Yours"),
     ...held.map((tile) => banner(tile, "Stoke", STOKE, () => lane.tiles.heat(tile.tile, STOKE))),
-    heading("Hottest"),
+    heading("The hottest, and the cheapest"),
     // The price that the player saw is the most that they pay.
     ...others.map((tile) => banner(tile, "Take", tile.price, () => lane.tiles.take([tile.tile], tile.price))),
     hottest.length === 0 && empty("The wall shows when the server answers."),
@@ -57,7 +62,7 @@ function draw() {
  * @param {() => Promise<unknown>} request
  */
 function banner({ tile, holder, heat, frozen }, verb, price, request) {
-  const note = heat ? [h("bdi", {}, nameOf(holder)), ` · heat ${Math.round(heat)}`] : "Free to take";
+  const note = heat ? [h("bdi", {}, nameOf(holder)), ` · heat ${Math.round(heat).toLocaleString("en")}`] : "Free to take";
   const disabled = frozen || (game.wallet.gold ?? 0) < price;
   return card(
     { key: `tile ${tile}`, picture: art("banner", heat ? "fire" : "plain"), title: `Banner ${tile}`, note },

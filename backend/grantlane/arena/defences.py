@@ -1,0 +1,65 @@
+"""The snapshot of a player's team that others attack, and its hidden rating."""
+
+from dataclasses import replace
+from datetime import datetime
+from typing import NamedTuple
+
+import msgspec
+from asyncpg import Record
+
+from grantlane import combat, facade, ratings
+from grantlane.arena import queries, rules
+from grantlane.call import Call
+from grantlane.errors import Refusal
+from grantlane.game.model import Arena
+from grantlane.glicko import Rating
+from grantlane.rules import Team
+
+
+class Defence(NamedTuple):
+    team: Team
+    taken_at: datetime
+    # It is a measure of the team, so no season resets it.
+    hidden: Rating
+
+
+def arena_of(call: Call) -> Arena:
+    if call.game.arena is None:
+        raise Refusal("not_found", "the game has no [arena]")
+    return call.game.arena
+
+
+def at_home(call: Call) -> Call:
+    """About the one realm that fields an account's team, whichever realm asked."""
+    arena_of(call)
+    assert call.game.fighters is not None
+    return replace(call, realm=call.game.fighters.realm)
+
+
+def of_row(call: Call, row: Record | None) -> Defence | None:
+    if row is None:
+        return None
+    team, taken_at, rated_at, *numbers = row
+    hidden = ratings.rested(call.game, Rating(*numbers), rated_at, call.now)
+    return Defence(msgspec.json.decode(team, type=Team), taken_at, hidden)
+
+
+async def read(call: Call) -> Defence | None:
+    return of_row(call, await call.db.one(queries.DEFENCE, call.account))
+
+
+async def snapshot(call: Call) -> None:
+    """An unchanged team writes nothing, and a save with no team leaves the arena."""
+    async with facade.locked(at_home(call)) as tx:
+        team = await combat.team_of(tx)
+        old = of_row(tx, await tx.db.one(queries.DEFENCE, tx.account))
+        if team is None:
+            await tx.db.run(queries.DROP_DEFENCE, tx.account)
+        elif old is None or _text(old.team) != _text(team):
+            old = of_row(tx, await tx.db.one(queries.HOLD_DEFENCE, tx.account))
+            hidden = rules.after_change(old.hidden) if old else Rating()
+            await tx.db.run(queries.STORE_DEFENCE, tx.account, _text(team), tx.now, tx.now, *hidden)
+
+
+def _text(team: Team) -> str:
+    return msgspec.json.encode(team, order="deterministic").decode()

@@ -1,0 +1,41 @@
+"""The daily job, which pays ended weeks and takes snapshots, and what becomes of a deleted account."""
+
+from datetime import timedelta
+
+from grantlane import facade, facts
+from grantlane.arena import defences, queries, rules
+from grantlane.call import Call
+from grantlane.facade import Locked
+from grantlane.grants.prizes import award
+from grantlane.jobs.model import GRACE, Job, after_midnight
+
+SOURCE = "arena"
+_FIGHTS_KEPT = timedelta(days=30)
+
+
+async def _wanted(call: Call) -> str | None:
+    return await after_midnight(call) if call.game.arena else None
+
+
+async def _visit(call: Call, _: str) -> None:
+    if not (arena := call.game.arena):
+        return
+    home = defences.at_home(call)
+    for week, rating in await call.db.fetch(
+        queries.WEEKS_BEFORE, call.account, rules.week_of(call.now - GRACE)
+    ):
+        if reward := rules.reward_for(arena, rating):
+            await award(home, SOURCE, week, reward.gives, rating=rating)
+        await call.db.run(queries.DROP_WEEK, call.account, week)
+    await call.db.run(queries.FORGET_ATTACKS, call.account, call.now - _FIGHTS_KEPT)
+    if await facade.read_head(home):
+        await defences.snapshot(call)
+
+
+async def listen(tx: Locked, fact: facts.Fact) -> None:
+    if isinstance(fact, facts.Erasing):
+        await tx.db.run(queries.DROP_DEFENCE, tx.account)
+        await tx.db.run(queries.ERASE_ATTACKS, tx.account)
+
+
+JOB = Job("arena", _visit, None, _wanted)

@@ -1,0 +1,148 @@
+"""Every change to a match, under the locks of both its accounts. Each first deals with a deadline that has passed."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from msgspec.structs import astuple
+
+from grantlane import facade, facts, glicko, ratings
+from grantlane.call import DEFAULT_REALM, Call
+from grantlane.facade import Locked
+from grantlane.flags.recorder import Recorder
+from grantlane.game.model import Queue
+from grantlane.pvp import queries, rules
+from grantlane.pvp.alarm import Alarm
+from grantlane.pvp.model import Ending, Look, Match, Result, Status
+from grantlane.web.revocations import BANNED_AMONG
+
+
+def rules_of(call: Call, queue: str) -> Queue:
+    """A match outlives its queue's removal from game.toml."""
+    return call.game.pvp.get(queue) or Queue()
+
+
+@dataclass
+class Held:
+    call: Call
+    match: Match
+    # The database's clock.
+    now: datetime
+    # Of the players whose accounts still exist.
+    locks: dict[UUID, Locked]
+
+    @property
+    def _queue(self) -> Queue:
+        return rules_of(self.call, self.match.queue)
+
+    async def accept(self, side: int) -> None:
+        match = self.match
+        if match.state != "ready_check":
+            return
+        match.told[side] = match.accepted[side] = True
+        if all(match.accepted):
+            match.state, match.due = "playing", [self._after(self._queue.silence_seconds)] * 2
+            await self._bind(match.players, "matched")
+
+    async def decline(self, side: int) -> None:
+        """One who cancels before being shown the ready check has only lost a race, and has dodged nothing."""
+        if self.match.state == "ready_check":
+            await self._break_up([side], "cancelled", penalised=self.match.told[side])
+
+    def hear(self, side: int) -> None:
+        if self.match.state == "playing" and rules.can_renew(self.match):
+            self.match.due[side] = self._after(self._queue.silence_seconds)
+
+    def report(self, side: int, result: Result) -> None:
+        self.hear(1 - side)  # so that the other has a whole wait in which to answer
+        self.match.reports[side] = result
+
+    async def catch_up(self) -> None:
+        match = self.match
+        if match.state == "ready_check" and match.deadline and match.deadline <= self.now:
+            await self._break_up(
+                [side for side in (0, 1) if not match.accepted[side]], "expired", penalised=True
+            )
+        elif match.state == "playing" and (verdict := rules.verdict(self._queue, match, self.now)):
+            await self._settle(*verdict)
+        elif match.state == "playing":
+            match.deadline = rules.next_deadline(self._queue, match, self.now)
+
+    async def _break_up(self, leavers: Sequence[int], status: Status, *, penalised: bool) -> None:
+        """Whoever stays keeps `queued_at`, and so their wider band."""
+        db, match = self.call.db, self.match
+        leaving = [match.players[side] for side in leavers]
+        for account in leaving if penalised else ():
+            if ticket := Look.of(await db.one(queries.TICKET, account, match.queue)).ticket:
+                await db.run(
+                    queries.PENALISE, account, match.queue, *rules.penalty(self._queue, ticket, self.now)
+                )
+        leaving += [row[0] for row in await db.fetch(BANNED_AMONG, match.players, self.call.now)]
+        await db.run(queries.BIND, leaving, match.queue, status, None)
+        staying = [account for account in match.players if account not in leaving]
+        await db.run(queries.REQUEUE, staying, match.queue, self._after(self._queue.lease_seconds))
+        self.call.kept(Alarm).set(self._queue.lease_seconds)
+        await self._end("dodged", None)
+
+    async def _settle(self, ending: Ending, score: float | None) -> None:
+        match = self.match
+        if score is not None:
+            sides = [replace(self.call, account=account) for account in match.players]
+            before = [await ratings.exact(each, match.queue) for each in sides]
+            for side, own in enumerate((score, 1 - score)):
+                if tx := self.locks.get(match.players[side]):
+                    after = glicko.update(before[side], [(before[1 - side], own)], tx.game.rating.tau)
+                    await ratings.store(tx, match.queue, after, games=1, wins=int(own == 1))
+                    await facts.tell(tx, facts.Rated(match.queue, round(after.rating)))
+                    match.changes[side] = round(after.rating) - round(before[side].rating)
+        for tx in self.locks.values() if ending == "disputed" else ():
+            said = ", ".join(
+                f"{who} said {what}" for who, what in zip(match.players, match.reports, strict=True)
+            )
+            tx.flag("pvp_disputed", f"match {match.id}: {said}")
+        await self._bind(match.players, "done")
+        await self._end(ending, score)
+
+    async def _end(self, ending: Ending, score: float | None) -> None:
+        match = self.match
+        match.state, match.ending, match.score, match.deadline = "ended", ending, score, None
+        await self.call.db.run(queries.UNSEAT, match.players)
+
+    async def _bind(self, accounts: Sequence[UUID], status: Status) -> None:
+        await self.call.db.run(queries.BIND, accounts, self.match.queue, status, self.match.id)
+
+    def _after(self, seconds: float) -> datetime:
+        return self.now + timedelta(seconds=seconds)
+
+
+@asynccontextmanager
+async def held(call: Call, match_id: UUID, players: Sequence[UUID]) -> AsyncIterator[Held]:
+    locks: dict[UUID, Locked] = {}
+    async with call.db.transaction():
+        for account in sorted(players):
+            # A rating is the account's, so a prize for it goes to the default realm.
+            if tx := await facade.lock_if_there(
+                replace(call, account=account, realm=DEFAULT_REALM, flags={})
+            ):
+                locks[account] = tx
+        row = await call.db.one(queries.HOLD_MATCH, match_id)
+        assert row is not None
+        before = deepcopy(Match(*row))
+        hold = Held(call, Match(*row), await call.db.value(queries.CLOCK), locks)
+        await hold.catch_up()
+        yield hold
+        await hold.catch_up()
+        if hold.match != before:
+            await call.db.run(queries.STORE_MATCH, *astuple(hold.match))
+    if hold.match.deadline:
+        call.kept(Alarm).set((hold.match.deadline - hold.now).total_seconds())
+    for tx in locks.values():
+        await call.kept(Recorder).store(tx)
+
+
+async def catch_up(call: Call, match_id: UUID, players: Sequence[UUID]) -> None:
+    async with held(call, match_id, players):
+        pass

@@ -1,0 +1,70 @@
+"""Who may meet, what a dodge costs, and when a match is over. `now` is the database's clock."""
+
+from datetime import datetime, timedelta
+
+from grantlane.game.model import Queue
+from grantlane.pvp.model import Ending, Match, Result, Ticket
+
+_LONGEST_PENALTY = 3600
+_FORGIVEN_AFTER = timedelta(days=1)
+_SCORES: dict[Result, float] = {"win": 1, "draw": 0.5, "loss": 0}
+# A lease is renewed once this share of it has gone, so most polls write nothing.
+_WORN = 0.25
+
+
+def band(queue: Queue, ticket: Ticket, now: datetime) -> float:
+    return queue.band + queue.band_per_second * max((now - ticket.queued_at).total_seconds(), 0)
+
+
+def is_worn(until: datetime, seconds: float, now: datetime) -> bool:
+    return (until - now).total_seconds() < seconds * (1 - _WORN)
+
+
+def penalty(queue: Queue, ticket: Ticket, now: datetime) -> tuple[int, datetime]:
+    """The count of dodges with this one, and when the player may queue again."""
+    is_recent = ticket.barred_until is not None and now < ticket.barred_until + _FORGIVEN_AFTER
+    earlier = ticket.dodges if is_recent else 0
+    seconds = min(queue.penalty_seconds * 2 ** min(earlier, 32), _LONGEST_PENALTY)
+    return earlier + 1, now + timedelta(seconds=seconds)
+
+
+def score_of(side: int, result: Result) -> float:
+    """As the first player's."""
+    return 1 - _SCORES[result] if side else _SCORES[result]
+
+
+def result_for(side: int, score: float) -> Result:
+    return next(result for result in _SCORES if score_of(side, result) == score)
+
+
+def can_renew(match: Match) -> bool:
+    """Once either has reported, the other has one last wait in which to report too, however much they send."""
+    return match.reports == [None, None]
+
+
+def verdict(queue: Queue, match: Match, now: datetime) -> tuple[Ending, float | None] | None:
+    """Of a match in play: how it ends, and the first player's score. None while it goes on."""
+    said = [score_of(side, report) for side, report in enumerate(match.reports) if report]
+    if len(said) == 2:
+        return ("agreed", said[0]) if said[0] == said[1] else ("disputed", None)
+    if said:
+        return ("silence", said[0]) if match.due[match.reports.index(None)] <= now else None
+    if max(match.due) <= now or _cap(queue, match) <= now:
+        return "abandoned", None
+    for side in (0, 1):
+        # Only to a player who is still there. When the server was away, both fall silent at about one time.
+        is_there = (match.due[side] - now).total_seconds() > queue.silence_seconds / 2
+        if is_there and match.due[1 - side] <= now:
+            return "silence", score_of(side, "win")
+    return None
+
+
+def next_deadline(queue: Queue, match: Match, now: datetime) -> datetime:
+    """Of a match that has no verdict."""
+    if any(match.reports):
+        return match.due[match.reports.index(None)]
+    return min(_cap(queue, match), *(due for due in match.due if due > now))
+
+
+def _cap(queue: Queue, match: Match) -> datetime:
+    return match.made_at + timedelta(seconds=queue.match_seconds)

@@ -1,0 +1,75 @@
+"""What happens with no request: deadlines that nobody came back for, bans, deletions and old matches."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+
+from grantlane import facts
+from grantlane.call import Call
+from grantlane.errors import Refusal
+from grantlane.facade import Locked
+from grantlane.jobs.calls import calling
+from grantlane.jobs.model import Job, today
+from grantlane.pvp import matches, queries
+from grantlane.pvp.alarm import Alarm
+from grantlane.web.service import bug
+
+# So that deadlines which come close together share a sweep.
+_LEAST_SECONDS = 0.2
+_RETRY_SECONDS = 5
+
+
+@asynccontextmanager
+async def running(new_call: Callable[[], Call]) -> AsyncIterator[None]:
+    alarm = new_call().kept(Alarm)
+
+    async def keep_up() -> None:
+        while True:
+            await alarm.rung()
+            try:
+                with calling(new_call) as call:
+                    if (seconds := await sweep(call)) is not None:
+                        alarm.set(max(seconds, _LEAST_SECONDS))
+            except Exception as error:
+                if not isinstance(error, Refusal):  # else the pool has logged that the database is away
+                    bug("The sweep of PvP deadlines", error)
+                alarm.set(_RETRY_SECONDS)
+
+    if new_call().game.pvp:
+        alarm.set(0)  # for what a server that died has left
+    task = asyncio.create_task(keep_up())
+    try:
+        yield
+    finally:
+        task.cancel()
+        await asyncio.wait([task])
+
+
+async def sweep(call: Call) -> float | None:
+    """Returns the seconds to the next deadline, if there is one."""
+    await call.db.run(queries.EXPIRE_ALL)
+    for match_id, players in await call.db.fetch(queries.OVERDUE):
+        await matches.catch_up(call, match_id, players)
+    seconds: float | None = await call.db.value(queries.SECONDS_TO_NEXT)
+    return seconds
+
+
+async def listen(tx: Locked, fact: facts.Fact) -> None:
+    """A match that such a player is in ends by their silence."""
+    if fact == facts.Banned(True):
+        await tx.db.run(queries.CANCEL_ALL, tx.account)
+    elif isinstance(fact, facts.Erasing):
+        await tx.db.run(queries.ERASE, tx.account)
+
+
+async def _wanted(call: Call) -> str | None:
+    return await today(call) if call.game.pvp else None
+
+
+async def _forget(call: Call, _: str) -> None:
+    await sweep(call)
+    while await call.db.fetch(queries.FORGET_MATCHES):
+        pass
+
+
+JOB = Job("matches", None, _forget, _wanted)

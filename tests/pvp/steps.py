@@ -1,0 +1,69 @@
+from tests.support.client import key, ok
+
+GAME = """
+[save]
+name = "/hero"
+[pvp.duel]
+lease_seconds = 600
+ready_seconds = 600
+silence_seconds = 600
+band_per_second = 1
+[pvp.other]
+lease_seconds = 600
+[boards.duels]
+kind = "latest"
+rating = "duel"
+"""
+
+
+def ask(player, door, **body):
+    return player.request("POST", f"/api/pvp/{door}", body)
+
+
+def join(player, queue="duel", **fields):
+    player.ticket = ok(ask(player, "join", **{"queue": queue, "request_id": key()} | fields))
+    return player.ticket["status"]
+
+
+def poll(player, queue="duel"):
+    player.ticket = ok(ask(player, "poll", queue=queue))
+    return player.ticket["status"]
+
+
+def answer(player, door, queue="duel"):
+    player.ticket = ok(ask(player, door, queue=queue, ticket=player.ticket["ticket"]))
+    return player.ticket["status"]
+
+
+def checked(*players):
+    """Both are shown a ready check."""
+    for player in players:
+        join(player)
+    assert [poll(player) for player in players] == ["ready_check"] * 2
+    return players
+
+
+def matched(*players):
+    for player in checked(*players):
+        answer(player, "accept")
+    assert [poll(player) for player in players] == ["matched"] * 2
+    return players
+
+
+def play(player, door="match", **body):
+    return ask(player, door, match=player.ticket["match"], **body)
+
+
+def record(player):
+    return player.get("/api/pvp")["queues"]["duel"]["record"]
+
+
+def pass_time(api, seconds):
+    """Deadlines are on the database's clock, which a test cannot move. So they all come that much nearer."""
+    gone = f"- interval '{seconds} seconds'"
+    api.sql(f"""DO $$ BEGIN
+        UPDATE pvp_tickets SET queued_at = queued_at {gone}, lease_until = lease_until {gone},
+            barred_until = barred_until {gone};
+        UPDATE pvp_matches SET made_at = made_at {gone}, deadline = deadline {gone},
+            due = ARRAY(SELECT each {gone} FROM unnest(due) each);
+    END $$""")

@@ -1,0 +1,127 @@
+"""Turns, reports and silence."""
+
+from functools import partial
+
+import pytest
+
+from grantlane.pvp.upkeep import JOB
+from tests.backup.site import Site
+from tests.pvp.steps import GAME, ask, join, matched, pass_time, play, poll, record
+from tests.support.client import ok, refused, together
+
+
+def settled(player):
+    outcome = ok(play(player))["settled"]
+    return outcome and (outcome["ending"], outcome["result"], outcome["rating_change"])
+
+
+def test_turns_reach_both_in_one_order_and_each_once(api, pair):
+    ok(pair[0].save({"hero": "Ash"}))
+    first, second = matched(*pair)
+    sends = [
+        partial(play, player, "turn", number=1, data={"by": player.account}) for player in (first, second) * 2
+    ]
+    list(map(ok, together(*sends)))
+    one, other = ok(play(first)), ok(play(second))
+    assert one["turns"] == other["turns"] and [turn["seq"] for turn in one["turns"]] == [1, 2]
+    assert (one["seed"], 1 - one["side"], "Ash") == (other["seed"], other["side"], other["opponent"]["name"])
+    assert ok(play(first, "turn", number=2, data={}, after=2))["turns"] == [
+        {"seq": 3, "side": one["side"], "data": {}}
+    ]
+    refused(play(first, "turn", number=2, data={"other": 1}), 422, "key_reused")
+    refused(play(first, "turn", number=4, data={}), 400, "bad_request")
+    refused(play(first, "turn", number=3, data={"big": "x" * 20_000}), 413, "too_large")
+    spoilt = b'{"match":"%b","number":3,"data":{"a":"\xff"}}' % one["match"].encode()
+    refused(first.request("POST", "/api/pvp/turn", spoilt), 400, "bad_request")
+    refused(ask(api.player(), "match", match=one["match"]), 404, "not_found")
+
+
+@pytest.mark.parametrize(("results", "changes"), [(("win", "loss"), (162, -162)), (("draw", "draw"), (0, 0))])
+def test_a_match_settles_once_and_both_can_queue_again(pair, results, changes):
+    players = matched(*pair)
+    reports = [
+        partial(play, player, "report", result=result)
+        for player, result in zip(players, results, strict=True)
+    ]
+    list(map(ok, together(*reports * 3)))
+    for player, result, change in zip(players, results, changes, strict=True):
+        assert (settled(player), poll(player)) == (("agreed", result, change), "done")
+        assert record(player) == {
+            "rating": 1500 + change,
+            "deviation": 290,
+            "games": 1,
+            "wins": int(change > 0),
+        }
+        assert player.get("/api/boards/duels/me")["me"]["score"] == str(1500 + change)
+    refused(play(players[0], "turn", number=1, data={}), 409, "match_over")
+    refused(play(players[1], "report", result="win"), 422, "key_reused")
+    assert join(players[0]) == "queued"
+
+
+def test_a_disagreement_is_flagged_and_moves_no_rating(api, pair):
+    for player in matched(*pair):
+        ok(play(player, "report", result="win"))
+    for player in pair:
+        assert (settled(player), record(player)["games"]) == (("disputed", None, 0), 0)
+        assert "pvp_disputed" in player.flags()
+    assert ok(api.ops("pvpq"))["matches"][0]["reports"] == ["win", "win"]
+
+
+def test_a_lone_report_stands_only_after_a_whole_wait_that_turns_cannot_lengthen(api, pair):
+    claimer, staller = matched(*pair)
+    pass_time(api, 500)
+    ok(play(claimer, "report", result="win"))
+    pass_time(api, 590)
+    assert ok(play(staller, "turn", number=1, data={}))["opponent_report"] == "win"
+    ok(play(claimer, "report", result="win"))
+    assert settled(claimer) is None
+    pass_time(api, 10)
+    assert ok(play(staller, "report", result="win"))["settled"]["result"] == "loss"
+    assert settled(claimer) == ("silence", "win", 162)
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_a_player_who_vanishes_loses_to_one_who_stays(api, pair, is_deleted):
+    stayer, leaver = matched(*pair)
+    if is_deleted:
+        ok(leaver.ops("delete", {"confirm": leaver.account}))
+    for _ in range(3):
+        assert settled(stayer) is None
+        pass_time(api, 200)
+    assert settled(stayer) == ("silence", "win", 162)
+    assert len(api.sql("SELECT FROM ratings WHERE account_id = $1", leaver.account)) == (not is_deleted)
+
+
+def test_when_both_are_cut_off_nobody_loses(api, pair):
+    first, second = matched(*pair)
+    pass_time(api, 160)
+    ok(play(first))
+    pass_time(api, 450)
+    assert settled(second) is None, "the other has not been heard from lately either"
+    pass_time(api, 700)
+    assert (settled(first), poll(second)) == (("abandoned", None, 0), "done")
+
+
+def test_a_match_cannot_go_on_for_ever_and_is_later_forgotten(api, pair, tmp_path):
+    players = matched(*pair)
+    for number in range(1, 10):
+        for player in players:
+            ok(play(player, "turn", number=number, data={}))
+        pass_time(api, 400)
+    assert settled(players[0]) == ("abandoned", None, 0)
+    pass_time(api, 30 * 86_400)
+    Site(api, str(tmp_path), GAME).run_job(JOB)
+    refused(play(players[0]), 404, "not_found")
+    assert api.sql("SELECT FROM pvp_turns WHERE match_id = $1", players[0].ticket["match"]) == []
+    assert (poll(players[0]), join(players[0])) == ("done", "queued")
+
+
+def test_ratings_survive_the_loss_of_the_database_and_tickets_do_not(api, pair, tmp_path):
+    site = Site(api, str(tmp_path), GAME)
+    for player, result in zip(matched(*pair), ("win", "loss"), strict=True):
+        ok(play(player, "report", result=result))
+    join(pair[0])
+    site.back_up()
+    site.lose_database()
+    assert site.restore() == 0
+    assert (record(pair[0])["rating"], join(pair[0])) == (1662, "queued")
