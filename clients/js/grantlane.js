@@ -390,6 +390,36 @@ function account(client) {
   };
 }
 
+// clients/js/src/net/patience.ts
+function pause(seconds) {
+  return new Promise((resolve) => setTimeout(resolve, seconds * 1e3));
+}
+async function patiently(send, tries, life) {
+  for (let attempt = 1; ; attempt++) {
+    if (life.aborted) throw new GrantlaneError("closed", "the lane is closed");
+    try {
+      return await send();
+    } catch (error) {
+      if (!(error instanceof GrantlaneError && isTransient(error)) || attempt >= tries) throw error;
+      await pause(Number(error.problem.retry_after ?? Math.min(attempt / 2, 2)));
+    }
+  }
+}
+
+// clients/js/src/arena.ts
+var TRIES = 5;
+function arena(client, save) {
+  const send = (door, body) => patiently(() => client.read(post(`/api/arena/${door}`, body)), TRIES, client.life.signal);
+  return {
+    lobby: () => client.read(get("/api/arena")),
+    enter: () => save().then(() => client.read(post("/api/arena/enter", {}))),
+    attack: (offer, { autoplay = true } = {}) => save().then(() => send("attack", { request_id: randomId(), offer, autoplay })),
+    act: ({ fight, actions }, action) => send("act", { fight, number: actions + 1, action }),
+    fight: (fight) => client.read(get("/api/arena/fight", { fight })),
+    log: () => client.read(get("/api/arena/log"))
+  };
+}
+
 // clients/js/src/boards.ts
 function boards(client) {
   const at = (board) => `/api/boards/${encodeURIComponent(board)}`;
@@ -1678,9 +1708,9 @@ var Engine = class {
     run.mirror.capture();
     this.schedule(performance.now() - now);
     if (run.journal.error) void run.flush();
-    const pause = run.game.settings.autosaveSeconds * 1e3 * (run.refusal ? REFUSED_SLOWDOWN : 1);
+    const pause2 = run.game.settings.autosaveSeconds * 1e3 * (run.refusal ? REFUSED_SLOWDOWN : 1);
     const news = run.refusal ? run.copy.state !== run.attempted : run.unsaved;
-    if (news && now - run.attemptedAt >= pause && !run.copy.flights.length) run.due.save = true;
+    if (news && now - run.attemptedAt >= pause2 && !run.copy.flights.length) run.due.save = true;
     if (now - this.polledAt >= POLL_MS) this.poll();
     if (nextStep(run)) void this.work();
     run.host.changed();
@@ -2057,7 +2087,12 @@ function economy(client) {
     battle: (encounter, { won = true, chain = "main" } = {}) => client.write(
       "/api/battle",
       { event_id: randomId(), chain, encounter, won },
-      ({ credited, reason, grant }) => ({ credited, reason, grant })
+      ({ credited, reason, grant, replay, events }) => ({
+        credited,
+        reason,
+        grant,
+        ...replay && { replay, events }
+      })
     ),
     wallet: () => field("/api/wallet", "balances"),
     ledger: (query) => client.read(get("/api/wallet/ledger", query)),
@@ -2132,6 +2167,95 @@ function watchPage(client) {
   addEventListener("pagehide", onHide, options);
   addEventListener("pageshow", onShow, options);
   addEventListener("online", () => void client.engine?.hurry(), options);
+}
+
+// clients/js/src/pvp.ts
+var POLL_SECONDS = 1;
+var JOIN_TRIES = 3;
+function pvp(client) {
+  const ask2 = (door, body, tries = Infinity) => patiently(() => client.read(post(`/api/pvp/${door}`, body)), tries, client.life.signal);
+  return {
+    queues: async () => (await client.read(get("/api/pvp"))).queues,
+    async find(queue, search = {}) {
+      const { status, match } = await queueUp(client, ask2, queue, search);
+      return status === "matched" && match ? follow(client, ask2, match, search) : null;
+    }
+  };
+}
+async function queueUp(client, ask2, queue, search) {
+  const { onReadyCheck = () => true, onTicket, signal } = search;
+  let ticket = await ask2("join", { queue, request_id: randomId() }, JOIN_TRIES);
+  let question = null;
+  for (; ; ) {
+    client.game.tell("onTicket", () => onTicket?.(ticket));
+    if (ticket.status !== "queued" && ticket.status !== "ready_check") return ticket;
+    const { seconds } = ticket;
+    if (ticket.status === "queued" || ticket.accepted) question = null;
+    else if (!question) {
+      const asking = {
+        asked: (async () => onReadyCheck(seconds ?? 0))().then(
+          (answer2) => asking.answer = Boolean(answer2),
+          (cause) => {
+            asking.answer = false;
+            client.game.report(failure("hook_failed", "`onReadyCheck` failed", cause));
+          }
+        )
+      };
+      question = asking;
+    }
+    if (!signal?.aborted) await Promise.race([pause(POLL_SECONDS), ...question ? [question.asked] : []]);
+    const answer = question?.answer;
+    if (answer) question = null;
+    const door = signal?.aborted || answer === false ? "cancel" : answer ? "accept" : "poll";
+    ticket = await ask2(door, { queue, ticket: ticket.ticket });
+  }
+}
+async function follow(client, ask2, id, { onChange }) {
+  let state;
+  let last = Promise.resolve();
+  let hasLeft = false;
+  async function exchange2(door, body) {
+    const before = state?.turns ?? [];
+    const { more, ...answer } = await ask2(door, {
+      ...body,
+      match: id,
+      after: before.length
+    });
+    const isNews = ["report", "opponent_report"].some((name) => answer[name] !== state?.[name]);
+    const hasChanged = isNews || answer.turns.length > 0 || Boolean(answer.settled) !== Boolean(state?.settled);
+    const now = state = { ...answer, turns: [...before, ...answer.turns] };
+    if (more) return exchange2("match", {});
+    if (hasChanged) client.game.tell("onChange", () => onChange?.(now));
+    return now;
+  }
+  function inTurn(door, body) {
+    const next = last.then(() => exchange2(door, body()));
+    last = next.catch(() => {
+    });
+    return next;
+  }
+  async function watch(first2) {
+    const isOff = () => hasLeft || client.life.signal.aborted;
+    try {
+      while (!(state ?? first2).settled && !isOff()) {
+        await pause(POLL_SECONDS);
+        if (!isOff()) await inTurn("match", () => ({}));
+      }
+    } catch (cause) {
+      if (!isOff()) client.game.report(failure("internal", "the match could not be followed", cause));
+    }
+    return (state ?? first2).settled;
+  }
+  const first = await inTurn("match", () => ({}));
+  return {
+    get state() {
+      return state ?? first;
+    },
+    ended: watch(first),
+    send: async (data) => void await inTurn("turn", () => ({ number: (state ?? first).sent + 1, data })),
+    report: async (result2) => void await inTurn("report", () => ({ result: result2 })),
+    leave: () => void (hasLeft = true)
+  };
 }
 
 // clients/js/src/ui/badge.ts
@@ -2214,6 +2338,8 @@ function laneOf(client) {
     account: account(client),
     boards: boards(client),
     tiles: tiles(client),
+    pvp: pvp(client),
+    arena: arena(client, save),
     get status() {
       return client.status;
     },

@@ -74,4 +74,11 @@ def test_an_illegal_action(actions):
 def test_stored_replays_still_give_what_they_gave():
     dice = Random(1)
     bouts = [run(fights.fight(dice, size, strength)) for size in (1, 3, 12) for strength in (1, 10**6)]
-    assert sha256(msgspec.json.encode(bouts)).hexdigest()[:16] == "ea4cf6f30a72673c"
+    assert sha256(msgspec.json.encode(bouts)).hexdigest()[:16] == "a1efa6142c885fea"
+
+
+@pytest.mark.parametrize("size", [1, 3])
+def test_equal_teams_have_about_equal_chances(size):
+    dice, team = Random(size), Team([unit(500)] * size)
+    wins = sum(run(Fight(team, team, fights.seed(dice), 30)).winner == "attacker" for _ in range(400))
+    assert 160 < wins < 240

@@ -7,7 +7,19 @@ from grantlane.battle.rules import Reason
 from grantlane.errors import STATUS
 from tests.docs.pages import ROOT, text_of
 
-PAGES = ("protocol", "economy", "accounts", "support", "jobs", "backups", "console", "boards", "tiles")
+PAGES = (
+    "protocol",
+    "economy",
+    "accounts",
+    "support",
+    "jobs",
+    "backups",
+    "console",
+    "boards",
+    "tiles",
+    "pvp",
+    "arena",
+)
 PROTOCOL = "".join(text_of(f"docs/{page}.md") for page in PAGES)
 
 

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import uvloop
 
-from tools.bench import boards, players, stall
+from tools.bench import boards, players, pvp, stall
 from tools.bench.players import Player, real_player, tower_player
 from tools.bench.rig import Rig, Server, rig
 from tools.bench.rounds import Scenario, require_intact, run_rounds, spread, table
 
 SECTIONS = ("saves", "others", "stall")
 # Each fills the database, so it runs only when it is named.
-LARGE = {"boards": boards.measure}
+LARGE = {"boards": boards.measure, "pvp": pvp.measure}
 
 
 async def saves(rig: Rig, count: int, rounds: int) -> None:

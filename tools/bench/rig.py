@@ -11,6 +11,7 @@ import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ from grantlane.db.migrate import migrate
 from grantlane.resources import example_game_folder
 from tools.bench import baseline
 
+_TOWER = (example_game_folder() / "game.toml").read_text()
 _UNLIMITED = "\n[limits]\nrequests_per_second = 0\nlogins_per_minute = 0\n"
 
 
@@ -40,13 +42,27 @@ class Rig:
     url: str
     ops_key: str
     postgres: psutil.Process
-    baseline: Server
-    # The example game twice, and one with no rules at all.
-    tower: Server
-    second_tower: Server
-    plain: Server
     folder: Path
     env: dict[str, str]
+    stack: ExitStack
+
+    # Each of these four starts when it is first used.
+    @cached_property
+    def baseline(self) -> Server:
+        command = ["tools.bench.baseline", _game(self.folder / "baseline", "")]
+        return self.stack.enter_context(_server(command, self.folder, self.env))
+
+    @cached_property
+    def tower(self) -> Server:
+        return self.stack.enter_context(self.serving(_TOWER))
+
+    @cached_property
+    def second_tower(self) -> Server:
+        return self.stack.enter_context(self.serving(_TOWER))
+
+    @cached_property
+    def plain(self) -> Server:
+        return self.stack.enter_context(self.serving(""))
 
     def serving(self, toml: str, **variables: str) -> AbstractContextManager[Server]:
         """One more server, of this game."""
@@ -79,8 +95,9 @@ def cpu_seconds(root: psutil.Process) -> float:
 def rig() -> Iterator[Rig]:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="grantlane-bench-")))
-        url = stack.enter_context(own_database(folder, connections=40, programs=install(shared_prefix())))
-        [postgres] = psutil.Process().children()
+        programs, others = install(shared_prefix()), set(psutil.Process().children())
+        url = stack.enter_context(own_database(folder, connections=60, programs=programs))
+        [postgres] = set(psutil.Process().children()) - others
         migrate(url)
         ops_key = secrets.token_hex(24)
         env = {name: value for name, value in os.environ.items() if not name.startswith("GRANTLANE_")} | {
@@ -89,14 +106,7 @@ def rig() -> Iterator[Rig]:
             "GRANTLANE_OPS_KEY": ops_key,
             "GRANTLANE_BACKUP_URL": "off",
         }
-        tower = _game(folder / "tower", (example_game_folder() / "game.toml").read_text())
-        plain = _game(folder / "plain", "")
-        commands = [
-            ["tools.bench.baseline", plain],
-            *(["grantlane.cli", "serve", "--game", game, "--port"] for game in (tower, tower, plain)),
-        ]
-        blob, first, second, bare = (stack.enter_context(_server(each, folder, env)) for each in commands)
-        made = Rig(url, ops_key, postgres, blob, first, second, bare, folder, env)
+        made = Rig(url, ops_key, postgres, folder, env, stack)
         asyncio.run(made.sql(baseline.TABLE))
         yield made
 

@@ -48,9 +48,10 @@ class _Side:
 
 def run(fight: Fight) -> Bout:
     ours, theirs = _Side("attacker", fight.attacker), _Side("defender", fight.defender)
-    # The sort is stable, so at equal speed the defender goes first.
-    order = sorted([*theirs.units, *ours.units], key=lambda unit: -unit.speed)
     dice, actions = Dice(fight.seed), list(reversed(fight.actions))
+    # At equal speed the sides alternate, and a toss says which starts. A side that always did would nearly always win.
+    tossed = [*ours.units, *theirs.units] if dice.below(2) else [*theirs.units, *ours.units]
+    order = sorted(tossed, key=lambda unit: (-unit.speed, unit.place))
     events: list[dict[str, Any]] = []
     for turn in range(1, fight.turns + 1):
         for unit in order:

@@ -16,7 +16,12 @@ export function economy(client: Client): Economy {
       client.write(
         "/api/battle",
         { event_id: randomId(), chain, encounter, won },
-        ({ credited, reason, grant }: BattleResult) => ({ credited, reason, grant }),
+        ({ credited, reason, grant, replay, events }: BattleResult) => ({
+          credited,
+          reason,
+          grant,
+          ...(replay && { replay, events }),
+        }),
       ),
     wallet: () => field("/api/wallet", "balances"),
     ledger: (query) => client.read(get("/api/wallet/ledger", query)),

@@ -14,3 +14,5 @@ export type {
   TilePage,
   Tiles,
 } from "./boards.js";
+export type { Arena, Fight, Lobby, LogEntry } from "./arena.js";
+export type { Match, MatchState, Pvp, Result, Search, Settled, Ticket } from "./pvp.js";

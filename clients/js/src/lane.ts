@@ -1,9 +1,11 @@
 import { account } from "./account.js";
+import { arena } from "./arena.js";
 import { boards, tiles } from "./boards.js";
 import { Client } from "./client.js";
 import { economy } from "./economy.js";
 import { GrantlaneError } from "./errors.js";
 import { watchPage } from "./page.js";
+import { pvp } from "./pvp.js";
 import { type Settings, settle } from "./settings.js";
 import { consume, freshStart, reopen } from "./sync/actions.js";
 import type { Lane, Options, Status } from "./types.js";
@@ -44,6 +46,8 @@ function laneOf<S extends object>(client: Client): Lane<S> {
     account: account(client),
     boards: boards(client),
     tiles: tiles(client),
+    pvp: pvp(client),
+    arena: arena(client, save),
     get status() {
       return client.status;
     },

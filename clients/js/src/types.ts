@@ -1,7 +1,9 @@
 /** The public surface. `S` is the game's state: any object that survives `JSON.stringify`. */
 
+import type { Arena } from "./arena.js";
 import type { Boards, Tiles } from "./boards.js";
 import type { GrantlaneError } from "./errors.js";
+import type { Pvp } from "./pvp.js";
 import type {
   Amounts,
   BattleResult,
@@ -125,6 +127,8 @@ export interface Lane<S extends object> extends Economy {
   readonly account: Account;
   readonly boards: Boards;
   readonly tiles: Tiles;
+  readonly pvp: Pvp;
+  readonly arena: Arena;
   /** Sends everything now. Resolves when it is stored or cannot be; the status says which. */
   save(): Promise<Status>;
   /** As `save`, and also checks that this client still holds the realm, and fetches pending grants. */

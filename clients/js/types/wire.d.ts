@@ -37,6 +37,9 @@ export interface BattleResult {
     credited: boolean;
     reason: "lost" | "locked" | "rate_cap" | "spawn_budget" | null;
     grant: Grant | null;
+    /** Only of an encounter that the server fights. */
+    replay?: Replay;
+    events?: FightEvent[];
 }
 export interface Offer {
     price: Amounts;
@@ -98,3 +101,29 @@ export interface Player {
     account_id: string;
     name: string | null;
 }
+export interface Rating {
+    rating: number;
+    deviation: number;
+    games: number;
+    wins: number;
+}
+export interface Unit {
+    id: string | null;
+    stats: Record<string, number>;
+    gear: string[];
+}
+export interface Team {
+    units: Unit[];
+    tactics: Record<string, unknown>;
+}
+/** All that decided a fight. */
+export interface Replay {
+    attacker: Team;
+    defender: Team;
+    seed: string;
+    turns: number;
+    actions: Record<string, unknown>[];
+    autoplay: boolean;
+}
+/** Its fields are the engine's own. */
+export type FightEvent = Record<string, unknown>;

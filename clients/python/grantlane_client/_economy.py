@@ -91,4 +91,4 @@ class Economy:
 
 
 def _battle_result(answer: Any) -> BattleResult:
-    return BattleResult(credited=answer["credited"], reason=answer["reason"], grant=answer["grant"])
+    return cast(BattleResult, {name: value for name, value in answer.items() if name != "replayed"})

@@ -7,12 +7,14 @@ from typing import Self
 
 from grantlane_client import _items
 from grantlane_client._account import Account
+from grantlane_client._arena import Arena
 from grantlane_client._autosave import Autosave
 from grantlane_client._boards import Boards, Tiles
 from grantlane_client._copy import Claim
 from grantlane_client._economy import Economy
 from grantlane_client._errors import GrantlaneError
 from grantlane_client._json import encode, text_of
+from grantlane_client._pvp import Pvp
 from grantlane_client._status import is_halting
 from grantlane_client._sync import Sync
 from grantlane_client._types import State, Status
@@ -30,6 +32,7 @@ class Lane(Economy):
         self._device = sync.link.device
         self.account = Account(sync)
         self.boards, self.tiles = Boards(self._session, self._write), Tiles(self._session, self._write)
+        self.pvp, self.arena = Pvp(sync), Arena(sync, self.save)
 
     @property
     def status(self) -> Status:

@@ -13,6 +13,33 @@ class Player(TypedDict):
     name: str | None
 
 
+class Rating(TypedDict):
+    rating: int
+    deviation: int
+    games: int
+    wins: int
+
+
+class Unit(TypedDict):
+    id: str | None
+    stats: dict[str, int]
+    gear: list[str]
+
+
+class Team(TypedDict):
+    units: list[Unit]
+    tactics: dict[str, Any]
+
+
+class Replay(TypedDict):
+    attacker: Team
+    defender: Team
+    seed: str
+    turns: int
+    actions: list[dict[str, Any]]
+    autoplay: bool
+
+
 class Item(TypedDict):
     uid: str
     id: str
@@ -43,6 +70,9 @@ class BattleResult(TypedDict):
     credited: bool
     reason: Literal["lost", "locked", "rate_cap", "spawn_budget"] | None
     grant: Grant | None
+    # Only of an encounter that the server fights.
+    replay: NotRequired[Replay]
+    events: NotRequired[list[dict[str, Any]]]
 
 
 class Offer(TypedDict):

@@ -6,10 +6,10 @@ from tests.support.server import wait_for
 class Visit:
     """The example game in a tab whose clock moves only when the test says so."""
 
-    def __init__(self, api, page):
+    def __init__(self, api, page, time=0):
         self.page = page
-        page.clock.install(time=0)
-        page.clock.pause_at(60)
+        page.clock.install(time=time)
+        page.clock.pause_at(time + 60)
         with page.expect_request("**/api/auth/device*") as login:
             page.goto(api.url)
         # The same account, for looking at what the server holds.
@@ -39,8 +39,8 @@ class Visit:
         self.until(locator.count, locator)
 
     def press(self, name, within=None):
-        button = self.button(name, within).first
-        self.until(lambda: button.count() and button.is_enabled(), button)
+        button = self.button(name, within).and_(self.page.locator(":enabled")).first
+        self.see(button)
         button.click()
 
     def stored(self, condition):

@@ -52,4 +52,6 @@ def test_autoplay_climbs_at_the_pace_of_game_toml(visit):
 
     floors = game.page.evaluate("import('./rules/floors.js').then((module) => module.FLOORS)")
     paces = {f"floor-{number}": floor["seconds"] for number, floor in enumerate(floors, 1)}
-    assert paces == {name: each["seconds"] for name, each in tomllib.loads(TOWER)["encounters"].items()}
+    assert paces == {
+        name: each["seconds"] for name, each in tomllib.loads(TOWER)["encounters"].items() if "floor" in name
+    }

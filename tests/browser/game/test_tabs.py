@@ -63,12 +63,12 @@ def test_time_away_is_paid_on_return(visit, tower):
 def test_a_hero_named_with_markup_is_text_on_a_second_device_too(visit):
     first = visit()
     rename(first, MARKUP)
-    first.press("Account")
+    first.press("Login")
     first.press("Make a recovery code")
     first.see(code := first.page.locator(".code"))
 
     second = visit()
-    second.press("Account")
+    second.press("Login")
     second.page.get_by_label("Recovery code", exact=True).fill(code.inner_text())
     second.press("Log in with the code")
     second.see(second.page.get_by_text(f"Now playing as {MARKUP}"))

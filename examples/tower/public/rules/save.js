@@ -32,6 +32,7 @@
  * @property {Item[]} bag
  * @property {[Hero, ...Creature[]]} party
  * @property {Creature[]} souls Creatures that are not in the party.
+ * @property {Record<string, string | number>} [tactics] How the party fights in the arena when nobody leads it.
  * @property {number} [lastLoss] The last lost banner that the player has been told of.
  */
 

@@ -11,7 +11,7 @@ import { field, requestButton, requestForm } from "../ui/requests.js";
 let code = "";
 
 /** @type {import("./index.js").Tab} */
-export const tab = { name: "Account", icon: "key", draw, open: () => (code = "") };
+export const tab = { name: "Login", icon: "key", draw, open: () => (code = "") };
 
 const emailField = () =>
   field("Email", { name: "email", type: "email", maxlength: "254", autocomplete: "username" });

@@ -22,6 +22,8 @@ const TABS = await Promise.all([
   import("./party.js"),
   import("./eggs.js"),
   import("./shop.js"),
+  import("./arena.js"),
+  import("./duel.js"),
   import("./ranks.js"),
   import("./wall.js"),
   import("./account.js"),

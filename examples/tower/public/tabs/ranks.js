@@ -50,7 +50,13 @@ function entries() {
     : "You are not on it yet.";
   return [
     h("p", {}, place, top.ends_at && ` It ends in ${duration(secondsUntil(top.ends_at))}.`),
-    ...[top.entries, below].map((part) => h("ol", { class: "ranks" }, part.map((entry) => line(entry, near.me)))),
+    ...[top.entries, below].map((part) =>
+      h(
+        "ol",
+        { class: "ranks" },
+        part.map((entry) => line(entry, near.me)),
+      ),
+    ),
   ];
 }
 
@@ -70,4 +76,6 @@ function line(entry, me) {
 
 /** @param {string} score The server gives a huge one with an exponent, since it may not fit in a number. */
 const spelled = (score) =>
-  score.includes("e") ? score.replace(/(\.\d\d)\d+/, "$1") : Number(score).toLocaleString("en", { maximumFractionDigits: 2 });
+  score.includes("e")
+    ? score.replace(/(\.\d\d)\d+/, "$1")
+    : Number(score).toLocaleString("en", { maximumFractionDigits: 2 });

@@ -62,7 +62,9 @@ function draw() {
  * @param {() => Promise<unknown>} request
  */
 function banner({ tile, holder, heat, frozen }, verb, price, request) {
-  const note = heat ? [h("bdi", {}, nameOf(holder)), ` · heat ${Math.round(heat).toLocaleString("en")}`] : "Free to take";
+  const note = heat
+    ? [h("bdi", {}, nameOf(holder)), ` · heat ${Math.round(heat).toLocaleString("en")}`]
+    : "Free to take";
   const disabled = frozen || (game.wallet.gold ?? 0) < price;
   return card(
     { key: `tile ${tile}`, picture: art("banner", heat ? "fire" : "plain"), title: `Banner ${tile}`, note },

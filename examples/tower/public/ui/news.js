@@ -13,6 +13,7 @@ const OPENINGS = {
   dismantle: "Dismantled for",
   claim: "Sold for",
   board: "A prize:",
+  arena: "The arena pays",
   correction: "Returned",
   redelivery: "Returned",
 };
