@@ -102,9 +102,8 @@ def main() -> None:
     )
     parser.add_argument("--seeds", type=int, default=5)
     options = parser.parse_args()
-    print(
-        "| Players | Spread of skill | Rank correlation | A farmer's extra wins | A farmer's extra rating | 10th to 90th percentile |"
-    )
+    print("| Players | Spread of skill | Rank correlation | A farmer's extra wins ", end="")
+    print("| A farmer's extra rating | 10th to 90th percentile |")
     print("|---" * 6 + "|")
     for count, spread in product(options.players, (0.05, 0.25)):
         reports = [season(count, spread, seed) for seed in range(options.seeds)]
