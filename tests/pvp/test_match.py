@@ -31,8 +31,10 @@ def test_turns_reach_both_in_one_order_and_each_once(api, pair):
     refused(play(first, "turn", number=2, data={"other": 1}), 422, "key_reused")
     refused(play(first, "turn", number=4, data={}), 400, "bad_request")
     refused(play(first, "turn", number=3, data={"big": "x" * 20_000}), 413, "too_large")
-    spoilt = b'{"match":"%b","number":3,"data":{"a":"\xff"}}' % one["match"].encode()
-    refused(first.request("POST", "/api/pvp/turn", spoilt), 400, "bad_request")
+    for unreadable in (b'"\xff"', rb'"\ud800"', b"9" * 5000, b"1e999", b"[" * 32 + b"]" * 32):
+        spoilt = b'{"match":"%b","number":3,"data":{"a":%b}}' % (one["match"].encode(), unreadable)
+        refused(first.request("POST", "/api/pvp/turn", spoilt), 400, "bad_request")
+    refused(play(first, "turn", number=3, data=[]), 400, "bad_request")
     refused(ask(api.player(), "match", match=one["match"]), 404, "not_found")
 
 
@@ -71,11 +73,13 @@ def test_a_lone_report_stands_only_after_a_whole_wait_that_turns_cannot_lengthen
     claimer, staller = matched(*pair)
     pass_time(api, 500)
     ok(play(claimer, "report", result="win"))
-    pass_time(api, 590)
+    for _ in range(2):
+        pass_time(api, 290)
+        assert settled(claimer) is None
     assert ok(play(staller, "turn", number=1, data={}))["opponent_report"] == "win"
     ok(play(claimer, "report", result="win"))
     assert settled(claimer) is None
-    pass_time(api, 10)
+    pass_time(api, 20)
     assert ok(play(staller, "report", result="win"))["settled"]["result"] == "loss"
     assert settled(claimer) == ("silence", "win", 162)
 
@@ -100,6 +104,29 @@ def test_when_both_are_cut_off_nobody_loses(api, pair):
     assert settled(second) is None, "the other has not been heard from lately either"
     pass_time(api, 700)
     assert (settled(first), poll(second)) == (("abandoned", None, 0), "done")
+
+
+@pytest.mark.parametrize("claim", [None, "win"])
+def test_the_first_one_back_from_an_outage_does_not_win_by_it(api, pair, claim):
+    first, second = matched(*pair)
+    if claim:
+        ok(play(first, "report", result=claim))
+    pass_time(api, 160)
+    ok(play(first))
+    pass_time(api, 430 if claim else 450)
+    assert settled(first) is None
+    pass_time(api, 20)
+    assert (settled(first), settled(second)) == (None, None)
+
+
+@pytest.mark.parametrize(
+    ("claim", "outcome"), [("win", ("abandoned", None, 0)), ("loss", ("silence", "win", 162))]
+)
+def test_after_an_outage_a_lone_report_stands_only_against_its_player(api, pair, claim, outcome):
+    first, second = matched(*pair)
+    ok(play(first, "report", result=claim))
+    pass_time(api, 600)
+    assert settled(second) == outcome
 
 
 def test_a_match_cannot_go_on_for_ever_and_is_later_forgotten(api, pair, tmp_path):

@@ -154,3 +154,8 @@ def test_the_alarm_clears_up_after_players_who_vanish_and_then_rests(own_databas
 def test_mistakes_are_named(api):
     refused(ask(api.player(), "join", queue="nope", request_id=key()), 404, "not_found")
     refused(ask(api.player(), "poll", queue="duel"), 404, "not_found")
+
+
+def test_only_a_poll_shows_a_ready_check(pair):
+    assert [join(player) for player in pair] == ["queued", "ready_check"]
+    assert pair[0].get("/api/pvp")["queues"]["duel"]["ticket"]["status"] == "queued"

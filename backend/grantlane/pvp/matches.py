@@ -53,11 +53,17 @@ class Held:
             await self._break_up([side], "cancelled", penalised=self.match.told[side])
 
     def hear(self, side: int) -> None:
-        if self.match.state == "playing" and rules.can_renew(self.match):
-            self.match.due[side] = self._after(self._queue.silence_seconds)
+        """One who was away gives the other a whole new wait, since it may be the server that was away."""
+        match, due = self.match, self._after(self._queue.silence_seconds)
+        if match.state == "playing" and rules.can_renew(match, side):
+            if not rules.is_there(self._queue, match, side, self.now):
+                match.due[1 - side] = due
+            match.due[side] = due
 
     def report(self, side: int, result: Result) -> None:
-        self.hear(1 - side)  # so that the other has a whole wait in which to answer
+        self.hear(side)
+        if not any(self.match.reports):  # so that the other has a whole wait in which to answer
+            self.match.due[1 - side] = self._after(self._queue.silence_seconds)
         self.match.reports[side] = result
 
     async def catch_up(self) -> None:

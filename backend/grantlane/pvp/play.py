@@ -4,10 +4,12 @@ from datetime import datetime
 from hashlib import blake2s
 from uuid import UUID
 
+import msgspec
 from msgspec import Raw, Struct
 
 from grantlane import names
 from grantlane.call import Call
+from grantlane.document.text import MAX_DEPTH, TooDeep, check_depth
 from grantlane.errors import Refusal
 from grantlane.names import Player
 from grantlane.pvp import matches, queries, rules
@@ -16,6 +18,7 @@ from grantlane.web.fields import JsonObject
 
 TURNS = 5000
 TURN_BYTES = 16_384
+_TURN_DEPTH = 32
 _PAGE = 200
 
 
@@ -60,7 +63,9 @@ async def watch(call: Call, match_id: UUID, after: int) -> OwnMatch:
     now, match, side = await _find(call, match_id)
     if match.deadline:
         silence = matches.rules_of(call, match.queue).silence_seconds
-        if match.deadline <= now or (rules.can_renew(match) and rules.is_worn(match.due[side], silence, now)):
+        if match.deadline <= now or (
+            rules.can_renew(match, side) and rules.is_worn(match.due[side], silence, now)
+        ):
             async with matches.held(call, match.id, match.players) as hold:
                 hold.hear(side)
             now, match = hold.now, hold.match
@@ -69,10 +74,7 @@ async def watch(call: Call, match_id: UUID, after: int) -> OwnMatch:
 
 async def send(call: Call, match_id: UUID, number: int, data: Raw, after: int) -> OwnMatch:
     text = bytes(data)
-    if not text.startswith(b"{") or not _is_utf8(text):
-        raise Refusal("bad_request", "`data` must be a JSON object, in UTF-8")
-    if len(text) > TURN_BYTES:
-        raise Refusal("too_large", f"a turn is at most {TURN_BYTES} bytes", limit=TURN_BYTES, bytes=len(text))
+    _require_readable(text)
     _, match, side = await _find(call, match_id)
     async with matches.held(call, match.id, match.players) as hold:
         match = hold.match
@@ -101,9 +103,19 @@ async def report(call: Call, match_id: UUID, result: Result, after: int) -> OwnM
     return await _shown(call, hold.now, hold.match, after)
 
 
-def _is_utf8(text: bytes) -> bool:
-    """Raw JSON is not checked as it is decoded, and one bad byte would spoil the opponent's every answer."""
-    return text.decode(errors="ignore").encode() == text
+def _require_readable(text: bytes) -> None:
+    """A turn that the opponent's JSON parser refused would spoil their every answer, and so silence them."""
+    if len(text) > TURN_BYTES:
+        raise Refusal("too_large", f"a turn is at most {TURN_BYTES} bytes", limit=TURN_BYTES, bytes=len(text))
+    try:
+        check_depth(text, MAX_DEPTH - _TURN_DEPTH)
+        msgspec.json.decode(text, type=dict)
+    except TooDeep:
+        raise Refusal("bad_request", f"`data` is nested more than {_TURN_DEPTH} levels deep") from None
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise Refusal(
+            "bad_request", f"`data` must be a JSON object that any client can read: {error}"
+        ) from None
 
 
 async def _find(call: Call, match_id: UUID) -> tuple[datetime, Match, int]:

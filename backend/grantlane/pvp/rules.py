@@ -37,9 +37,14 @@ def result_for(side: int, score: float) -> Result:
     return next(result for result in _SCORES if score_of(side, result) == score)
 
 
-def can_renew(match: Match) -> bool:
-    """Once either has reported, the other has one last wait in which to report too, however much they send."""
-    return match.reports == [None, None]
+def can_renew(match: Match, side: int) -> bool:
+    """Once the other has reported, a player has one last wait in which to report too, however much they send."""
+    return match.reports[1 - side] is None
+
+
+def is_there(queue: Queue, match: Match, side: int, now: datetime) -> bool:
+    """Silence counts only for a player who was being heard. When the server is away, both fall silent."""
+    return (match.due[side] - now).total_seconds() > queue.silence_seconds / 2
 
 
 def verdict(queue: Queue, match: Match, now: datetime) -> tuple[Ending, float | None] | None:
@@ -48,13 +53,15 @@ def verdict(queue: Queue, match: Match, now: datetime) -> tuple[Ending, float | 
     if len(said) == 2:
         return ("agreed", said[0]) if said[0] == said[1] else ("disputed", None)
     if said:
-        return ("silence", said[0]) if match.due[match.reports.index(None)] <= now else None
+        reporter = 1 - match.reports.index(None)
+        if match.due[1 - reporter] > now:
+            return None
+        stands = match.reports[reporter] == "loss" or is_there(queue, match, reporter, now)
+        return ("silence", said[0]) if stands else ("abandoned", None)
     if max(match.due) <= now or _cap(queue, match) <= now:
         return "abandoned", None
     for side in (0, 1):
-        # Only to a player who is still there. When the server was away, both fall silent at about one time.
-        is_there = (match.due[side] - now).total_seconds() > queue.silence_seconds / 2
-        if is_there and match.due[1 - side] <= now:
+        if is_there(queue, match, side, now) and match.due[1 - side] <= now:
             return "silence", score_of(side, "win")
     return None
 

@@ -46,10 +46,10 @@ def shown(call: Call, seen: Look) -> OwnTicket:
             ticket.id, "queued" if left > 0 else "expired", left if left > 0 else None, False, None
         )
     if ticket.status == "ready_check" and match and match.deadline:
-        left = max((match.deadline - seen.now).total_seconds(), 0)
-        return OwnTicket(
-            ticket.id, ticket.status, left, match.accepted[match.players.index(call.account)], None
-        )
+        left, side = max((match.deadline - seen.now).total_seconds(), 0), match.players.index(call.account)
+        # Only a poll shows a ready check, since from then on to leave is to dodge.
+        status: Status = "ready_check" if match.told[side] else "queued"
+        return OwnTicket(ticket.id, status, left, match.accepted[side], None)
     return OwnTicket(ticket.id, ticket.status, None, match is not None, ticket.match_id)
 
 
