@@ -2177,8 +2177,8 @@ function pvp(client) {
   return {
     queues: async () => (await client.read(get("/api/pvp"))).queues,
     async find(queue, search = {}) {
-      const { status, match } = await queueUp(client, ask2, queue, search);
-      return status === "matched" && match ? follow(client, ask2, match, search) : null;
+      const { match } = await queueUp(client, ask2, queue, search);
+      return match ? follow(client, ask2, match, search) : null;
     }
   };
 }

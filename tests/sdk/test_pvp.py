@@ -40,6 +40,9 @@ def test_python_players_dodge_cancel_match_and_report(api, monkeypatch):
             await asyncio.wait([gone])
             assert (await second.pvp.queues())["duel"]["ticket"]["status"] == "cancelled"
 
+            stop = asyncio.Event()
+            assert await second.pvp.find("duel", on_ticket=lambda _: stop.set(), stop=stop) is None
+
             changes = []
             finding = asyncio.create_task(first.pvp.find("duel", on_change=changes.append))
             assert await dodger.pvp.find("duel", on_ready_check=lambda _: False) is None
@@ -48,6 +51,24 @@ def test_python_players_dodge_cancel_match_and_report(api, monkeypatch):
             await asyncio.gather(ours.report("win"), theirs.report("loss"))
             assert [(await each.ended)["rating_change"] for each in (ours, theirs)] == [162, -162]
             assert [turn["data"] for turn in changes[-1]["turns"]] == [{"n": 1}, {"n": 2}]
+
+            # The player stops the search after accepting, and is offline until the match is over.
+            def accepted(ticket):
+                if ticket["accepted"] and not late.is_set():
+                    late.set()
+                    api.sql(
+                        "UPDATE pvp_matches SET accepted = '{t,t}', state = 'ended', deadline = NULL,"
+                        " ending = 'abandoned' WHERE state = 'ready_check'"
+                    )
+                    api.sql("UPDATE pvp_tickets SET status = 'done' WHERE status = 'ready_check'")
+
+            api.sql("UPDATE ratings SET rating = 1500")
+            late = asyncio.Event()
+            found = await asyncio.gather(
+                first.pvp.find("duel", on_ticket=accepted, stop=late),
+                second.pvp.find("duel", on_ready_check=lambda _: asyncio.Event().wait()),
+            )
+            assert [(await each.ended)["ending"] for each in found] == ["abandoned"] * 2
 
     api.sql("TRUNCATE pvp_tickets")
     monkeypatch.setattr("grantlane_client._pvp._POLL_SECONDS", 0.02)

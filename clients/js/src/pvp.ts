@@ -80,8 +80,8 @@ export function pvp(client: Client): Pvp {
   return {
     queues: async () => (await client.read<{ queues: never }>(get("/api/pvp"))).queues,
     async find(queue, search = {}) {
-      const { status, match } = await queueUp(client, ask, queue, search);
-      return status === "matched" && match ? follow(client, ask, match, search) : null;
+      const { match } = await queueUp(client, ask, queue, search);
+      return match ? follow(client, ask, match, search) : null;
     },
   };
 }

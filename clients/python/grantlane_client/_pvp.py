@@ -131,15 +131,19 @@ class Pvp:
         on_ready_check: Callable[[float], bool | Awaitable[bool]] = lambda _: True,
         on_ticket: Callable[[Ticket], object] | None = None,
         on_change: Callable[[MatchState], object] | None = None,
+        stop: asyncio.Event | None = None,
     ) -> Match | None:
-        """None if the ticket was declined or expired. Cancelling the task cancels the ticket."""
-        ticket: Ticket = await patiently(
-            self._sync, "/api/pvp/join", {"queue": queue, "request_id": new_key()}, _JOIN_TRIES
-        )
-        own = {"queue": queue, "ticket": ticket["ticket"]}
+        """None if the ticket was cancelled or expired. After `stop` is set, a match that was made is still given.
+
+        Cancelling the task cancels the ticket too, but leaves such a match unplayed until the next `find`.
+        """
+        own = {"queue": queue, "ticket": new_key()}
         # The player's answer to the present ready check. Polling goes on while they think.
         question: asyncio.Task[bool] | None = None
         try:
+            joining = {"queue": queue, "request_id": own["ticket"]}
+            ticket: Ticket = await patiently(self._sync, "/api/pvp/join", joining, _JOIN_TRIES)
+            own["ticket"] = ticket["ticket"]
             while True:
                 self._sync.link.device.notify(on_ticket, ticket)
                 if ticket["status"] not in ("queued", "ready_check"):
@@ -153,6 +157,8 @@ class Pvp:
                     await asyncio.wait([question], timeout=_POLL_SECONDS)
                     if question.done():
                         door, question = "accept" if question.result() else "cancel", None
+                if stop and stop.is_set():
+                    door = "cancel"
                 ticket = await patiently(self._sync, f"/api/pvp/{door}", own, math.inf)
         except BaseException:
             with suppress(GrantlaneError):  # its lease ends it anyway
@@ -160,7 +166,7 @@ class Pvp:
             raise
         finally:
             _withdrawn(question)
-        if ticket["status"] != "matched" or ticket["match"] is None:
+        if ticket["match"] is None:
             return None
         state = await _fetch(self._sync, "match", ticket["match"], [], {})
         self._sync.link.device.notify(on_change, state)
