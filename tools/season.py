@@ -48,7 +48,7 @@ def _day(players: list[Player], dice: Random) -> None:
             if each is not player and today.count(each.id) < rules.ATTACKS_A_DAY
         }
         for mark in rules.marks(_ARENA, player.visible.rating, dice)[: len(near)]:
-            offers.append(by_id[rules.pick(mark, list(near.items()), dice)])
+            offers.append(by_id[rules.pick(_ARENA, player.visible.rating, mark, list(near.items()), dice)])
             del near[offers[-1].id]
         defender = min(offers, key=lambda each: each.skill) if player.farms else dice.choice(offers)
         won = engine.run(Fight(player.team, defender.team, fights.seed(dice), 30)).winner == "attacker"

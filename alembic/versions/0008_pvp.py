@@ -63,7 +63,7 @@ _STATEMENTS = """
     CREATE TABLE arena_weeks (account_id uuid, week text, rating integer NOT NULL, PRIMARY KEY (account_id, week));
     CREATE TABLE arena_defences (
         account_id uuid PRIMARY KEY,
-        team text NOT NULL,
+        team text,
         taken_at timestamptz NOT NULL,
         rating double precision NOT NULL,
         deviation double precision NOT NULL,

@@ -168,3 +168,41 @@ def test_the_week_pays_by_the_rating_at_its_end_once_also_across_a_restore(api, 
         site.lose_database()
         assert site.restore() == 0
         assert (hidden(loser), loser.get("/api/arena/log")["attacks"]) == before
+
+
+def test_a_player_who_is_banned_when_the_week_is_paid_gets_nothing(api, site):
+    player = fighter(api, 500)
+    ok(attack(player, fighter(api)))
+    ok(player.ops("ban", {"reason": "cheated"}))
+    api.clock.now = MONDAY + timedelta(minutes=3)
+    site.run_job(JOB)
+    assert api.sql("SELECT FROM grants WHERE account_id = $1 AND source = 'arena'", player.account) == []
+
+
+def test_leaving_the_arena_does_not_reset_a_hidden_rating(api):
+    player, defender = fighter(api), fighter(api, 500)
+    ok(attack(player, defender))
+    for party in ([], [{"id": "hero"}]):
+        ok(defender.save({"party": party}))
+        ok(ask(defender, "enter"))
+        assert bool(offer(player, defender)) == bool(party)
+    assert hidden(defender) == 1662
+
+
+def test_nobody_outside_the_band_is_offered_while_enough_are_inside(api):
+    api.sql("""INSERT INTO arena_defences
+        SELECT md5(n::text)::uuid, '{"units":[]}', now(), 1500 + n % 2 * 400, 60, 0.06, now()
+        FROM generate_series(1, 10) n""")
+    inside = {row[0] for row in api.sql("SELECT account_id::text FROM arena_defences WHERE rating = 1500")}
+    for _ in range(5):
+        assert {
+            each["player"]["account_id"] for each in api.player().get("/api/arena")["opponents"]
+        } == inside
+
+
+def test_a_fight_whose_action_a_changed_engine_refuses_keeps_its_winner(api):
+    player = fighter(api, 500)
+    view = finish(player, ok(attack(player, fighter(api), autoplay=False)))
+    api.sql("""UPDATE arena_fights SET replay = replace(replay, '"move":"attack"', '"move":"gone"')""")
+    again = player.get("/api/arena/fight", fight=view["fight"])
+    assert (again["winner"], again["events"]) == ("attacker", [])

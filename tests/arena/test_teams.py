@@ -72,7 +72,7 @@ def test_the_daily_job_snapshots_only_what_changed(api, site):
     same, changed, emptied = [fighter(api, enters=False) for _ in range(3)]
     api.player()
     site.run_job(JOB)
-    rows = "SELECT account_id::text, xmin::text FROM arena_defences"
+    rows = "SELECT account_id::text, xmin::text FROM arena_defences WHERE team IS NOT NULL"
     before = dict(api.sql(rows))
     ok(same.patch(put("/gold", 1)))
     ok(changed.patch(put("/tactics", {"ultimate": 1})))

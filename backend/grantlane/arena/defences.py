@@ -37,11 +37,9 @@ def at_home(call: Call) -> Call:
 
 
 def of_row(call: Call, row: Record | None) -> Defence | None:
-    if row is None:
+    if row is None or row["team"] is None:
         return None
-    team, taken_at, rated_at, *numbers = row
-    hidden = ratings.rested(call.game, Rating(*numbers), rated_at, call.now)
-    return Defence(msgspec.json.decode(team, type=Team), taken_at, hidden)
+    return Defence(msgspec.json.decode(row["team"], type=Team), row["taken_at"], _hidden(call, row))
 
 
 async def read(call: Call) -> Defence | None:
@@ -49,17 +47,16 @@ async def read(call: Call) -> Defence | None:
 
 
 async def snapshot(call: Call) -> None:
-    """An unchanged team writes nothing, and a save with no team leaves the arena."""
+    """An unchanged team writes nothing, and a save with no team leaves the arena but keeps its rating."""
     async with facade.locked(at_home(call)) as tx:
         team = await combat.team_of(tx)
-        old = of_row(tx, await tx.db.one(queries.DEFENCE, tx.account))
-        if team is None:
-            await tx.db.run(queries.DROP_DEFENCE, tx.account)
-        elif old is None or _text(old.team) != _text(team):
-            old = of_row(tx, await tx.db.one(queries.HOLD_DEFENCE, tx.account))
-            hidden = rules.after_change(old.hidden) if old else Rating()
-            await tx.db.run(queries.STORE_DEFENCE, tx.account, _text(team), tx.now, tx.now, *hidden)
+        text = msgspec.json.encode(team, order="deterministic").decode() if team else None
+        if text != await tx.db.value(queries.DEFENCE, tx.account):
+            old = await tx.db.one(queries.HOLD_DEFENCE, tx.account)
+            hidden = rules.after_change(_hidden(tx, old)) if old else Rating()
+            await tx.db.run(queries.STORE_DEFENCE, tx.account, text, tx.now, tx.now, *hidden)
 
 
-def _text(team: Team) -> str:
-    return msgspec.json.encode(team, order="deterministic").decode()
+def _hidden(call: Call, row: Record) -> Rating:
+    _, _, rated_at, *numbers = row
+    return ratings.rested(call.game, Rating(*numbers), rated_at, call.now)

@@ -31,11 +31,12 @@ class _Units(Struct):
 
 async def offered(call: Call, record: Record) -> list[Opponent]:
     """The dice turn with each attack and each day, so asking again draws nothing new."""
-    dice = call.dice("opponents", *_occasion(call, record))
+    arena, dice = defences.arena_of(call), call.dice("opponents", *_occasion(call, record))
     passed_over, teams = [call.account, *await _spent_today(call)], {}
-    for mark in rules.marks(defences.arena_of(call), record.rating, dice):
+    for mark in rules.marks(arena, record.rating, dice):
         if near := {row[0]: row for row in await call.db.fetch(queries.NEAR, passed_over, mark, call.now)}:
-            chosen = rules.pick(mark, [(account, row["rating"]) for account, row in near.items()], dice)
+            rated = [(account, row["rating"]) for account, row in near.items()]
+            chosen = rules.pick(arena, record.rating, mark, rated, dice)
             passed_over.append(chosen)
             teams[chosen] = msgspec.json.decode(near[chosen]["team"], type=_Units).units
     named = await names.of(call, teams)

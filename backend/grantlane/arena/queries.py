@@ -42,7 +42,7 @@ DROP_DEFENCE = Query("DELETE FROM arena_defences WHERE account_id = $1", writes=
 
 # $1 is the accounts to pass over, $2 the mark and $3 the time.
 _OPEN_TO_ATTACK = """
-    SELECT account_id, rating, team FROM arena_defences d WHERE account_id <> ALL($1) AND (
+    SELECT account_id, rating, team FROM arena_defences d WHERE account_id <> ALL($1) AND team IS NOT NULL AND (
         SELECT true FROM revocations r
         WHERE r.account_id = d.account_id AND ban_reason IS NOT NULL AND (ban_until IS NULL OR ban_until > $3)
     ) IS NULL

@@ -46,8 +46,10 @@ def marks(arena: Arena, rating: float, dice: Random) -> list[float]:
     return [*found, rating - arena.band - dice.uniform(0, arena.tail)][: arena.opponents]
 
 
-def pick(mark: float, near: Sequence[tuple[UUID, float]], dice: Random) -> UUID:
-    return dice.choice(sorted(near, key=lambda each: (abs(each[1] - mark), each[0]))[:NEAREST])[0]
+def pick(arena: Arena, rating: float, mark: float, near: Sequence[tuple[UUID, float]], dice: Random) -> UUID:
+    """Those outside the band and its tail stand in only if nobody is inside."""
+    inside = [each for each in near if -arena.band - arena.tail <= each[1] - rating <= arena.band]
+    return dice.choice(sorted(inside or near, key=lambda each: (abs(each[1] - mark), each[0]))[:NEAREST])[0]
 
 
 def settled(attacker: Rating, defence: Rating, tau: float, *, won: bool) -> tuple[Rating, Rating]:

@@ -8,6 +8,7 @@ from grantlane.call import Call
 from grantlane.facade import Locked
 from grantlane.grants.prizes import award
 from grantlane.jobs.model import GRACE, Job, after_midnight
+from grantlane.web.revocations import BANNED_AMONG
 
 SOURCE = "arena"
 _FIGHTS_KEPT = timedelta(days=30)
@@ -24,7 +25,8 @@ async def _visit(call: Call, _: str) -> None:
     for week, rating in await call.db.fetch(
         queries.WEEKS_BEFORE, call.account, rules.week_of(call.now - GRACE)
     ):
-        if reward := rules.reward_for(arena, rating):
+        reward = rules.reward_for(arena, rating)
+        if reward and not await call.db.one(BANNED_AMONG, [call.account], call.now):
             await award(home, SOURCE, week, reward.gives, rating=rating)
         await call.db.run(queries.DROP_WEEK, call.account, week)
     await call.db.run(queries.FORGET_ATTACKS, call.account, call.now - _FIGHTS_KEPT)

@@ -100,7 +100,7 @@ async def find(call: Call, attack_id: UUID) -> FightView:
 
 def shown(call: Call, attack: Attack) -> FightView:
     fight, is_open, is_own = attack.fight, attack.is_open(call.now), attack.account_id == call.account
-    bout = combat.run(call, fight)
+    bout = combat.replay(call, fight)
     tells_rating = is_own and not is_open
     return FightView(
         fight=attack.id,

@@ -14,9 +14,21 @@ _BOUT_BYTES = 1_000_000
 def run(call: Call, fight: Fight) -> Bout:
     """Raises `bad_request` for an illegal action, and `rule_failed`."""
     try:
-        return _own(call, fight) if call.game.hooks.run_fight else engine.run(fight)
+        return _run(call, fight)
     except IllegalAction as illegal:
         raise Refusal("bad_request", f"that action is not allowed: {illegal}") from None
+
+
+def replay(call: Call, fight: Fight) -> Bout:
+    """Of a stored fight. It has no events if the engine has changed since, and refuses one of its actions."""
+    try:
+        return _run(call, fight)
+    except IllegalAction:
+        return Bout([], None)
+
+
+def _run(call: Call, fight: Fight) -> Bout:
+    return _own(call, fight) if call.game.hooks.run_fight else engine.run(fight)
 
 
 def _own(call: Call, fight: Fight) -> Bout:

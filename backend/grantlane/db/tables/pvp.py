@@ -101,8 +101,8 @@ Table(
     "arena_defences",
     metadata,
     key("account_id", Uuid),
-    # A Team, as JSON.
-    has("team", Text),
+    # A Team, as JSON. Null while the save has none.
+    Column("team", Text),
     has("taken_at", Time),
     _secret("rating", Double),
     _secret("deviation", Double),
