@@ -1,7 +1,7 @@
 """Objects and arrays opened one level deep. Members stay as text until something reaches into them."""
 
 import re
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
@@ -35,8 +35,11 @@ class Missing(LookupError):
     """A token names nothing in its container."""
 
 
-class Container(ABC):
-    """Each method takes one token of a JSON Pointer, and raises Missing if it leads nowhere."""
+class Container:
+    """Each method takes one token of a JSON Pointer, and raises Missing if it leads nowhere.
+
+    It is no ABC, which would slow every `isinstance` on the save path. mypy checks the abstract methods.
+    """
 
     __slots__ = ()
 
