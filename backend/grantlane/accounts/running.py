@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from datetime import timedelta
 
 from grantlane.accounts import queries, steam
+from grantlane.background import in_background
 from grantlane.call import Call
 from grantlane.errors import Refusal
 from grantlane.web import revocations
@@ -40,12 +41,10 @@ async def running(new_call: Callable[[], Call]) -> AsyncIterator[None]:
 
     # If this fails, the gate loads them before it lets a player in.
     await attempt(_poll)
-    task = asyncio.create_task(keep_up())
     try:
-        yield
+        async with in_background(keep_up()):
+            yield
     finally:
-        task.cancel()
-        await asyncio.wait([task])
         await new_call().kept(steam.Connections).close()
 
 

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 
 import asyncpg
 
+from grantlane.background import in_background
 from grantlane.boards import ladder, queries
 from grantlane.boards.copies import Away, Id, Sets
 from grantlane.call import Call
@@ -40,12 +41,10 @@ async def running(new_call: Callable[[], Call]) -> AsyncIterator[None]:
             await asyncio.sleep(_PAUSE_SECONDS)
 
     first.kept(Sets).connect(first, first.settings.redis_url)
-    task = asyncio.create_task(keep_up())
     try:
-        yield
+        async with in_background(keep_up()):
+            yield
     finally:
-        task.cancel()
-        await asyncio.wait([task])
         await first.kept(Sets).close()
 
 

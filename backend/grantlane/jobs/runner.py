@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from datetime import datetime, timedelta
 
+from grantlane.background import in_background
 from grantlane.call import Call
 from grantlane.errors import Refusal
 from grantlane.jobs import queries
@@ -55,13 +56,8 @@ async def running(
     jobs: Sequence[Job], new_call: NewCall, poll_seconds: float = _POLL_SECONDS
 ) -> AsyncIterator[None]:
     """Each job has a task of its own, so that a long backup holds up no other."""
-    tasks = [asyncio.create_task(_attend(job, new_call, poll_seconds)) for job in jobs]
-    try:
+    async with in_background(*(_attend(job, new_call, poll_seconds) for job in jobs)):
         yield
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
 
 
 async def _attend(job: Job, new_call: NewCall, poll_seconds: float) -> None:

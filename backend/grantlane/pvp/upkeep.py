@@ -1,10 +1,10 @@
 """What happens with no request: deadlines that nobody came back for, bans, deletions and old matches."""
 
-import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
 from grantlane import facts
+from grantlane.background import in_background
 from grantlane.call import Call
 from grantlane.errors import Refusal
 from grantlane.facade import Locked
@@ -37,12 +37,8 @@ async def running(new_call: Callable[[], Call]) -> AsyncIterator[None]:
 
     if new_call().game.pvp:
         alarm.set(0)  # for what a server that died has left
-    task = asyncio.create_task(keep_up())
-    try:
+    async with in_background(keep_up()):
         yield
-    finally:
-        task.cancel()
-        await asyncio.wait([task])
 
 
 async def sweep(call: Call) -> float | None:

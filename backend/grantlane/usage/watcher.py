@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 
 import msgspec
 
+from grantlane.background import in_background
 from grantlane.call import NOBODY, Call
 from grantlane.game.model import Limits
 from grantlane.usage.budget import Budget
@@ -75,11 +76,10 @@ class Usage:
                 await asyncio.sleep(PERIOD.total_seconds() / 4)
                 await store(stopping=False)
 
-        task = asyncio.create_task(when_idle())
         try:
-            yield
+            async with in_background(when_idle()):
+                yield
         finally:
-            task.cancel()
             await store(stopping=True)
 
 
