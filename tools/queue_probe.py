@@ -5,21 +5,21 @@ import asyncio
 import sys
 import time
 from collections import Counter, defaultdict
+from contextlib import closing
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
 import asyncpg
-import httpx
 
+from tools.bench.http import Connection
 from tools.bench.rig import rig
 from tools.probes.checks import Checks
 
-GAME = "".join(
-    f"[pvp.{name}]\nband = 1000\nlease_seconds = 4\nready_seconds = 4\nsilence_seconds = 4\npenalty_seconds = 0\n"
-    for name in ("one", "two")
-)
 _QUEUES = ("one", "two")
+_WAIT_SECONDS = 4
+_WAITS = "".join(f"{wait}_seconds = {_WAIT_SECONDS}\n" for wait in ("lease", "ready", "silence"))
+GAME = "".join(f"[pvp.{name}]\nband = 1000\npenalty_seconds = 0\n{_WAITS}" for name in _QUEUES)
 _POLL_SECONDS = 1
 # Longer than a ready check, a lease and a silence, one after the other.
 _SETTLE_SECONDS = 30
@@ -31,7 +31,7 @@ Json = dict[str, Any]
 class Player:
     """Each request goes to either server."""
 
-    servers: list[httpx.AsyncClient]
+    ports: list[int]
     dice: Random
     token: str = ""
     account: str = ""
@@ -39,14 +39,11 @@ class Player:
     tickets: dict[str, Json] = field(default_factory=dict)
     outcomes: dict[str, Json] = field(default_factory=dict)
     taps: list[set[str]] = field(default_factory=list)
-    failures: list[str] = field(default_factory=list)
 
     async def ask(self, path: str, **body: object) -> Json:
-        headers = {"authorization": f"Bearer {self.token}"} if self.token else {}
-        answer = await self.dice.choice(self.servers).post(f"/api/{path}", json=body, headers=headers)
-        if answer.status_code != 200:
-            self.failures.append(f"{path}: {answer.text[:200]}")
-        found: Json = answer.json()
+        """A refusal ends the probe."""
+        with closing(Connection(self.dice.choice(self.ports), self.token)) as connection:
+            found: Json = await connection.post(f"/api/{path}", body)
         if "status" in found and "ticket" in found:
             self.tickets[found["ticket"]] = found
         return found
@@ -63,8 +60,11 @@ class Player:
     async def _queue(self, queue: str) -> bool:
         """False if the player has vanished."""
         joins = [self.ask("pvp/join", queue=queue, request_id=self.dice.randbytes(8).hex()) for _ in range(2)]
+        started = time.monotonic()
         first, ticket = await asyncio.gather(*joins)
-        if {first["status"], ticket["status"]} <= {"queued", "ready_check"}:
+        # If they took longer, the first ticket may rightly have run out before the second join.
+        in_time = time.monotonic() - started < _WAIT_SECONDS
+        if in_time and {first["status"], ticket["status"]} <= {"queued", "ready_check"}:
             self.taps.append({first["ticket"], ticket["ticket"]})
         for _ in range(6):
             if ticket["status"] not in ("queued", "ready_check"):
@@ -111,12 +111,7 @@ _HANGING = """
 async def run(url: str, ports: list[int], options: argparse.Namespace, check: Checks) -> None:
     database = await asyncpg.connect(url)
     await database.execute(_WITNESS)
-    limits = httpx.Limits(max_connections=16)
-    servers = [
-        httpx.AsyncClient(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60, limits=limits)
-        for port in ports
-    ]
-    players = [Player(servers, Random(f"{options.seed} {number}")) for number in range(options.players)]
+    players = [Player(ports, Random(f"{options.seed} {number}")) for number in range(options.players)]
     await asyncio.gather(*(player.play(options.rounds) for player in players))
     # From here on nobody asks anything, so only the servers' wake-ups can clear up.
     deadline = time.monotonic() + _SETTLE_SECONDS
@@ -125,8 +120,6 @@ async def run(url: str, ports: list[int], options: argparse.Namespace, check: Ch
     check.equal("no ticket, seat or match is left hanging", await database.fetchval(_HANGING), 0)
     await _audit(database, players, check)
     await database.close()
-    for server in servers:
-        await server.aclose()
 
 
 async def _audit(database: Any, players: list[Player], check: Checks) -> None:
@@ -145,9 +138,7 @@ async def _audit(database: Any, players: list[Player], check: Checks) -> None:
     check.equal(
         "nobody met themselves", [key for key, row in matches.items() if len(set(row["players"])) < 2], []
     )
-    check.equal(
-        "a double tap made one ticket", [tap for each in players for tap in each.taps if len(tap) > 1], []
-    )
+    check.equal("a double tap made one ticket", {len(tap) for each in players for tap in each.taps}, {1})
     told = [
         (each.account, ticket["match"])
         for each in players
@@ -172,7 +163,6 @@ async def _audit(database: Any, players: list[Player], check: Checks) -> None:
     check.equal(
         "each result was rated once", await database.fetchval("SELECT sum(games) FROM ratings"), 2 * rated
     )
-    check.equal("no request was refused", [each for player in players for each in player.failures], [])
 
 
 def main(arguments: list[str] | None = None) -> int:

@@ -55,8 +55,8 @@ def test_nothing_is_lost_under_faults():
 )
 def test_a_sabotage_is_caught(name, broken, intact):
     # The broken ack shows only after a lost answer or a lost save, a few times in 500 operations.
-    operations = {"ack": 2000, "tallies": 1000}.get(name, 500)
-    accounts = 2 if name == "tallies" else 8  # so that each gets through a stock
+    operations = 2000 if name == "ack" else 500
+    accounts = 3 if name == "tallies" else 8  # so that each gets through a stock
     status, said = faults(
         f"--seed 1 --operations {operations} --kills 0 --accounts {accounts} --sabotage {name}"
     )

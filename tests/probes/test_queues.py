@@ -8,7 +8,7 @@ from tools.season import season
 def test_200_players_across_two_servers():
     command = [sys.executable, "-m", "tools.queue_probe", "--rounds", "1"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=180)
-    assert done.returncode == 0 and "queues 9/9" in done.stdout, done.stdout + done.stderr
+    assert done.returncode == 0 and "queues 8/8" in done.stdout, done.stdout + done.stderr
 
 
 def test_a_short_season_finds_the_order_and_farming_wins_more_often():

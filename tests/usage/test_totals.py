@@ -13,7 +13,7 @@ from tests.support.server import wait_for
 def play(api):
     player = api.player()
     grant = ok(player.battle())["grant"]
-    ok(player.save({"run": {"hp": 1}, "bag": grant["items"], "grantAck": {"through": 1}}))
+    ok(player.save({"heroName": "Ash", "run": {"hp": 1}, "bag": grant["items"], "grantAck": {"through": 1}}))
     ok(player.patch([{"op": "replace", "path": "/run/hp", "value": 2}]))
     claim = {"uid": grant["items"][0]["uid"], "reason": "sell"}
     ok(player.patch([{"op": "remove", "path": "/bag/0"}], consume=[claim]))

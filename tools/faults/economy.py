@@ -76,7 +76,9 @@ async def dismantle(tab: Tab) -> None:
 
 
 async def buy(tab: Tab) -> None:
-    key, offer, count = tab.new_key(), tab.dice.choice(list(game.OFFERS)), tab.dice.choice((1, 1, 2))
+    # Half go for the cheap stock, so that even a short run gets through it.
+    offer = "relic" if tab.dice.random() < 0.5 else tab.dice.choice(list(game.OFFERS))
+    key, count = tab.new_key(), tab.dice.choice((1, 1, 2))
     extra = {name: each * count for name, each in game.OFFERS[offer].get("extra", {}).items()}
     tab.records.asked[f"shop:{key}"] = {"extra": extra}
     tab.records.orders[f"shop:{key}"] = offer, count

@@ -35,9 +35,9 @@ items = ["cellar-rat", "ember-newt", "nest-egg"]
 currency = { gold = 100 }
 
 [shop.relic]
-price = { gold = 9 }
+price = { gold = 1 }
 items = "cellar-rat"
-stock = 5
+stock = 3
 
 [rewards.trickle]
 cooldown = 2

@@ -9,7 +9,7 @@ from tests.support.client import key, ok
 
 
 def test_an_agent_finds_a_player_and_returns_a_lost_item(serve, console):
-    api, name = serve(TOWER.replace('"server"', '"mirror"')), f"Mira {key()}"
+    api, name = serve(TOWER.replace('authority = "server"', 'authority = "mirror"')), f"Mira {key()}"
     player = api.player()
     dagger = player.gift("ember-dagger")["items"][0] | {"level": 7}
     save = {"heroName": name, "grantAck": {"through": 1}}
