@@ -5,6 +5,7 @@ needs, so that one command does not pay for the others.
 """
 
 import argparse
+import gc
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -32,6 +33,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     ):
         add(commands)
     options = parser.parse_args(arguments)
+    # By default, a quarter of the time that a command's imports take goes on looking for garbage.
+    gc.set_threshold(50_000)
     status: int = options.run(options)
     return status
 

@@ -20,6 +20,7 @@ def load_app(game: Game, settings: Settings) -> Callable[..., Any]:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
+    gc.disable()  # loading leaves next to no garbage
     # Imported here because the main process, which imports this module too, has no use for it.
     from grantlane.app import create_app
 
@@ -33,6 +34,7 @@ def tune_interpreter() -> None:
     # not walk the one, nor look often for the other.
     gc.freeze()
     gc.set_threshold(50_000, 20, 100)
+    gc.enable()
     # Each time that the event loop wakes while a large save is cut in a thread, it waits this long.
     sys.setswitchinterval(0.001)
 
