@@ -1,5 +1,6 @@
 """One PostgreSQL and one migrated database for each test process. Tests keep apart by using new accounts."""
 
+import gc
 from contextlib import ExitStack, contextmanager, nullcontext
 
 import pytest
@@ -9,6 +10,12 @@ from tests.support import citus
 from tests.support.app import serving
 from tests.support.browser import browser, new_device, other_origin  # noqa: F401 - fixtures
 from tests.support.postgres import fresh_database, postgres_url
+
+
+def pytest_collection_finish():
+    """Else each full collection of garbage walks every module and test."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @contextmanager

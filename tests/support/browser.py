@@ -21,7 +21,8 @@ addEventListener("securitypolicyviolation", (event) =>
 
 
 def chromium():
-    names = ("chromium", "chromium-browser", "google-chrome")
+    # The headless shell opens a page in a fraction of the time.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     return os.environ.get("GRANTLANE_TEST_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
 
 
@@ -33,7 +34,9 @@ def missing(what):
 @pytest.fixture(scope="module")
 def browser():
     if not (program := chromium()):
-        missing("Browser tests need Chromium: `apt install chromium`, or set GRANTLANE_TEST_CHROMIUM")
+        missing(
+            "Browser tests need Chromium: `apt install chromium-headless-shell`, or set GRANTLANE_TEST_CHROMIUM"
+        )
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=_QUIET)

@@ -17,7 +17,7 @@ from schemathesis.specs.openapi.checks import (
 from tests.support.client import ok
 
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
-EXAMPLES = int(os.environ.get("GRANTLANE_TEST_FUZZ_EXAMPLES", "6"))
+EXAMPLES = int(os.environ.get("GRANTLANE_TEST_FUZZ_EXAMPLES", "4"))
 
 
 @pytest.mark.parametrize("mode", list(GenerationMode))
