@@ -22,3 +22,9 @@ async def in_background(
             for task in tasks:
                 task.cancel()
             _, tasks = await asyncio.wait(tasks, timeout=again_seconds)
+
+
+def is_stopping() -> bool:
+    """Whether this task has been cancelled, even if the error has been lost or caught."""
+    task = asyncio.current_task()
+    return task is not None and task.cancelling() > 0

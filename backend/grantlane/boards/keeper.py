@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 
 import asyncpg
 
-from grantlane.background import in_background
+from grantlane.background import in_background, is_stopping
 from grantlane.boards import ladder, queries
 from grantlane.boards.copies import Away, Id, Sets
 from grantlane.call import Call
@@ -30,7 +30,7 @@ async def running(new_call: Callable[[], Call]) -> AsyncIterator[None]:
         return
 
     async def keep_up() -> None:
-        while True:
+        while not is_stopping():  # Valkey's client often loses a cancel
             try:
                 with calling(new_call) as call:
                     await tend(call)

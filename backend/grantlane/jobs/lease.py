@@ -9,6 +9,7 @@ from uuid import UUID, uuid4
 
 from msgspec.structs import astuple
 
+from grantlane.background import is_stopping
 from grantlane.errors import Refusal
 from grantlane.jobs import queries
 from grantlane.jobs.calls import NewCall, calling
@@ -63,8 +64,3 @@ async def leased(job: str, new_call: NewCall) -> AsyncIterator[Lease | None]:
         with suppress(Refusal, TimeoutError), calling(new_call) as call:
             async with asyncio.timeout(LEAVE_SECONDS if is_stopping() else None):
                 await call.db.run(queries.RELEASE, job, holder)
-
-
-def is_stopping() -> bool:
-    task = asyncio.current_task()
-    return task is not None and task.cancelling() > 0

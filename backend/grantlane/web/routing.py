@@ -44,10 +44,8 @@ def build_app(service: Service, doors: Sequence[Door], origins: Sequence[str], r
 
     return Litestar(
         [
-            *(
-                (_route_with_parameters if "{" in path else _route)(service, path, methods)
-                for path, methods in paths.items()
-            ),
+            _routes(service, {path: methods for path, methods in paths.items() if "{" not in path}),
+            *(_route_with_parameters(service, *each) for each in paths.items() if "{" in each[0]),
             _health(service),
             *_schema(doors),
             pages(service.game.public),
@@ -67,11 +65,12 @@ def build_app(service: Service, doors: Sequence[Door], origins: Sequence[str], r
     )
 
 
-def _route(service: Service, path: str, methods: dict[str, Door]) -> ASGIRouteHandler:
+def _routes(service: Service, paths: dict[str, dict[str, Door]]) -> ASGIRouteHandler:
     """Plain ASGI, since a door reads its own request and writes its own answer."""
 
-    @asgi(path, copy_scope=False)
+    @asgi(list(paths), copy_scope=False)
     async def handle(scope: Scope, receive: Receive, send: Send) -> None:
+        methods = paths[scope["path_template"]]
         if scope["type"] != ScopeType.HTTP:
             await send({"type": "websocket.close", "code": 1000, "reason": ""})
         elif door := methods.get(scope["method"]):
