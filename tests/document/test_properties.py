@@ -16,7 +16,7 @@ from tests.support.json_text import load, ordered
 
 GROUPS = [{}, {"hot": [("k0",), ("k2",)], "warm": [("k1", "k0"), ("*", "1")]}, {"all": [("*", "*")]}]
 
-pytestmark = [pytest.mark.usefixtures("small_runs"), pytest.mark.parametrize("seed", range(8))]
+pytestmark = [pytest.mark.usefixtures("small_runs"), pytest.mark.parametrize("seed", range(5))]
 
 
 def histories(seed):

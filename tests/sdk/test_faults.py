@@ -144,6 +144,9 @@ def test_every_reward_is_held_once_after_a_random_run_of_faults(game, owner):
     dice, fates = Random(6), Random(7)
     owner.gift(*["oak-club"] * 8, currency={"gold": 1000})
     game.settle()
+    # Timing decides which request draws which fate, so two are not left to chance.
+    game.network.fail([BATTLE], "dropped")
+    game.network.fail([BATTLE], "lost")
     game.network.fate_of = lambda route: fates.choices(["delivered", "dropped", "lost"], [8, 1, 1])[0]
     battles = lessons = gifts = 0
     given_up = {}
