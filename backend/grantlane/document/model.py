@@ -117,11 +117,11 @@ class Document:
     def holders(self, branch: Branch, token: str) -> list[tuple[int, str]]:
         """The segments that may hold `token`: each one's place, and what the token is inside it."""
         if branch.is_object:
-            wanted = mark(token)
+            wanted, marks = mark(token), self.marks
             return [
                 (place, token)
                 for place, each in enumerate(branch.segments)
-                if (wanted in self.marks[each.keys] if isinstance(each, Run) else each.token(0) == token)
+                if (marks[each.keys].find(wanted) >= 0 if isinstance(each, Run) else each.token(0) == token)
             ]
         return locate(token, [each.count for each in branch.segments])
 

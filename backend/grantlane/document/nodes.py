@@ -8,12 +8,12 @@ from typing import Any, TypeAlias
 import msgspec
 from msgspec import Raw
 
-from grantlane.document.text import TooDeep, meaning, spelling
+from grantlane.document.text import BACKSLASH, TooDeep, meaning, spelling
 
 Node: TypeAlias = "Raw | Container"
 
 _INDEX = re.compile("0|[1-9][0-9]{0,17}")
-_OPEN_ARRAY, _OPEN_OBJECT, _BACKSLASH = b"[{\\"
+_OPEN_ARRAY, _OPEN_OBJECT = b"[{"
 _SMALL = {str(n): n for n in range(1000)}
 _split_object: Callable[[bytes], Any] = msgspec.json.Decoder(dict[str, Raw]).decode
 _split_array: Callable[[bytes], Any] = msgspec.json.Decoder(list[Raw]).decode
@@ -80,7 +80,8 @@ class Object(Container):
         return self.members[token]
 
     def replace(self, token: str, node: Node) -> None:
-        self.get(token)
+        if token not in self.members:
+            raise Missing
         self.members[token] = node
 
     def add(self, token: str, node: Node) -> None:
@@ -130,15 +131,13 @@ class Array(Container):
 
 
 def index(token: str, length: int) -> int:
-    position = _position(token)
+    position = _SMALL[token] if token in _SMALL else _position(token)
     if position is None or position >= length:
         raise Missing
     return position
 
 
 def _position(token: str) -> int | None:
-    if token in _SMALL:
-        return _SMALL[token]
     return int(token) if _INDEX.fullmatch(token) else None
 
 
@@ -151,7 +150,7 @@ def split(value: Raw | bytes) -> Object | Array | None:
         if text[0] != _OPEN_OBJECT:
             return None
         members = _split_object(text)
-        return _with_escapes(text, members) if _BACKSLASH in text else Object(members, {})
+        return _with_escapes(text, members) if BACKSLASH in text else Object(members, {})
     except RecursionError:
         # Text that `compact` only just got through can overflow here, a few calls further down.
         raise TooDeep from None

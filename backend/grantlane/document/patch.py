@@ -24,6 +24,7 @@ _WORK_FACTOR = 16
 _TEST_COST = 8
 # Shifting this many members along an array costs about as much as reading a byte.
 _SHIFTS_PER_BYTE = 16
+_USUAL_PATH_LENGTH = 80
 _ABSENT = Raw()
 
 
@@ -52,6 +53,14 @@ class Operation(NamedTuple):
 _decode = msgspec.json.Decoder(list[_Written]).decode
 
 
+def _path(spelled: str) -> Path:
+    return pointer.parse(meaning(spelled))
+
+
+# All the players of a game change much the same few paths.
+_usual_path = lru_cache(maxsize=4096)(_path)
+
+
 def parse(patch: Raw) -> list[Operation]:
     try:
         written = _decode(patch)
@@ -73,7 +82,8 @@ def parse(patch: Raw) -> list[Operation]:
                 source = pointer.parse(json.loads(unshield(each.source)))
             elif each.op != "remove" and each.value is _ABSENT:
                 raise ValueError("`value` is missing")
-            operations.append(Operation(each.op, pointer.parse(meaning(each.path)), each.value, source))
+            path = (_usual_path if len(each.path) <= _USUAL_PATH_LENGTH else _path)(each.path)
+            operations.append(Operation(each.op, path, each.value, source))
         except ValueError as error:
             raise BadPatch(f"operation {number}: {error}") from None
     return operations

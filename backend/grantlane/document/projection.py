@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Raw
 
 from grantlane.document.pointer import ANY, Path
+from grantlane.document.text import BACKSLASH
 
 _ABSENT = Raw(b"")
 
@@ -16,7 +17,7 @@ def alike(old: Raw, new: Raw, pattern: Path) -> bool:
     """False also when this cannot tell, and the texts have to be walked."""
     one, other = bytes(old), bytes(new)
     # A key that is spelled with an escape would slip past the decoder.
-    if b"\\" in one or b"\\" in other:
+    if BACKSLASH in one or BACKSLASH in other:
         return False
     decode = _projector(pattern)
     try:

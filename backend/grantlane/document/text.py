@@ -14,9 +14,12 @@ import msgspec
 from msgspec import Raw
 
 MAX_DEPTH = 200
+# A number, since `in` finds one in bytes five times as fast as it finds a bytes of one.
+BACKSLASH = ord("\\")
 
 _BAD_UNICODE_ESCAPE = re.compile(rb"\\u(?![0-9a-fA-F]{4})")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_NOT_OPENING = bytes(set(range(256)) - set(b"[{"))
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
 _STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 _string = msgspec.json.Decoder(str).decode
@@ -32,14 +35,14 @@ class TooDeep(Malformed):
 
 
 def shield(text: bytes) -> bytes:
-    if b"\\" not in text:
+    if BACKSLASH not in text:
         return text
     return text.replace(b"\\u", b"\\u0001").replace(b"\\/", b"\\u0002")
 
 
 def unshield(shielded: bytes | Raw) -> bytes:
     text = bytes(shielded)
-    if b"\\" not in text:
+    if BACKSLASH not in text:
         return text
     return text.replace(b"\\u0002", b"\\/").replace(b"\\u0001", b"\\u")
 
@@ -52,7 +55,7 @@ def admit(text: bytes) -> bytes:
         except UnicodeDecodeError as error:
             raise Malformed(f"the text is not UTF-8 (byte {error.start})") from None
     # Escaped backslashes are masked, not dropped: digits on either side of one must not meet.
-    if b"\\" in text and _BAD_UNICODE_ESCAPE.search(text.replace(b"\\\\", b"__")):
+    if BACKSLASH in text and _BAD_UNICODE_ESCAPE.search(text.replace(b"\\\\", b"__")):
         raise Malformed(r"JSON is malformed: \u needs four hex digits")
     return shield(text)
 
@@ -69,13 +72,14 @@ def compact(shielded: bytes) -> bytes:
 
 def check_depth(text: bytes, above: int) -> None:
     """`text` is valid JSON that sits inside `above` containers."""
-    if b"\\" in text:
+    if above + len(text.translate(None, _NOT_OPENING)) <= MAX_DEPTH:
+        return
+    if BACKSLASH in text:
         text = text.replace(b"\\\\", b"").replace(b'\\"', b"")
     steps = text.translate(_STEPS, _NOT_STRUCTURE).replace(b'""', b"")
     if b'"' in steps:
         steps = b"".join(steps.split(b'"')[::2])
-    could_be = above + len(steps) // 2
-    if could_be > MAX_DEPTH and above + max(accumulate(array("b", steps)), default=0) > MAX_DEPTH:
+    if above + max(accumulate(array("b", steps)), default=0) > MAX_DEPTH:
         raise TooDeep
 
 

@@ -14,7 +14,7 @@ from grantlane.document.change import Change
 from grantlane.document.cut import raws
 from grantlane.document.model import Document, Value
 from grantlane.document.pointer import ANY, Path
-from grantlane.document.text import string_in
+from grantlane.document.text import BACKSLASH, string_in
 from grantlane.game.model import InventoryRules
 from grantlane.web.fields import KEY_LENGTH
 
@@ -104,7 +104,7 @@ def _uid_reader(name: str) -> Callable[[Raw], str | None]:
         if memoryview(value)[0] != ord("{"):
             return None
         # Keys are decoded as they are spelled, and some engines write even plain letters as escapes.
-        if b"\\" in bytes(value) and isinstance(opened := nodes.split(value), nodes.Object):
+        if BACKSLASH in bytes(value) and isinstance(opened := nodes.split(value), nodes.Object):
             return uid_in(cast(Raw, opened.members.get(name, _NO_UID)))
         return uid_in(decode(value).uid)
 
@@ -117,7 +117,7 @@ def uid_in(value: Raw) -> str | None:
     if text == b"null":
         return None
     if text[0] == ord('"'):
-        uid = text[1:-1].decode() if b"\\" not in text else string_in(value) or UNUSABLE
+        uid = text[1:-1].decode() if BACKSLASH not in text else string_in(value) or UNUSABLE
     elif text[0] in b"-0123456789":
         uid = (whole[1] if (whole := _WHOLE.fullmatch(text)) else text).decode()
     else:
