@@ -27,10 +27,11 @@ _STEP_BYTES = 1_000_000
 
 
 class Body:
-    __slots__ = ("_more", "_receive", "size")
+    __slots__ = ("_length", "_more", "_receive", "size")
 
-    def __init__(self, receive: Receive) -> None:
+    def __init__(self, receive: Receive, headers: dict[bytes, bytes]) -> None:
         self._receive = receive
+        self._length = None if b"transfer-encoding" in headers else headers.get(b"content-length")
         self._more = True
         # As it came over the wire.
         self.size = 0
@@ -65,8 +66,9 @@ class Body:
         if message["type"] != "http.request":
             self._more = False
             raise Refusal("bad_request", "the connection closed before the body was complete")
-        self._more = message.get("more_body", False)
         self.size += len(message["body"])
+        # Granian would tell of the end in a message of its own, which costs a trip between its threads.
+        self._more = message.get("more_body", False) and b"%d" % self.size != self._length
         return message["body"]
 
 

@@ -75,7 +75,7 @@ class Service:
         started = perf_counter()
         call = self.call()
         headers = dict(scope["headers"])
-        body = Body(receive)
+        body = Body(receive, headers)
         try:
             try:
                 answer = success(await self._handle(door, call, scope, headers, body))
