@@ -73,8 +73,6 @@ class Draft(Container):
                 self._open(place)
 
     def get(self, token: str) -> Node:
-        if token in self.places:
-            return self.opened[self.places[token]].get(token)
         place, inner = self._find(token)
         return self._open(place).get(inner)
 

@@ -80,8 +80,7 @@ class Object(Container):
         return self.members[token]
 
     def replace(self, token: str, node: Node) -> None:
-        if token not in self.members:
-            raise Missing
+        self.get(token)
         self.members[token] = node
 
     def add(self, token: str, node: Node) -> None:
@@ -131,13 +130,15 @@ class Array(Container):
 
 
 def index(token: str, length: int) -> int:
-    position = _SMALL[token] if token in _SMALL else _position(token)
+    position = _position(token)
     if position is None or position >= length:
         raise Missing
     return position
 
 
 def _position(token: str) -> int | None:
+    if token in _SMALL:
+        return _SMALL[token]
     return int(token) if _INDEX.fullmatch(token) else None
 
 

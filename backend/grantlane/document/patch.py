@@ -24,6 +24,7 @@ _WORK_FACTOR = 16
 _TEST_COST = 8
 # Shifting this many members along an array costs about as much as reading a byte.
 _SHIFTS_PER_BYTE = 16
+# Longer paths are not cached, so that a client cannot fill the worker's memory with them.
 _USUAL_PATH_LENGTH = 80
 _ABSENT = Raw()
 
