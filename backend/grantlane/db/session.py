@@ -1,21 +1,30 @@
-"""One request's use of the database. Every statement passes through here, and is counted."""
+"""One request's use of the database. Every statement passes through here, and is counted.
+
+A transaction can save round trips without changing what its statements mean. `read_ahead` fetches in one trip what
+later calls of `read` will ask for, and `queue` holds writes back so that they leave as one statement.
+"""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Sequence
 from contextlib import asynccontextmanager
 from typing import Any, TypeVar
+from uuid import UUID
 
 import asyncpg
 from asyncpg import Record
 
+from grantlane.db import batch, placement
 from grantlane.db.pool import Connection, Pool
-from grantlane.db.query import Query
+from grantlane.db.query import Bound, Query, Row
 from grantlane.errors import Refusal
 
 T = TypeVar("T")
 
 # Keeps the event loop turning while a save's hundred thousand items are encoded.
 _BATCH_ROWS = 1000
+
+# Stated, since reading after taking a lock is only sound if each statement has a new snapshot.
+_BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED"
 
 # Trying again later can help with these, and with no other database error.
 _AWAY = (
@@ -31,12 +40,15 @@ _AWAY = (
 class Session:
     """Takes a connection at its first statement, and holds it until `release`."""
 
-    __slots__ = ("_connection", "_pool", "_uncommitted", "trips", "written")
+    __slots__ = ("_ahead", "_connection", "_pool", "_queued", "_uncommitted", "trips", "written")
 
     def __init__(self, pool: Pool) -> None:
         self._pool = pool
         self._connection: Connection | None = None
         self._uncommitted: list[tuple[str, int, int]] | None = None
+        self._ahead: dict[Bound, Row | None] = {}
+        # In order. The writes of one inner list are to different rows, so they can be one statement.
+        self._queued: list[list[Bound]] = []
         self.trips = 0
         # Committed writes: the table, its rows, and the bytes sent for them.
         self.written: list[tuple[str, int, int]] = []
@@ -46,6 +58,8 @@ class Session:
         return self._uncommitted is not None
 
     async def fetch(self, query: Query, *arguments: object) -> list[Record]:
+        if self._queued:
+            await self._flush_before(query)
         records = await self._trip((await self._connect()).fetch(query.sql, *arguments))
         if query.writes:
             self.charge(query.writes, len(records), weigh(arguments))
@@ -63,6 +77,7 @@ class Session:
     async def run(self, query: Query, *arguments: object) -> int:
         """Returns how many rows the statement wrote."""
         assert query.writes
+        await self._flush_before(query)
         status = await self._trip((await self._connect()).execute(query.sql, *arguments))
         rows = int(status.rpartition(" ")[2])
         self.charge(query.writes, rows, weigh(arguments))
@@ -72,9 +87,44 @@ class Session:
         """For a statement that writes exactly one row each time."""
         assert query.writes
         for start in range(0, len(rows), _BATCH_ROWS):
-            batch = rows[start : start + _BATCH_ROWS]
-            await self._trip((await self._connect()).executemany(query.sql, batch))
-            self.charge(query.writes, len(batch), weigh(batch))
+            some = rows[start : start + _BATCH_ROWS]
+            await self._flush_before(query)
+            await self._trip((await self._connect()).executemany(query.sql, some))
+            self.charge(query.writes, len(some), weigh(some))
+
+    async def read(self, read: Bound) -> Row | None:
+        """As `one`, and with no trip if it was read ahead."""
+        if read in self._ahead:
+            return self._ahead.pop(read)
+        return await self.one(read.query, *read.arguments)
+
+    async def read_ahead(self, *reads: Bound) -> None:
+        """Each gives at most one row, and takes no lock.
+
+        A row is kept for one `read`, unless this transaction first ends or writes to one of its tables. What
+        others commit meanwhile is not seen, so take the lock that guards the rows first.
+        """
+        assert self.in_transaction
+        for some in await self._together([each for each in reads if each not in self._ahead]):
+            query, arguments = batch.of_reads(some)
+            [record] = await self.fetch(query, *arguments)
+            self._ahead.update(zip(some, batch.rows_in(record), strict=True))
+
+    def queue(self, *writes: Bound) -> None:
+        """Send these before the next statement that names one of their tables, or else before the commit.
+
+        The writes of one call are to different rows. Each has no WITH or RETURNING, and reads no other table that
+        queued writes change. If one fails, it is the later statement or the commit that raises.
+        """
+        assert self.in_transaction
+        tables = {each.query.writes for each in writes}
+        for table in tables:
+            assert table
+            self._forget(table)
+        if self._queued and not any(each.query.writes in tables for each in self._queued[-1]):
+            self._queued[-1] += writes
+        elif writes:
+            self._queued.append(list(writes))
 
     async def ping(self, seconds: float) -> None:
         try:
@@ -86,6 +136,7 @@ class Session:
     def charge(self, table: str, rows: int, size: int) -> None:
         """A statement that writes several tables calls this itself."""
         if rows:
+            self._forget(table)
             (self.written if self._uncommitted is None else self._uncommitted).append((table, rows, size))
 
     @asynccontextmanager
@@ -94,11 +145,32 @@ class Session:
         if self.in_transaction:
             yield
             return
-        # Stated, since reading after taking a lock is only sound if each statement has a new snapshot.
-        await self._command("BEGIN ISOLATION LEVEL READ COMMITTED")
+        async with self._transaction(_BEGIN):
+            yield
+
+    @asynccontextmanager
+    async def locking(self, lock: Query, key: UUID) -> AsyncIterator[bool]:
+        """A `transaction` whose first trip also runs `lock`, with `key` as $1. Gives whether it found its row."""
+        if self.in_transaction:
+            yield bool(await self.fetch(lock, key))
+            return
+        # Two statements in one message cannot have parameters. A UUID's digits are safe to spell out.
+        spelled = lock.sql.replace("$1", f"'{key.int:032x}'")
+        async with self._transaction(f"{_BEGIN}; {spelled}") as status:
+            yield status != "SELECT 0"
+
+    def release(self) -> None:
+        connection, self._connection = self._connection, None
+        if connection is not None:
+            self._pool.release(connection)
+
+    @asynccontextmanager
+    async def _transaction(self, begin: str) -> AsyncIterator[str]:
+        await self._connect()
         self._uncommitted = []
         try:
-            yield
+            yield await self._command(begin)
+            await self._flush()
             await self._command("COMMIT")
             self.written += self._uncommitted
         except Exception:
@@ -106,15 +178,37 @@ class Session:
                 await self._command("ROLLBACK")
             raise
         finally:
-            self._uncommitted = None
+            self._uncommitted, self._ahead, self._queued = None, {}, []
 
-    def release(self) -> None:
-        connection, self._connection = self._connection, None
-        if connection is not None:
-            self._pool.release(connection)
+    def _forget(self, table: str) -> None:
+        for read in [each for each in self._ahead if table in batch.words_in(each.query.sql)]:
+            del self._ahead[read]
 
-    async def _command(self, sql: str) -> None:
-        await self._trip((await self._connect()).execute(sql))
+    async def _flush_before(self, query: Query) -> None:
+        if any(each.query.writes in batch.words_in(query.sql) for some in self._queued for each in some):
+            await self._flush()
+
+    async def _flush(self) -> None:
+        queued, self._queued = self._queued, []
+        for writes in queued:
+            for some in await self._together(writes):
+                query, arguments = batch.of_writes(some)
+                [counts] = await self.fetch(query, *arguments)
+                for each, rows in zip(some, counts, strict=True):
+                    assert each.query.writes
+                    self.charge(each.query.writes, rows, weigh(each.arguments))
+
+    async def _together(self, statements: list[Bound]) -> list[list[Bound]]:
+        """As few lists as can each be one statement."""
+        groups = [statements]
+        # The question is part of a worker's setting up, like connecting, and is no request's trip.
+        if len(statements) > 1 and await self._wait(placement.is_cluster(self._pool, await self._connect())):
+            groups = placement.by_shard(statements)
+        return [group[at : at + batch.MOST] for group in groups for at in range(0, len(group), batch.MOST)]
+
+    async def _command(self, sql: str) -> str:
+        """Returns the status of its last statement."""
+        return await self._trip((await self._connect()).execute(sql))
 
     async def _connect(self) -> Connection:
         if self._connection is None:
@@ -122,8 +216,11 @@ class Session:
             self._connection = await self._pool.acquire()
         return self._connection
 
-    async def _trip(self, statement: Awaitable[T]) -> T:
+    def _trip(self, statement: Awaitable[T]) -> Awaitable[T]:
         self.trips += 1
+        return self._wait(statement)
+
+    async def _wait(self, statement: Awaitable[T]) -> T:
         try:
             result = await statement
         except Exception as error:

@@ -15,10 +15,10 @@ Locked = NewType("Locked", Call)
 @asynccontextmanager
 async def locked(call: Call) -> AsyncIterator[Locked]:
     """Commits at the end of the block, and rolls back if it raises. Read only after entering it."""
-    async with call.db.transaction():
-        if not (tx := await lock_if_there(call)):
+    async with call.db.locking(queries.LOCK_ACCOUNT, call.account) as is_there:
+        if not is_there:
             raise Refusal("unauthorized", "the account no longer exists; log in again")
-        yield tx
+        yield Locked(call)
 
 
 async def lock_if_there(call: Call) -> Locked | None:
