@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from msgspec import Raw
 
+from grantlane.db.query import Bound
 from grantlane.document.pointer import Path
 from grantlane.facade import Locked
 
@@ -52,10 +53,27 @@ class BroughtBack:
 
 
 Fact = Won | Changed | Rated | Banned | Erasing | BroughtBack
+Listener = Callable[[Locked, Fact], Awaitable[None]]
 
 
-class Listeners(list[Callable[[Locked, Fact], Awaitable[None]]]):
+@dataclass(frozen=True)
+class Reader:
+    """A listener that can say what a fact will make it read."""
+
+    listen: Listener
+    reads: Callable[[Locked, Fact], list[Bound]]
+
+    def __call__(self, tx: Locked, fact: Fact) -> Awaitable[None]:
+        return self.listen(tx, fact)
+
+
+class Listeners(list[Listener]):
     """app.py fills the worker's."""
+
+
+def tell_reads(tx: Locked, fact: Fact) -> list[Bound]:
+    """For a feature that expects to tell this fact, to read ahead with its own rows."""
+    return [read for each in tx.kept(Listeners) if isinstance(each, Reader) for read in each.reads(tx, fact)]
 
 
 async def tell(tx: Locked, fact: Fact) -> None:

@@ -89,6 +89,13 @@ ROWS = {
 }
 # The most round trips, where a player's usual traffic depends on them.
 TRIPS = {"patch of one part": 2, "patch of two parts": 2}
+# A credited battle takes 4 on one server. These allow for Citus, where its board is read and written apart.
+TRIPS |= {
+    "battle, first win: an item and gold": 6,
+    "battle that drops an item": 6,
+    "battle that drops gold": 6,
+    "battle with no drop": 6,
+}
 
 # The rarest outcome is 22 in 100, so this many battles miss it once in 10^13 runs. A chain's bank holds 150.
 _BATTLES = 120

@@ -1,4 +1,8 @@
-"""Settle one battle."""
+"""Settle one battle.
+
+Its round trips are the lock, one read of all that it may need, one write and the commit. An encounter's `requires`
+adds a look at the save.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -10,13 +14,14 @@ from msgspec.structs import replace
 from grantlane import combat, facts
 from grantlane.battle import queries, rules
 from grantlane.battle.rules import Reason
+from grantlane.db.query import Bound
 from grantlane.errors import Refusal
-from grantlane.facade import Locked, keys
+from grantlane.facade import Head, Locked, keys
 from grantlane.game.model import Encounter
 from grantlane.grants import lane, rolls
 from grantlane.grants.model import Grant
 from grantlane.rules import Fight, Team, Unit
-from grantlane.save.fence import holding
+from grantlane.save.fence import check_epoch
 from grantlane.save.progress import meets
 from grantlane.web.fields import Key
 
@@ -47,7 +52,15 @@ async def fight(tx: Locked, battle: Battle) -> Outcome:
     gid = f"drop:{battle.event_id}"
     encounter = tx.game.encounters.get(battle.encounter)
     by_server = bool(encounter and encounter.foes)
-    digest = keys.digest_of(battle.chain, battle.encounter, battle.won or by_server)
+    # A fight that the server loses has been paid for too. Else a client could try seeds for nothing.
+    is_paid = battle.won or by_server
+    digest = keys.digest_of(battle.chain, battle.encounter, is_paid)
+    await tx.db.read_ahead(
+        lane.replay_read(tx, SOURCE, gid),
+        keys.recall_read(tx, SOURCE, battle.event_id),
+        _head_read(tx),
+        *(_win_reads(tx, battle, encounter) if encounter and is_paid else ()),
+    )
     # A battle that dropped something is remembered by its grant, and any other by a row of its own.
     # One that the server fought always has that row, for its replay.
     grant = await lane.replay(tx, SOURCE, gid, digest)
@@ -58,10 +71,10 @@ async def fight(tx: Locked, battle: Battle) -> Outcome:
         return replace(first or Outcome(True, None, None), grant=grant, replayed=True)
     if encounter is None:
         raise Refusal("bad_request", f"the game has no encounter {battle.encounter!r}")
-    head = await holding(tx, battle.epoch)
+    head = Head(**await tx.db.read(_head_read(tx)) or {})
+    check_epoch(head, battle.epoch)
 
-    # A fight that the server loses has been paid for too. Else a client could try seeds for nothing.
-    reason = await _pay(tx, battle, encounter) if battle.won or by_server else "lost"
+    reason = await _pay(tx, battle, encounter) if is_paid else "lost"
     outcome = Outcome(reason is None, reason, None)
     if reason:
         tx.flag(f"battle_{reason}", f"{battle.encounter}, event {battle.event_id}")
@@ -70,14 +83,43 @@ async def fight(tx: Locked, battle: Battle) -> Outcome:
     if outcome.credited:
         await facts.tell(tx, facts.Won(battle.encounter))
         tables = encounter.drops
-        where = (tx.account, tx.realm, battle.encounter)
-        if encounter.first_drops and await tx.db.run(queries.FIRST_WIN, *where, head.generation):
+        if encounter.first_drops and await _take_first_win(tx, battle, head):
             tables = encounter.first_drops
         if reward := rolls.roll(tx.game, tables, tx.dice(SOURCE, battle.encounter, battle.event_id)):
             grant = await lane.mint(tx, SOURCE, gid, reward, digest, encounter=battle.encounter)
     if by_server or not grant:
         await keys.remember(tx, SOURCE, battle.event_id, digest, outcome)
     return replace(outcome, grant=grant)
+
+
+def _head_read(tx: Locked) -> Bound:
+    return queries.READ_HEAD.bind(tx.account, tx.realm)
+
+
+def _first_win_read(tx: Locked, battle: Battle) -> Bound:
+    return queries.READ_FIRST_WIN.bind(tx.account, tx.realm, battle.encounter)
+
+
+def _win_reads(tx: Locked, battle: Battle, encounter: Encounter) -> list[Bound]:
+    reads = [queries.READ_BUDGET.bind(tx.account), *facts.tell_reads(tx, facts.Won(battle.encounter))]
+    if encounter.first_drops:
+        reads.append(_first_win_read(tx, battle))
+    if encounter.drops or encounter.first_drops:
+        reads += lane.mint_reads(tx)
+    return reads
+
+
+async def _take_first_win(tx: Locked, battle: Battle, head: Head) -> bool:
+    """Each generation has one."""
+    row = await tx.db.read(_first_win_read(tx, battle))
+    if row and row["generation"] >= head.generation:
+        return False
+    tx.db.queue(
+        queries.SET_FIRST_WIN.bind(
+            account_id=tx.account, realm=tx.realm, encounter=battle.encounter, generation=head.generation
+        )
+    )
+    return True
 
 
 async def _fight_out(tx: Locked, battle: Battle, encounter: Encounter) -> Outcome:
@@ -95,7 +137,7 @@ async def _pay(tx: Locked, battle: Battle, encounter: Encounter) -> Reason | Non
     if not await meets(tx, encounter.requires):
         return "locked"
     budget, at = rules.full(tx.game.battle), tx.now
-    if row := await tx.db.one(queries.READ_BUDGET, tx.account):
+    if row := await tx.db.read(queries.READ_BUDGET.bind(tx.account)):
         # Another server's clock may be ahead. No second is counted twice.
         at = max(tx.now, row["at"])
         budget = rules.Budget(row["spawns"], msgspec.json.decode(row["chains"]))
@@ -103,7 +145,6 @@ async def _pay(tx: Locked, battle: Battle, encounter: Encounter) -> Reason | Non
     left = rules.spend(tx.game.battle, budget, f"{tx.realm}\n{battle.chain}", encounter)
     if isinstance(left, str):
         return left
-    await tx.db.run(
-        queries.SET_BUDGET, tx.account, left.spawns, msgspec.json.encode(left.chains).decode(), at
-    )
+    chains = msgspec.json.encode(left.chains).decode()
+    tx.db.queue(queries.SET_BUDGET.bind(account_id=tx.account, spawns=left.spawns, chains=chains, at=at))
     return None

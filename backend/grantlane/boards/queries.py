@@ -1,4 +1,4 @@
-"""Wherever a ladder is named, its board is $1 and its period $2."""
+"""Where parameters are numbered, a ladder's board is $1 and its period $2."""
 
 from grantlane.db.query import Query
 
@@ -23,26 +23,32 @@ def _journalled(statement: str) -> Query:
     """)
 
 
-# One row even if there is no entry. $4 is the time.
-BEFORE_SCORING = Query("""
-    SELECT key, value, count, hidden, realm, EXISTS (
+# One row even if there is no entry. `clock` is the middle of a new key.
+BEFORE_SCORING = Query.named("""
+    SELECT key, value, count, hidden, realm, timestamptz_send(clock_timestamp()) AS clock, EXISTS (
         SELECT FROM revocations
-        WHERE account_id = $3 AND ban_reason IS NOT NULL AND (ban_until IS NULL OR ban_until > $4)
+        WHERE account_id = $account_id AND ban_reason IS NOT NULL AND (ban_until IS NULL OR ban_until > $now)
     ) AS is_banned
-    FROM (SELECT) AS one LEFT JOIN board_entries ON board = $1 AND period = $2 AND account_id = $3
+    FROM (SELECT) AS one
+    LEFT JOIN board_entries ON board = $board AND period = $period AND account_id = $account_id
 """)
 
-# $5 is the key to keep, or null for one that starts with $6. $7 is what a copy held before.
-STORE = _journalled(f"""
-    INSERT INTO board_entries (board, period, account_id, hidden, key, value, count, realm, at)
-    VALUES (
-        $1, $2, $3, $4, coalesce($5, $6::bytea || timestamptz_send(clock_timestamp()) || uuid_send($3)),
-        $8, $9, $10, $11
-    )
+STORE = Query.insert(
+    "board_entries",
+    "board, period, account_id, hidden, key, value, count, realm, at",
+    """
     ON CONFLICT (account_id, board, period) DO UPDATE SET (hidden, key, value, count, realm, at) =
         (excluded.hidden, excluded.key, excluded.value, excluded.count, excluded.realm, excluded.at)
-    RETURNING board, period, $7::bytea, {_MEMBER}
-""")
+    """,
+)
+# It follows a STORE that changes what a copy holds, and writes a row only if the ladder has a copy.
+JOURNAL = Query.named(
+    """
+    INSERT INTO board_changes (board, period, old, new)
+    SELECT board, period, $old::bytea, $new::bytea FROM board_copies WHERE board = $board AND period = $period
+    """,
+    writes="board_changes",
+)
 
 _REMOVED = f"RETURNING board, period, {_MEMBER}, NULL::bytea"
 REMOVE = _journalled(f"DELETE FROM board_entries WHERE {_LADDER} AND account_id = $3 {_REMOVED}")

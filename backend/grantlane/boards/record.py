@@ -1,5 +1,6 @@
 """Turn facts into entries."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 
 from grantlane import facts
@@ -7,32 +8,18 @@ from grantlane.boards import ladder, queries, rules, scores
 from grantlane.boards.ladder import Ladder
 from grantlane.boards.rules import Tally
 from grantlane.call import Call
-from grantlane.db.query import Query
+from grantlane.db.query import Bound, Query, Row
 from grantlane.db.session import weigh
 from grantlane.document.pointer import spell
 from grantlane.facade import Locked
 
+Scoring = tuple[Ladder, Decimal]
 
-async def listen(tx: Locked, fact: facts.Fact) -> None:
+
+async def _listen(tx: Locked, fact: facts.Fact) -> None:
     match fact:
-        case facts.Won(encounter):
-            for name, board in tx.game.boards.items():
-                if encounter in board.battles:
-                    await score(tx, ladder.current(tx, name), scores.of(board.battles[encounter]))
-        case facts.Changed(values, reread):
-            for name, board in tx.game.boards.items():
-                # An old value was not reached in this period.
-                if board.path in reread and board.period != ladder.ALL:
-                    continue
-                if board.path and (value := values.get(board.path)) is not None and bytes(value) != b"null":
-                    if (amount := scores.read(value)) is None:
-                        tx.flag("score_unusable", f"{spell(board.path)} is no score, for the board {name}")
-                    elif rules.admits(board, amount):
-                        await score(tx, ladder.current(tx, name), amount)
-        case facts.Rated(rated_on, rating):
-            for name, board in tx.game.boards.items():
-                if board.rating == rated_on:
-                    await score(tx, ladder.current(tx, name), Decimal(rating))
+        case facts.Won() | facts.Changed() | facts.Rated():
+            await _score_each(tx, _scorings(tx, fact))
         case facts.Banned(is_banned):
             await write(tx, queries.HIDE, tx.account, is_banned)
         case facts.Erasing():
@@ -42,24 +29,85 @@ async def listen(tx: Locked, fact: facts.Fact) -> None:
             await tx.db.fetch(queries.ANNOUNCE, tx.account)
 
 
+def _reads(tx: Locked, fact: facts.Fact) -> list[Bound]:
+    return [_entry_read(tx, on) for on, _ in _scorings(tx, fact)]
+
+
+listen = facts.Reader(_listen, _reads)
+
+
+def _scorings(tx: Locked, fact: facts.Fact) -> list[Scoring]:
+    amounts: dict[str, Decimal] = {}
+    for name, board in tx.game.boards.items():
+        match fact:
+            case facts.Won(encounter) if encounter in board.battles:
+                amounts[name] = scores.of(board.battles[encounter])
+            case facts.Changed(values, reread):
+                # An old value was not reached in this period.
+                if board.path in reread and board.period != ladder.ALL:
+                    continue
+                if board.path and (value := values.get(board.path)) is not None and bytes(value) != b"null":
+                    if (amount := scores.read(value)) is None:
+                        tx.flag("score_unusable", f"{spell(board.path)} is no score, for the board {name}")
+                    elif rules.admits(board, amount):
+                        amounts[name] = amount
+            case facts.Rated(rated_on, rating) if board.rating == rated_on:
+                amounts[name] = Decimal(rating)
+    return [(ladder.current(tx, name), amount) for name, amount in amounts.items()]
+
+
 async def score(tx: Locked, on: Ladder, amount: Decimal) -> Tally | None:
     """Returns the entry as it now is. One that did not move is not written."""
-    row = await tx.db.one(queries.BEFORE_SCORING, *on.id, tx.account, tx.now)
-    assert row is not None
-    hidden = row["is_banned"]
-    if row["hidden"] and not hidden:  # the ban has run out
+    [tally] = await _score_each(tx, [(on, amount)])
+    return tally
+
+
+async def _score_each(tx: Locked, scorings: Sequence[Scoring]) -> list[Tally | None]:
+    """The ladders differ. All are read before any is written, so that several cost no more trips than one."""
+    reads = [_entry_read(tx, on) for on, _ in scorings]
+    await tx.db.read_ahead(*reads)
+    rows = [row for read in reads if (row := await tx.db.read(read))]
+    if any(row["hidden"] and not row["is_banned"] for row in rows):  # the ban has run out
         await write(tx, queries.HIDE, tx.account, False)
-    old = None if row["key"] is None else Tally(Decimal(row["value"]), row["count"])
-    new = rules.fold(on.board, old, amount, tx.now)
-    if new is not None and new != old:
-        start = scores.sortable(rules.standing(on.board, new), ascending=on.board.ascending)
-        # A player whose score stands keeps their place among equals.
-        kept = row["key"] if old and row["key"].startswith(start) else None
-        copied = None if row["hidden"] and hidden else row["key"]
+    tallies, writes = [], []
+    for (on, amount), row in zip(scorings, rows, strict=True):
+        old = None if row["key"] is None else Tally(Decimal(row["value"]), row["count"])
+        new = rules.fold(on.board, old, amount, tx.now)
+        if new is not None and new != old:
+            writes += _entry_writes(tx, on, row, new)
+        tallies.append(new)
+    tx.db.queue(*writes)
+    return tallies
+
+
+def _entry_read(tx: Locked, on: Ladder) -> Bound:
+    board, period = on.id
+    return queries.BEFORE_SCORING.bind(board=board, period=period, account_id=tx.account, now=tx.now)
+
+
+def _entry_writes(tx: Locked, on: Ladder, row: Row, new: Tally) -> list[Bound]:
+    (board, period), hidden = on.id, row["is_banned"]
+    start = scores.sortable(rules.standing(on.board, new), ascending=on.board.ascending)
+    # A player whose score stands keeps their place among equals.
+    stands = row["key"] is not None and row["key"].startswith(start)
+    key = row["key"] if stands else start + row["clock"] + tx.account.bytes
+    store = queries.STORE.bind(
+        board=board,
+        period=period,
+        account_id=tx.account,
+        hidden=hidden,
+        key=key,
+        value=str(new.value),
+        count=new.times,
         # Support's score says nothing of where the player plays.
-        entry = (str(new.value), new.times, (tx.actor and row["realm"]) or tx.realm, tx.now)
-        await write(tx, queries.STORE, *on.id, tx.account, hidden, kept, start, copied, *entry)
-    return new
+        realm=(tx.actor and row["realm"]) or tx.realm,
+        at=tx.now,
+    )
+    copied = None if row["hidden"] and hidden else row["key"]
+    shown = None if hidden else key
+    if copied == shown:
+        return [store]
+    return [store, queries.JOURNAL.bind(board=board, period=period, old=copied, new=shown)]
 
 
 async def write(call: Call, query: Query, *arguments: object) -> int:

@@ -5,11 +5,16 @@ from typing import TypeVar
 import msgspec
 from xxhash import xxh3_128_digest
 
+from grantlane.db.query import Bound, Query
 from grantlane.errors import Refusal
-from grantlane.facade import queries
 from grantlane.facade.lock import Locked
 
 T = TypeVar("T")
+
+RECALL = Query(
+    "SELECT digest, answer FROM request_keys WHERE account_id = $1 AND realm = $2 AND kind = $3 AND key = $4"
+)
+REMEMBER = Query.insert("request_keys", "account_id, realm, kind, key, digest, answer, at")
 
 
 def digest_of(*content: object) -> bytes:
@@ -22,8 +27,12 @@ def require_same(first: bytes | None, digest: bytes, key: str) -> None:
         raise Refusal("key_reused", f"the key {key!r} was already used for a request with other content")
 
 
+def recall_read(tx: Locked, kind: str, key: str) -> Bound:
+    return RECALL.bind(tx.account, tx.realm, kind, key)
+
+
 async def recall(tx: Locked, kind: str, key: str, digest: bytes, shape: type[T]) -> T | None:
-    row = await tx.db.one(queries.RECALL_KEY, tx.account, tx.realm, kind, key)
+    row = await tx.db.read(recall_read(tx, kind, key))
     if row is None:
         return None
     require_same(row["digest"], digest, key)
@@ -32,4 +41,8 @@ async def recall(tx: Locked, kind: str, key: str, digest: bytes, shape: type[T])
 
 async def remember(tx: Locked, kind: str, key: str, digest: bytes, answer: object) -> None:
     text = msgspec.json.encode(answer).decode()
-    await tx.db.run(queries.REMEMBER_KEY, tx.account, tx.realm, kind, key, digest, text, tx.now)
+    tx.db.queue(
+        REMEMBER.bind(
+            account_id=tx.account, realm=tx.realm, kind=kind, key=key, digest=digest, answer=text, at=tx.now
+        )
+    )

@@ -8,7 +8,7 @@ from msgspec import UNSET, Raw
 from msgspec.structs import replace
 
 from grantlane.call import Call
-from grantlane.db.query import Query
+from grantlane.db.query import Bound, Query
 from grantlane.db.session import weigh
 from grantlane.facade import Locked, keys
 from grantlane.grants import hooked, queries
@@ -25,7 +25,7 @@ _PAGE_BYTES = 4_000_000
 _NAME_LETTERS = 12
 _SEAL_LETTERS = 8
 
-LAST_AND_FLOOR = Query(f"SELECT ({queries.LAST_SEQ.sql}), floor FROM accounts WHERE account_id = $1")
+LAST_AND_FLOOR = Query(f"SELECT ({queries.LAST_SEQ.sql}) AS last, floor FROM accounts WHERE account_id = $1")
 
 
 async def last_seq(call: Call) -> int:
@@ -34,8 +34,8 @@ async def last_seq(call: Call) -> int:
 
 
 async def _last_and_floor(call: Call) -> tuple[int, int]:
-    last, floor = await call.db.one(LAST_AND_FLOOR, call.account, call.realm) or (0, 0)
-    return last or 0, floor
+    row = await call.db.read(LAST_AND_FLOOR.bind(call.account, call.realm))
+    return (row["last"] or 0, row["floor"]) if row else (0, 0)
 
 
 def was_minted(call: Call, uid: str) -> bool:
@@ -53,6 +53,11 @@ def _letters(digest: bytes, count: int) -> str:
     return b32encode(digest[:10]).decode().lower()[:count]
 
 
+def mint_reads(tx: Locked) -> list[Bound]:
+    """For a reward that may hold currency."""
+    return [LAST_AND_FLOOR.bind(tx.account, tx.realm), *ledger.move_reads(tx)]
+
+
 async def mint(
     tx: Locked, source: str, gid: str, reward: Reward, digest: bytes = b"", /, **origin: object
 ) -> Grant:
@@ -60,6 +65,8 @@ async def mint(
 
     A hook that fails raises `rule_failed` before anything is written.
     """
+    if reward.currency:
+        await tx.db.read_ahead(*mint_reads(tx))
     last, floor = await _last_and_floor(tx)
     seq = max(last, floor) + 1
     origin = {"source": source, "gid": gid, "at": tx.now, **origin}
@@ -89,22 +96,37 @@ async def mint(
 async def enqueue(tx: Locked, grant: Grant, digest: bytes = b"") -> None:
     uids = list(dict.fromkeys([*grant.removes, *(item.uid for item in grant.items)]))
     # A state is the client's bytes, which a JSON decoder may refuse, so it is kept apart from its item.
-    content = (
-        grant.removes,
-        msgspec.json.encode([replace(item, state=UNSET) for item in grant.items]).decode(),
-        [None if item.state is UNSET else bytes(item.state) for item in grant.items],
-        msgspec.json.encode(grant.currency).decode(),
-        bytes(grant.extra),
+    content = {
+        "removes": list(grant.removes),
+        "items": msgspec.json.encode([replace(item, state=UNSET) for item in grant.items]).decode(),
+        "states": [None if item.state is UNSET else bytes(item.state) for item in grant.items],
+        "currency": msgspec.json.encode(grant.currency).decode(),
+        "extra": bytes(grant.extra),
+    }
+    tx.db.queue(
+        queries.INSERT.bind(
+            account_id=tx.account,
+            realm=tx.realm,
+            seq=grant.seq,
+            source=grant.source,
+            gid=grant.gid,
+            digest=digest,
+            minted_at=tx.now,
+            expires_at=grant.expires_at or None,
+            uids=uids,
+            size=weigh(list(content.values())),
+            **content,
+        )
     )
-    key = (tx.account, tx.realm, grant.seq, grant.source, grant.gid)
-    await tx.db.run(
-        queries.INSERT, *key, digest, tx.now, grant.expires_at or None, uids, *content, weigh(content)
-    )
+
+
+def replay_read(tx: Locked, source: str, gid: str) -> Bound:
+    return queries.BY_GID.bind(tx.account, tx.realm, source, gid)
 
 
 async def replay(tx: Locked, source: str, gid: str, digest: bytes) -> Grant | None:
     """The grant that this key already minted, as it was first answered. Raises `key_reused`."""
-    row = await tx.db.one(queries.BY_GID, tx.account, tx.realm, source, gid)
+    row = await tx.db.read(replay_read(tx, source, gid))
     if row is None:
         return None
     keys.require_same(row["digest"], digest, gid)

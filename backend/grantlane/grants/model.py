@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 import msgspec
-from asyncpg import Record
 from msgspec import UNSET, Raw, Struct, UnsetType
 
+from grantlane.db.query import Row
 from grantlane.game import model as game
 from grantlane.inventory.entry import Item
 from grantlane.web.fields import JsonObject
@@ -29,7 +29,7 @@ class Grant(Struct):
     expires_at: datetime | UnsetType = UNSET
 
     @classmethod
-    def of(cls, row: Record, dead: Container[str] = ()) -> "Grant":
+    def of(cls, row: Row, dead: Container[str] = ()) -> "Grant":
         items = _items(row["items"])
         for item, state in zip(items, row["states"], strict=True):
             if state is not None:

@@ -1,4 +1,4 @@
-"""In every statement, $1 is the account and $2 the realm."""
+"""Where parameters are numbered, $1 is the account and $2 the realm."""
 
 from grantlane.db.query import Query
 
@@ -33,14 +33,12 @@ LAST_SEQ = Query(f"SELECT seq FROM grants WHERE {_REALM} ORDER BY seq DESC LIMIT
 
 BETWEEN = Query(f"SELECT seq, uids, expires_at FROM grants WHERE {_REALM} AND seq > $3 AND seq <= $4")
 
-INSERT = Query(
+INSERT = Query.insert(
+    "grants",
     """
-    INSERT INTO grants (
-        account_id, realm, seq, source, gid, digest, minted_at, expires_at,
-        uids, removes, items, states, currency, extra, size
-    ) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
+    account_id, realm, seq, source, gid, digest, minted_at, expires_at,
+    uids, removes, items, states, currency, extra, size
     """,
-    writes="grants",
 )
 
 CANCEL_EXPIRY = Query(

@@ -10,6 +10,9 @@ from grantlane.facade import Locked
 from grantlane.inventory import queries
 from grantlane.inventory.entry import Entry
 
+# Up to this many rows join the transaction's other writes. Each count is another statement to prepare.
+_FEW = 4
+
 
 class Entries(dict[str, Entry]):
     """The rows that one transaction has read or made, by uid. `store` writes those that differ."""
@@ -28,9 +31,11 @@ class Entries(dict[str, Entry]):
 
     async def store(self) -> None:
         rows = {uid: row for uid, entry in self.items() if (row := astuple(entry)) != self._stored.get(uid)}
-        await self._tx.db.run_each(
-            queries.STORE, [(self._tx.account, self._tx.realm, *row) for row in rows.values()]
-        )
+        changed = [(self._tx.account, self._tx.realm, *row) for row in rows.values()]
+        if len(changed) <= _FEW:
+            self._tx.db.queue(*(queries.STORE.bind(*row) for row in changed))
+        else:
+            await self._tx.db.run_each(queries.STORE, changed)
         self._stored.update(rows)
 
     def _take(self, rows: list[Record]) -> None:

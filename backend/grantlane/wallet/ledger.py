@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from grantlane.call import Call
+from grantlane.db.query import Bound
 from grantlane.errors import Refusal
 from grantlane.facade import Locked
 from grantlane.wallet import queries, rules
@@ -12,8 +13,14 @@ PAYMENT = "payment"
 
 
 async def balances(call: Call) -> rules.Balances:
-    rows = await call.db.fetch(queries.BALANCES, call.account, call.realm)
-    return {(row["realm"], row["currency"]): row["balance"] for row in rows}
+    row = await call.db.read(queries.BALANCES.bind(call.account, call.realm))
+    if not row or not row["balances"]:
+        return {}
+    return dict(zip(zip(row["realms"], row["currencies"], strict=True), row["balances"], strict=True))
+
+
+def move_reads(tx: Locked) -> list[Bound]:
+    return [queries.BALANCES.bind(tx.account, tx.realm), queries.LAST_ENTRY.bind(tx.account)]
 
 
 async def move(tx: Locked, amounts: Mapping[str, int], source: str, gid: str) -> dict[str, int]:
@@ -22,6 +29,7 @@ async def move(tx: Locked, amounts: Mapping[str, int], source: str, gid: str) ->
         return {}
     if source != PAYMENT and (premium := rules.premium_among(tx.game, amounts)):
         raise Refusal("bad_request", f"{premium[0]} is a premium currency: only /api/ops/payments credits it")
+    await tx.db.read_ahead(*move_reads(tx))
     movements = rules.movements(tx.game, tx.realm, await balances(tx), amounts)
     await _record(tx, movements, source, gid)
     moved: dict[str, int] = {}
@@ -64,9 +72,17 @@ async def empty_realm(tx: Locked, source: str, gid: str) -> None:
 async def _record(tx: Locked, movements: list[rules.Movement], source: str, gid: str) -> None:
     if not movements:
         return
-    first = (await tx.db.value(queries.LAST_ENTRY, tx.account) or 0) + 1
-    entries = [(tx.account, entry, *each, source, gid, tx.now) for entry, each in enumerate(movements, first)]
-    await tx.db.run_each(queries.APPEND, entries)
-    await tx.db.run_each(
-        queries.SET_BALANCE, [(tx.account, each.realm, each.currency, each.balance) for each in movements]
-    )
+    last = await tx.db.read(queries.LAST_ENTRY.bind(tx.account))
+    writes = []
+    for entry, each in enumerate(movements, last["entry"] + 1 if last else 1):
+        held = {
+            "account_id": tx.account,
+            "realm": each.realm,
+            "currency": each.currency,
+            "balance": each.balance,
+        }
+        writes += [
+            queries.APPEND.bind(**held, entry=entry, amount=each.amount, source=source, gid=gid, at=tx.now),
+            queries.SET_BALANCE.bind(**held),
+        ]
+    tx.db.queue(*writes)

@@ -1,26 +1,20 @@
 from grantlane.db.query import Query
 
-BALANCES = Query(
-    "SELECT realm, currency, balance FROM wallets WHERE account_id = $1 AND realm IN ($2, '') ORDER BY currency"
-)
+# One row of three arrays in step, which are null if there is no balance.
+BALANCES = Query("""
+    SELECT array_agg(realm) AS realms, array_agg(currency) AS currencies, array_agg(balance) AS balances
+    FROM (SELECT * FROM wallets WHERE account_id = $1 AND realm IN ($2, '') ORDER BY currency) AS held
+""")
 
 LAST_ENTRY = Query("SELECT entry FROM ledger WHERE account_id = $1 ORDER BY entry DESC LIMIT 1")
 
-SET_BALANCE = Query(
-    """
-    INSERT INTO wallets (account_id, realm, currency, balance) VALUES ($1, $2, $3, $4)
-    ON CONFLICT (account_id, realm, currency) DO UPDATE SET balance = excluded.balance
-    """,
-    writes="wallets",
+SET_BALANCE = Query.insert(
+    "wallets",
+    "account_id, realm, currency, balance",
+    "ON CONFLICT (account_id, realm, currency) DO UPDATE SET balance = excluded.balance",
 )
 
-APPEND = Query(
-    """
-    INSERT INTO ledger (account_id, entry, realm, currency, amount, balance, source, gid, at)
-    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
-    """,
-    writes="ledger",
-)
+APPEND = Query.insert("ledger", "account_id, entry, realm, currency, amount, balance, source, gid, at")
 
 # $3 is the entry to start below, and $4 a currency or null.
 ENTRIES = Query("""
