@@ -1,7 +1,5 @@
 import argparse
 import asyncio
-import os
-import platform
 from pathlib import Path
 
 import uvloop
@@ -10,6 +8,7 @@ from tools.bench import boards, players, pvp, stall
 from tools.bench.players import Player, real_player, tower_player
 from tools.bench.rig import Rig, Server, rig
 from tools.bench.rounds import Scenario, require_intact, run_rounds, spread, table
+from tools.bench.traces import command as traces
 
 SECTIONS = ("saves", "others", "stall")
 # Each fills the database, so it runs only when it is named.
@@ -92,10 +91,7 @@ async def real_saves(rig: Rig, count: int, rounds: int, files: list[Path]) -> No
 
 
 async def measure(rig: Rig, options: argparse.Namespace) -> None:
-    postgres, fsync = await rig.sql("SHOW server_version"), await rig.sql("SHOW fsync")
-    print(
-        f"{os.cpu_count()} cores, Python {platform.python_version()}, PostgreSQL {postgres}, fsync {fsync}."
-    )
+    print(await rig.machine())
     print(f"{options.players} players. Medians of {options.rounds} rounds, with the least and the most.")
     if "saves" in options.only:
         await saves(rig, options.players, options.rounds)
@@ -116,13 +112,22 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         prog="./dev bench", description="Measure the save path. It takes a few minutes."
     )
-    parser.add_argument("--players", type=int, default=32)
+    parser.add_argument("--players", type=traces.up_to(10_000), help="default: 32, or 16 on a trace")
     parser.add_argument("--rounds", type=int, default=7)
-    parser.add_argument("--only", nargs="*", choices=[*SECTIONS, *LARGE], default=SECTIONS)
+    parser.add_argument("--only", nargs="*", choices=[*SECTIONS, *LARGE])
     parser.add_argument("--real", nargs="+", type=Path, metavar="FILE", help="also measure these JSON saves")
+    of_traces = traces.add_options(parser)
     options = parser.parse_args()
-    with rig() as made:
-        uvloop.run(measure(made, options))
+    if options.trace:
+        traces.run(options)
+    elif given := [each.option_strings[0] for each in of_traces if getattr(options, each.dest)]:
+        parser.error(f"{given[0]} needs --trace")
+    if options.only is None:
+        options.only = () if options.trace else SECTIONS
+    if options.only or options.real or not options.trace:
+        options.players = options.players or 32
+        with rig() as made:
+            uvloop.run(measure(made, options))
 
 
 if __name__ == "__main__":

@@ -9,6 +9,10 @@ from typing import Any
 import msgspec
 
 
+class Refused(RuntimeError):
+    """Any answer but a 200."""
+
+
 @dataclass
 class Reply:
     body: bytes
@@ -19,6 +23,19 @@ class Reply:
         return msgspec.json.decode(self.body)
 
 
+class _Problem(msgspec.Struct):
+    code: str
+    detail: str
+
+
+def _cause(content: bytes) -> str:
+    try:
+        problem = msgspec.json.decode(content, type=_Problem)
+    except msgspec.DecodeError:
+        return repr(content[:300])
+    return f"({problem.code}: {problem.detail})"
+
+
 class Connection:
     def __init__(self, port: int, bearer: str = "") -> None:
         self.port = port
@@ -26,7 +43,7 @@ class Connection:
         self._streams: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
 
     async def send(self, method: str, path: str, body: bytes = b"") -> Reply:
-        """Anything but a 200 ends the benchmark."""
+        """Raises Refused."""
         self._streams = self._streams or await asyncio.open_connection("127.0.0.1", self.port)
         reader, writer = self._streams
         head = f"{method} {path} HTTP/1.1\r\nHost: bench\r\nAuthorization: Bearer {self.bearer}\r\n"
@@ -35,7 +52,7 @@ class Connection:
         headers = dict(line.lower().split(": ", 1) for line in lines)
         content = await reader.readexactly(int(headers["content-length"]))
         if " 200 " not in status:
-            raise RuntimeError(f"{method} {path}: {status} {content[:300]!r}")
+            raise Refused(f"{method} {path}: {status} {_cause(content)}")
         rows, trips = (int(each.partition("=")[2]) for each in headers["grantlane-cost"].split(", "))
         return Reply(content, rows, trips)
 

@@ -1,11 +1,13 @@
 """Players, and the requests that each sends in a round. Bodies are made before the clock starts."""
 
 import secrets
+import zlib
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from random import Random
 from typing import Any
 
+from grantlane_client._edits import edits_between
 from tools.bench.http import Connection
 from tools.bench.real_save import RealSave
 from tools.bench.rig import Rig, Server
@@ -14,6 +16,11 @@ from tools.bench.tower_save import Json, TowerSave, encode, items_needed
 Request = tuple[str, str, bytes]
 
 _ITEMS_A_GRANT = 1000
+
+
+def edits_fields(old: bytes, new: bytes) -> bytes:
+    """The members of a request's body that turn one text into the other."""
+    return b'"edits":%b,"crc32":%d' % (encode(edits_between(old, new)), zlib.crc32(new))
 
 
 @dataclass

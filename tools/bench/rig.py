@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import platform
 import secrets
 import socket
 import subprocess
@@ -67,9 +68,15 @@ class Rig:
     def serving(self, toml: str, **variables: str) -> AbstractContextManager[Server]:
         """One more server, of this game."""
         game = _game(self.folder / secrets.token_hex(4), toml)
-        return _server(
-            ["grantlane.cli", "serve", "--game", game, "--port"], self.folder, self.env | variables
-        )
+        return self.running(["grantlane.cli", "serve", "--game", game, "--port"], **variables)
+
+    def running(self, command: list[str], **variables: str) -> AbstractContextManager[Server]:
+        """A module and its arguments, to which the port is added."""
+        return _server(command, self.folder, self.env | variables)
+
+    async def machine(self) -> str:
+        postgres, fsync = await self.sql("SHOW server_version"), await self.sql("SHOW fsync")
+        return f"{os.cpu_count()} cores, Python {platform.python_version()}, PostgreSQL {postgres}, fsync {fsync}."
 
     async def sql(self, statement: str) -> Any:
         connection = await asyncpg.connect(self.url)

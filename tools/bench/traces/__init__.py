@@ -1,0 +1,1 @@
+"""Replay a real game's saves, beside the jsonb baseline."""
