@@ -8,17 +8,19 @@ class Recent:
     """Holds up to about `capacity` bytes, and forgets the oldest first."""
 
     def __init__(self, capacity: int) -> None:
-        self._room = capacity
+        self._capacity = self._room = capacity
         self._held: OrderedDict[Hashable, tuple[object, int]] = OrderedDict()
 
-    def take(self, key: Hashable) -> object:
-        """Taking removes it, so no two requests share a value."""
-        value, size = self._held.pop(key, (None, 0))
-        self._room += size
-        return value
+    def get(self, key: Hashable) -> object:
+        return self._held[key][0] if key in self._held else None
+
+    def drop(self, key: Hashable) -> None:
+        self._room += self._held.pop(key, (None, 0))[1]
 
     def put(self, key: Hashable, value: object, size: int) -> None:
-        self.take(key)
+        self.drop(key)
+        if size > self._capacity:
+            return
         self._held[key] = value, size
         self._room -= size
         while self._room < 0:

@@ -65,6 +65,8 @@ class Settings:
     jwt: Jwt | None = None
     # A Valkey or Redis, for ranks. It may hold a password.
     redis_url: str | None = field(default=None, repr=False)
+    # Megabytes of recent saves that each worker holds.
+    cache_mb: int = 256
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,7 @@ class Environment:
     steam: Steam | None
     jwt: Jwt | None
     redis_url: str | None = field(repr=False)
+    cache_mb: int
 
     def settings(self, *, database_url: str, secret: str, ops_key: str, data: Path) -> Settings:
         return Settings(
@@ -100,6 +103,7 @@ class Environment:
             steam=self.steam,
             jwt=self.jwt,
             redis_url=self.redis_url,
+            cache_mb=self.cache_mb,
         )
 
 
@@ -123,6 +127,7 @@ def read_environment(variables: Mapping[str, str]) -> Environment:
         steam=_steam(variables),
         jwt=_jwt(variables),
         redis_url=_redis_url(variables, "GRANTLANE_REDIS_URL"),
+        cache_mb=_count(variables, "GRANTLANE_CACHE_MB", Settings.cache_mb, most=1_000_000),
     )
 
 

@@ -27,7 +27,10 @@ def test_every_table_in_the_database_is_archived_or_declared_disposable(api):
     found = {name for (name,) in api.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")}
     archived = {table.name for table in (*tables.OF_ACCOUNT, *tables.OF_SHARED)}
     disposable = {name for name, table in metadata.tables.items() if table.info.get("disposable")}
-    assert found - archived - disposable == {"alembic_version", "saves", "save_parts", "save_parts_mark"}
+    assert found - archived - disposable == {
+        "alembic_version",
+        *("saves", "save_journal", "save_parts", "save_parts_mark", "save_anchors"),
+    }
 
 
 def test_every_column_of_every_table_comes_back(site, api):
@@ -37,6 +40,8 @@ def test_every_column_of_every_table_comes_back(site, api):
         row = {column.name: sample(column.type) for column in table.columns}
         if table in tables.OF_ACCOUNT:
             row["account_id"] = account
+        if table.name == tables.HISTORY:
+            row["anchor"] = None  # an archive has each copy whole
         api.sql(queries.insert(table, tuple(row)).sql, *row.values())
     before = site.dump()
     assert all(before[table.name] for table in archived)

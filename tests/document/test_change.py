@@ -54,7 +54,8 @@ def test_a_shift_changes_every_position_but_few_members():
 
 def test_containers_hold_what_came_and_went_without_reading_other_parts():
     root = change({"bag": BAG}, ("remove", "/bag/0"), ("add", "/bag/-", {"uid": "new"}))
-    root.document.texts.frames.clear()
+    for shared in {run.digest for run in root.old.runs()} & {run.digest for run in root.new.runs()}:
+        del root.document.texts.known[shared]
     [bag] = root.at(("bag",))
     old, new = ({item["uid"] for item in members(side)} for side in bag.containers())
     assert (old - new, new - old) == ({"item-0"}, {"new"})

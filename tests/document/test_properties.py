@@ -42,7 +42,7 @@ def histories(seed):
             if rng.random() < 0.5:
                 sent, new = new.text(), upload(new.text(), stored(document), groups)
                 assert new.text() == sent
-            new.texts.frames.update(document.texts.frames)
+            new.texts.known.update(document.texts.known)
             yield document, new
             document = stored(new)
 

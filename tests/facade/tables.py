@@ -1,10 +1,17 @@
 """A large save, and a look at the tables that hold it."""
 
-import msgspec
-
-from grantlane.document.layout import Branch
-from grantlane.document.model import Document, Texts
+from grantlane.facade import queries
+from grantlane.facade.parts import Shelf
+from grantlane.facade.snapshot import Snapshot
 from tests.support.client import noise, ok
+
+GATED = """
+[save.parts]
+run = ["/run"]
+[rewards.deep]
+requires = { "/run/hp" = 5 }
+currency = { gold = 1 }
+"""
 
 
 def large_save():
@@ -21,10 +28,22 @@ def parts(player):
 
 
 def assert_parts_equal_monolith(player):
-    """Joins the parts' own rows before any request that could repair them."""
+    """Joins the parts' own rows and the journal, before any request that could repair them."""
     assert parts(player)["in_step"]
-    [(layout,)] = sql(player, "SELECT layout FROM saves")
-    frames = dict(sql(player, "SELECT name, frame FROM save_parts"))
-    document = Document(msgspec.msgpack.decode(layout, type=Branch), {}, Texts(frames))
-    assert document.parts().keys() == frames.keys()
-    assert document.text() == player.text()
+    columns = ("checksum", "entries", "names", "frames", "digests")
+    statement = f"SELECT {', '.join(columns)} FROM ({queries.READ_BY_PARTS.sql}) whole"
+    [values] = player.api.sql(statement, player.account, player.realm, 2**31 - 1)
+    row = dict(zip(columns, values, strict=True))
+    assert Snapshot.outlined(Shelf(row).piece, row["checksum"]).document.text() == player.text()
+
+
+def elsewhere(api, player):
+    """The same tab, as another server sees it."""
+    there = api.player(player.device, player.realm, opened=False)
+    there.epoch, there.ver = player.epoch, player.ver
+    return there
+
+
+def trips(response):
+    ok(response)
+    return int(response.headers["grantlane-cost"].rpartition("trips=")[2])

@@ -3,7 +3,7 @@
 import pytest
 
 from grantlane.recent import Recent
-from tests.facade.tables import assert_parts_equal_monolith, large_save
+from tests.facade.tables import assert_parts_equal_monolith, elsewhere, large_save, sql, trips
 from tests.support.app import serving
 from tests.support.client import compact, key, noise, ok, put, refused
 
@@ -21,29 +21,23 @@ def tabs(servers):
     """One tab, as two servers see it. Only the first remembers its save."""
     here = servers[0].player()
     ok(here.save(large_save()))
-    there = servers[1].player(here.device, opened=False)
-    there.epoch, there.ver = here.epoch, here.ver
-    return here, there
-
-
-def trips(response):
-    ok(response)
-    return int(response.headers["grantlane-cost"].rpartition("trips=")[2])
+    return here, elsewhere(servers[1], here)
 
 
 def with_hp(hp):
     return large_save() | {"run": {"hp": hp}}
 
 
-# Each reaches the database by another way: the one statement, a fetch of a cold part, and the lock.
+# Three reach the database by the one statement, and the last by the lock.
 writes = pytest.mark.parametrize(
     "write",
     [
         lambda tab, **fields: tab.save(with_hp(7), **fields),
         lambda tab, **fields: tab.patch(put("/world/zone20", noise("new", 3000)), **fields),
+        lambda tab, **fields: tab.edit(large_save(), with_hp(7), **fields),
         lambda tab, **fields: tab.save(with_hp(7), force=True, **fields),
     ],
-    ids=["whole", "patch", "forced"],
+    ids=["whole", "patch", "edits", "forced"],
 )
 
 
@@ -130,9 +124,8 @@ def test_realms_and_accounts_are_remembered_apart(servers):
         assert each.data() == {"mine": number, "more": 1}
 
 
-def test_a_save_that_was_forgotten_is_read(serve, monkeypatch):
-    monkeypatch.setattr("grantlane.web.service._RECENT_BYTES", 1)
-    player = serve("").player()
+def test_a_save_that_was_forgotten_is_read(serve):
+    player = serve("", cache_mb=0).player()
     ok(player.save({"a": 1}))
     assert trips(player.patch(put("/b", 2))) == 2
     assert player.data() == {"a": 1, "b": 2}
@@ -142,48 +135,59 @@ def test_the_oldest_is_forgotten_first():
     recent = Recent(30)
     for name in "abcad":
         recent.put(name, name.upper(), 10)
-    assert [recent.take(name) for name in "abcd"] == ["A", None, "C", "D"]
+    assert [recent.get(name) for name in "abcd"] == ["A", None, "C", "D"]
 
 
-def test_taking_removes_a_value_and_frees_its_room():
+def test_dropping_a_value_frees_its_room():
     recent = Recent(20)
     recent.put("a", "A", 10)
     recent.put("b", "B", 10)
-    assert [recent.take("b"), recent.take("b")] == ["B", None]
+    recent.drop("b")
     recent.put("c", "C", 10)
-    assert recent.take("a") == "A"
+    assert [recent.get(name) for name in "abc"] == ["A", None, "C"]
 
 
-def test_a_value_larger_than_the_memory_is_not_kept():
+def test_a_value_larger_than_the_memory_is_not_kept_and_pushes_nothing_out():
     recent = Recent(20)
-    recent.put("a", "A", 21)
     recent.put("b", "B", 20)
-    assert [recent.take("a"), recent.take("b")] == [None, "B"]
+    recent.put("a", "A", 21)
+    assert [recent.get("a"), recent.get("b")] == [None, "B"]
 
 
-def test_long_keys_count_toward_the_memory(serve, monkeypatch):
-    monkeypatch.setattr("grantlane.web.service._RECENT_BYTES", 45_000)
-    api = serve("")
-    for key_length, trips_needed in ((1, 1), (1000, 2)):
-        player = api.player()
-        ok(player.save({f"{n:{key_length}}": ["x" * 30_000] * 2 for n in range(30)} | {"a": 1}))
-        ok(player.patch(put("/a", 2)))
-        assert trips(player.patch(put("/a", 3))) == trips_needed
+def test_the_memory_is_bounded_by_the_bytes_of_the_saves(serve):
+    api = serve("", cache_mb=1)
+    players = [api.player() for _ in range(10)]
+    for each in players:
+        ok(each.save(large_save()))
+    assert trips(players[-1].patch(put("/run/hp", 2))) == 1
+    assert trips(players[0].patch(put("/run/hp", 2))) == 2
 
 
-def test_a_base_of_the_same_ver_from_another_history_is_not_joined_to_the_memory(serve):
+def test_a_worker_that_is_behind_fetches_only_the_entries_that_it_lacks(tabs):
+    here, there = tabs
+    for hp in range(2, 5):
+        ok(there.patch(put("/run/hp", hp)))
+    sql(here, "UPDATE save_journal SET base = CASE WHEN base IS NOT NULL THEN 'unreadable'::bytea END")
+    assert trips(here.edit(with_hp(4), with_hp(5), base_ver=there.ver)) == 2
+    assert here.flags() == {}
+
+
+@pytest.mark.parametrize("more_saves", [0, 1])
+def test_entries_from_another_history_are_not_joined_to_the_memory(serve, more_saves):
     """As after a failover to a replica that had not caught up."""
-    api, other = serve(""), serve("")
-    here = api.player()
+    here = serve("").player()
     ok(here.save(large_save()))
-    there = other.player(here.device, opened=False)
-    there.epoch = here.epoch
-    for table in ("saves", "save_parts_mark"):
-        api.sql(f"UPDATE {table} SET ver = 0 WHERE account_id = $1", here.account)
-    other.clock.advance(seconds=1)
-    theirs = {"world": {f"land{n}": noise(f"land{n}", 3000) for n in range(40)}}
-    ok(there.save(theirs, base_ver=0))
+    there = elsewhere(serve(""), here)
+    [before] = sql(here, "SELECT checksum, saved_at FROM saves")
+    ok(here.patch(put("/run/lost", True)))
+    here.api.sql("DELETE FROM save_journal WHERE account_id = $1 AND ver = 2", here.account)
+    here.api.sql(
+        "UPDATE saves SET ver = 1, checksum = $2, saved_at = $3 WHERE account_id = $1", here.account, *before
+    )
+    sql(here, "UPDATE save_parts_mark SET ver = 1")
+    for hp in range(2, 3 + more_saves):
+        ok(there.patch(put("/run/hp", hp)))
 
-    refused(here.patch([{"op": "test", "path": "/world/zone20", "value": 0}]), 422, "bad_patch")
-    assert here.data() == theirs
-    assert here.flags().keys() == {"bad_patch"}
+    ok(here.patch(put("/run/mp", 1), base_ver=there.ver))
+    assert here.data()["run"] == {"hp": 2 + more_saves, "mp": 1}
+    assert here.flags() == {}

@@ -1,26 +1,28 @@
-from random import Random
-
 import pytest
 
-from tests.facade.tables import assert_parts_equal_monolith, large_save, parts, sql
-from tests.support.client import compact, noise, ok, put, refused
+from grantlane.facade.folding import MAX_ENTRIES
+from tests.facade.tables import GATED, assert_parts_equal_monolith, elsewhere, large_save, parts, sql, trips
+from tests.support.client import noise, ok, put, refused
 
 
 def row_versions(player):
     return dict(sql(player, "SELECT name, xmin::text FROM save_parts"))
 
 
-@pytest.mark.parametrize("whole", [True, False])
-def test_only_changed_parts_are_written(grouped, whole):
-    player, data = grouped.player(), large_save()
-    ok(player.save(data))
-    before, base = row_versions(player), sql(player, "SELECT md5(base) FROM saves")
+def test_a_part_is_written_only_at_a_fold_and_only_if_it_changed(grouped):
+    player = grouped.player()
+    ok(player.save(large_save()))
+    before = row_versions(player)
+    ok(player.patch(put("/party/0", "gone")))
+    while row_versions(player) == before:
+        assert player.ver <= MAX_ENTRIES + 1
+        ok(player.patch(put("/run/hp", player.ver)))
 
-    data["run"]["hp"] = 2
-    ok(player.save(data) if whole else player.patch(put("/run/hp", 2)))
-    assert len(before) > 3
-    assert [name for name, version in row_versions(player).items() if version != before[name]] == ["run"]
-    assert sql(player, "SELECT md5(base) FROM saves") == base
+    assert player.ver > MAX_ENTRIES // 2 and len(before) > 6
+    rewritten = {name for name, version in row_versions(player).items() if version != before[name]}
+    assert rewritten == {"run", "party", "/layout"}
+    listed = {each["name"]: each["ver"] for each in parts(player)["parts"]}
+    assert (listed.pop("run"), listed.pop("party"), set(listed.values())) == (player.ver, 2, {1})
     assert_parts_equal_monolith(player)
 
 
@@ -45,57 +47,24 @@ def test_the_monolith_alone_yields_the_save(plain):
     assert player.data() == data | {"run": {"hp": 2}}
 
 
-def test_the_overlay_is_folded_in_over_many_saves(plain):
-    player, data, dice = plain.player(), large_save(), Random(1)
-    ok(player.save(data))
-    bases = set()
-    for turn in range(60):
-        zone = f"zone{dice.randrange(45)}"
-        if zone in data["world"] and turn % 5 == 0:
-            del data["world"][zone]
-            operations = [{"op": "remove", "path": f"/world/{zone}"}]
-        else:
-            data["world"][zone] = noise(f"turn{turn}", dice.randrange(10, 6000))
-            operations = put(f"/world/{zone}", data["world"][zone])
-        ok(player.patch(operations) if turn % 2 else player.save(data))
-        assert player.text() == compact(data)
-        listed = parts(player)
-        assert listed["overlay_bytes"] < 65_000
-        bases.add(listed["base_bytes"])
-    assert 2 < len(bases) < 30
-    assert_parts_equal_monolith(player)
+@pytest.mark.parametrize(("padding", "needed"), [(0, 1), (400_000, 2)], ids=["small", "large"])
+def test_one_part_is_had_at_the_last_version_without_the_base_or_the_other_parts(serve, padding, needed):
+    player = serve(GATED).player()
+    ok(player.save(large_save() | {"padding": noise(1, padding)}))
+    cold = elsewhere(serve(GATED, cache_mb=0), player)
+    sql(player, "UPDATE save_journal SET base = 'unreadable'")
+    player.api.sql("DELETE FROM save_parts WHERE account_id = $1 AND name LIKE '~%'", player.account)
+    for hp, is_locked in ((4, True), (5, False)):
+        ok(player.patch(put("/run/hp", hp)))
+        answer = cold.request("GET", "/api/rewards")
+        assert ok(answer)["rewards"]["deep"]["locked"] == is_locked
+        assert trips(answer) == needed + 1
     assert player.flags() == {}
 
 
-def test_a_large_group_that_fell_idle_is_not_rewritten_for_ever(grouped):
-    player = grouped.player()
-    ok(player.save(large_save()))
-    ok(player.patch(put("/party", [noise(1, 80_000)])))
-    assert parts(player)["overlay_bytes"] > 40_000
-    for hp in range(5):
-        ok(player.patch(put("/run/hp", hp)))
-    assert parts(player)["overlay_bytes"] < 1000
-    assert_parts_equal_monolith(player)
-
-
-def test_a_save_can_shrink_into_its_row_and_grow_again(plain):
+def test_a_save_can_shrink_to_nothing_and_grow_again(plain):
     player = plain.player()
-    for data, has_base in [(large_save(), True), ({}, False), ({"a": 1}, False), (large_save(), True)]:
-        # What has grown may be carried in the overlay for a while.
-        for _ in range(2):
-            ok(player.save(data))
-        assert bool(parts(player)["base_bytes"]) == has_base
+    for data in (large_save(), {}, {"a": 1}, large_save()):
+        ok(player.save(data))
         assert player.data() == data
         assert_parts_equal_monolith(player)
-
-
-def test_many_small_groups_that_fell_idle_are_not_rewritten_for_ever(serve):
-    names = [f"group{n}" for n in range(8)]
-    player = serve("[save.parts]\n" + "\n".join(f'{name} = ["/{name}"]' for name in names)).player()
-    ok(player.save(large_save()))
-    ok(player.patch([put(f"/{name}", noise(name, 7000))[0] for name in names]))
-    assert parts(player)["overlay_bytes"] > 25_000
-    for hp in range(6):
-        ok(player.patch(put("/run/hp", hp)))
-    assert parts(player)["overlay_bytes"] < 5000
-    assert_parts_equal_monolith(player)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.facade.tables import assert_parts_equal_monolith, large_save, parts, sql
+from tests.facade.tables import GATED, assert_parts_equal_monolith, large_save, parts, sql
 from tests.support.client import compact, ok, put
 
 WATERMARK_HARMS = [
@@ -47,16 +47,11 @@ def test_a_watermark_out_of_step_rebuilds_every_part(player, harm, door):
 
 
 @pytest.mark.parametrize("harm", PART_HARMS)
-def test_a_harmed_part_is_never_believed(player, harm):
+def test_a_harmed_part_is_never_believed(serve, harm):
+    player = serve(GATED, cache_mb=0).player()
+    ok(player.save(large_save() | {"run": {"hp": 5}}))
+    ok(player.patch(put("/run/hp", 6)))
     sql(player, harm)
-    ok(player.patch(put("/world/zone7", "burnt")))
-    assert_parts_equal_monolith(player)
-    assert player.text() == compact(changed())
-    assert player.flags() == {"part_damaged": 1}
-
-
-def test_a_write_to_a_deleted_part_rebuilds_it(player):
-    sql(player, "DELETE FROM save_parts")
-    ok(player.patch(put("/run/hp", 2)))
+    assert not player.get("/api/rewards")["rewards"]["deep"]["locked"]
     assert_parts_equal_monolith(player)
     assert player.flags() == {"part_damaged": 1}

@@ -3,9 +3,11 @@
 import json
 import threading
 import uuid
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
+from grantlane_client._edits import edits_between
 from tests.support.postgres import query
 
 
@@ -93,6 +95,16 @@ class Player:
 
     def patch(self, operations, **fields):
         return self._follow(self.request("PATCH", "/api/save", self.body("patch", operations, **fields)))
+
+    def edit(self, old, new, **fields):
+        """Send the edits that lead from one save to another. Each goes in as it is if it is bytes."""
+        old, new = (each if isinstance(each, bytes) else compact(each) for each in (old, new))
+        return self.edits(edits_between(old, new), zlib.crc32(new), **fields)
+
+    def edits(self, edits, crc32, **fields):
+        return self._follow(
+            self.request("PATCH", "/api/save", self.body("edits", edits, crc32=crc32, **fields))
+        )
 
     def _follow(self, response):
         if response.status_code == 200:

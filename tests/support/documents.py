@@ -3,9 +3,10 @@ import json
 from msgspec import Raw
 
 from grantlane.document import patch
-from grantlane.document.model import Document, Texts
+from grantlane.document.model import Document
 from grantlane.document.text import admit, compact
 from grantlane.document.upload import cut_upload
+from grantlane.facade.snapshot import Snapshot
 
 
 def upload(text, old=None, groups=None):
@@ -18,9 +19,9 @@ def patched(document, text, groups=None, limit=16_000_000):
 
 
 def stored(document):
-    """The document as it comes back from the database: its layout and its frames, and nothing else."""
-    frames = {name: document.frame(runs) for name, runs in document.parts().items()}
-    return Document(document.root, document.marks, Texts(frames))
+    """The document as it comes back from the database: its pieces, and nothing else."""
+    snapshot = Snapshot().then(document)
+    return Snapshot.joined(snapshot.pieces(), snapshot.checksum).document
 
 
 def changed_parts(old, new):

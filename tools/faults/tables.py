@@ -5,19 +5,20 @@ from typing import TYPE_CHECKING
 
 import asyncpg
 
-from grantlane.document.model import Document, Texts, Unloaded
-from grantlane.facade import Stored
-from grantlane.facade.queries import READ_WHOLE
+from grantlane.facade.parts import Shelf
+from grantlane.facade.queries import READ, READ_BY_PARTS
+from grantlane.facade.replay import Replay
+from grantlane.facade.snapshot import Damaged, Snapshot
 from tools.faults.records import Records
 from tools.faults.verdict import Invariant
 
 if TYPE_CHECKING:
     Connection = asyncpg.Connection[asyncpg.Record]
 
-_PARTS = "SELECT name, frame FROM save_parts WHERE account_id = $1 AND realm = 'main'"
-
-# A server mends damaged parts when it meets them, and then this flag is all that is left.
-_REBUILDS = "SELECT note FROM flags WHERE account_id = $1 AND kind IN ('watermark_behind', 'part_damaged')"
+# A server mends damage when it meets it, and then this flag is all that is left.
+_REBUILDS = """
+    SELECT note FROM flags WHERE account_id = $1 AND kind IN ('watermark_behind', 'part_damaged', 'save_damaged')
+"""
 
 _UNBALANCED = """
     SELECT currency, total, balance
@@ -44,18 +45,25 @@ async def check_tables(database_url: str, accounts: Sequence[Records]) -> None:
 
 
 async def _check_parts(connection: "Connection", records: Records) -> None:
-    """Join the save from the parts alone, and from the monolith alone."""
-    row = await connection.fetchrow(READ_WHOLE.sql, records.account_id, "main")
-    stored = Stored.of(row) if row else Stored()
-    frames = {part["name"]: part["frame"] for part in await connection.fetch(_PARTS, records.account_id)}
-    if not stored.watermark_matches:
-        records.breach(Invariant.PARTS, f"the watermark does not match ver {stored.head.ver}")
-    monolith = stored.document or Document.empty()
-    if odd := frames.keys() ^ monolith.parts().keys():
-        records.breach(Invariant.PARTS, f"only one of the two has the parts {sorted(odd)}")
-    records.verdict.count("checked", "parts", len(frames))
+    """Join the save from its base and journal alone, and from its parts and journal alone."""
+    row = await connection.fetchrow(READ.sql, records.account_id, "main", 0)
+    if row is None or not row["size"]:
+        return
+    if not row["in_step"]:
+        records.breach(Invariant.PARTS, f"the watermark does not match ver {row['ver']}")
+    replay = Replay(Snapshot(), {})
     try:
-        if Document(monolith.root, monolith.marks, Texts(frames)).text() != monolith.text():
-            records.breach(Invariant.PARTS, f"they join to another save than ver {stored.head.ver}")
-    except Unloaded as error:
-        records.breach(Invariant.PARTS, f"the part {error.part} is not that of ver {stored.head.ver}")
+        for sealed in row["entries"]:
+            replay.add(sealed)
+        pieces = replay.snapshot(row["checksum"]).pieces()
+    except Damaged:
+        records.breach(Invariant.PARTS, f"the base and the journal do not give ver {row['ver']}")
+        return
+    records.verdict.count("checked", "journal entries", len(row["entries"]))
+    by_parts = await connection.fetchrow(READ_BY_PARTS.sql, records.account_id, "main", row["size"])
+    assert by_parts is not None
+    shelf = Shelf(by_parts)
+    records.verdict.count("checked", "parts", len(pieces))
+    for name, text in pieces.items():
+        if shelf.piece(name) != text:
+            records.breach(Invariant.PARTS, f"the part {name} is not that of ver {row['ver']}")

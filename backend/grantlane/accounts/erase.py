@@ -7,6 +7,7 @@ from grantlane.accounts import queries
 from grantlane.call import Call
 from grantlane.errors import Refusal
 from grantlane.facade import Locked
+from grantlane.save import operations
 from grantlane.web import revocations
 from grantlane.web.standing import Standing
 
@@ -19,6 +20,7 @@ def check_confirmation(call: Call, confirm: UUID) -> None:
 async def erase(tx: Locked) -> None:
     """Its payments stay, so that none can be credited again."""
     await facts.tell(tx, facts.Erasing())
+    await operations.erase(tx)
     for query in queries.ERASE:
         await tx.db.run(query, tx.account)
     await tx.db.run(queries.RECORD_DELETION, tx.account, tx.now)

@@ -1,6 +1,7 @@
 """All that the database holds of one account, as JSON. A new per-player table needs no change here."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 from uuid import UUID
@@ -8,21 +9,28 @@ from uuid import UUID
 from msgspec import Raw, Struct
 from sqlalchemy import Table
 
+from grantlane import facade
 from grantlane.accounts import queries
 from grantlane.db.query import Query
-from grantlane.document import frames
-from grantlane.facade import Locked, Stored
-from grantlane.facade.queries import LIST_REALMS, LOCK_REALM, READ_WHOLE
-from grantlane.offload import HEAVY_BYTES, offload
+from grantlane.facade import Locked
+from grantlane.facade.queries import LIST_REALMS
+from grantlane.offload import offload
+from grantlane.save import history
 from grantlane.web import revocations
 from grantlane.web.fields import Count
 
 Row = dict[str, Any]
 
-# The pieces that a save is stored in. The save itself is given instead.
-_PIECES = {"saves": {"overlay", "layout", "key_marks", "base"}, "save_parts": {"frame"}}
-# Elsewhere, a column of this name is a whole past save. An account can have gigabytes of them, so they are paged.
-_COPY = "frame"
+# The pieces that saves are stored in. The saves themselves are given instead.
+_PIECES = {
+    "saves": {"overlay", "layout", "key_marks", "base"},
+    "save_journal": {"delta", "base"},
+    "save_parts": {"frame"},
+    "save_history": {"frame"},
+    "save_anchors": {"frame"},
+}
+# An account can have gigabytes of past saves, so they are paged.
+_HISTORY = "save_history"
 _PAGE_BYTES = 32_000_000
 # Columns of JSON. Any other bytes come out as base64.
 _JSON = {"summary", "extra", "state", "states"}
@@ -44,13 +52,13 @@ class Export(Struct):
 async def export(tx: Locked, after: int) -> Export:
     # With plain saves shut out too, every table is seen at one moment.
     for realm, *_ in await tx.db.fetch(LIST_REALMS, tx.account):
-        await tx.db.one(LOCK_REALM, tx.account, realm)
+        # This also mends or converts a realm that needs it, before its rows are listed.
+        await facade.hold(Locked(replace(tx, realm=realm)))
     tables: dict[str, list[Row]] = {}
-    copies: list[tuple[Table, Row]] = []
+    copies: list[Row] = []
     for table in queries.PER_PLAYER:
-        if _COPY in table.c and table.name not in _PIECES:
-            copies += [(table, row) for row in await _rows(tx, table)]
-            tables[table.name] = []
+        if table.name == _HISTORY:
+            copies, tables[_HISTORY] = await _rows(tx, table), []
         elif not after:
             tables[table.name] = await _rows(tx, table)
     if not after:
@@ -58,17 +66,17 @@ async def export(tx: Locked, after: int) -> Export:
             row["data"] = await _save(tx, row["realm"])
         tables |= await _shared(tx)
     size = 0
-    for number, (table, row) in enumerate(copies[after:], after):
+    for number, row in enumerate(copies[after:], after):
         if size >= _PAGE_BYTES:
             return Export(tx.account, tx.now, tables, number)
-        data = await _copy(tx, table, row)
-        tables[table.name].append(row | {"data": Raw(data)})
+        data = await history.text_of(replace(tx, realm=row["realm"]), row["id"]) or b"null"
+        tables[_HISTORY].append(row | {"data": Raw(data)})
         size += len(data)
     return Export(tx.account, tx.now, tables, None)
 
 
 async def _rows(tx: Locked, table: Table) -> list[Row]:
-    hidden = {_COPY, *_PIECES.get(table.name, ())}
+    hidden = _PIECES.get(table.name, ())
     owner = table.info.get("owner", "account_id")
     columns = ", ".join(f'"{c.name}"' for c in table.c if c.name not in hidden and not c.info.get("secret"))
     order = ", ".join(f'"{column.name}"' for column in table.primary_key)
@@ -88,18 +96,8 @@ def _as_json(value: object) -> object:
 
 
 async def _save(tx: Locked, realm: str) -> Raw:
-    row = await tx.db.one(READ_WHOLE, tx.account, realm)
-    assert row is not None
-    stored = Stored.of(row)
+    stored = await facade.read(replace(tx, realm=realm))
     return await offload(stored.size, stored.data)
-
-
-async def _copy(tx: Locked, table: Table, row: Row) -> bytes:
-    names = [column.name for column in table.primary_key]
-    where = " AND ".join(f'"{name}" = ${place}' for place, name in enumerate(names, 1))
-    query = Query(f"SELECT {_COPY} FROM {table.name} WHERE {where}")
-    frame = await tx.db.value(query, *(row[name] for name in names))
-    return await offload(row.get("size", HEAVY_BYTES), lambda: frames.decompress(frame) if frame else b"null")
 
 
 async def _shared(tx: Locked) -> dict[str, list[Row]]:

@@ -1,5 +1,7 @@
 from grantlane.db.query import Query
 from grantlane.db.tables import metadata
+from grantlane.facade.queries import STORAGE
+from grantlane.save.queries import HISTORY
 
 FIND_LOGIN = Query("SELECT account_id FROM logins WHERE kind = $1 AND subject = $2")
 
@@ -66,10 +68,11 @@ PER_PLAYER = [table for table in metadata.tables.values() if table.info.get("per
 # Shared tables that name the column by which a row is one player's.
 OWNED = [table for table in metadata.tables.values() if table.info.get("owner")]
 
-# `saves` goes first: that waits for a plain save in flight, which takes no account lock, and shuts out the next.
+# What is left once the saves have been erased.
 ERASE = [
     Query(f"DELETE FROM {name} WHERE account_id = $1", writes=name)
-    for name in dict.fromkeys(["saves", *(table.name for table in PER_PLAYER), "logins"])
+    for name in [*(table.name for table in PER_PLAYER), "logins"]
+    if name not in (*STORAGE, *HISTORY)
 ]
 
 RECORD_DELETION = Query(

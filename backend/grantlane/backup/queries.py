@@ -28,10 +28,6 @@ REALMS = Query("SELECT realm FROM saves WHERE account_id = $1 ORDER BY realm")
 RAISE_FLOOR = Query("UPDATE accounts SET floor = $2 WHERE account_id = $1", writes="accounts")
 
 
-def one_snapshot() -> Query:
-    return Query("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-
-
 @cache
 def page(table: Table, *, of_account: bool, first: bool) -> Query:
     """It takes the account, if it is of one, and then the last page's last key, unless it is the first."""

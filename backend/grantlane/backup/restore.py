@@ -21,7 +21,7 @@ from grantlane.document.text import shield
 from grantlane.facade import Head, Locked
 from grantlane.flags.recorder import Recorder
 from grantlane.offload import offload
-from grantlane.save import rewrite, step
+from grantlane.save import operations
 
 WHY = "restore"
 
@@ -76,18 +76,25 @@ async def _roll_back(call: Call, name: Name, records: Iterable[Rows | Save], *, 
                 continue
             tx = Locked(replace(whole, realm=save.realm, flags={}))
             await facade.lock_realm(tx)
-            stored = await facade.peek(tx)
-            if bytes(await offload(stored.size, stored.data)) != save.data:
+            if await _differs(tx, save.data):
                 changed.append(tx)
                 if not dry_run:
                     await facade.ensure_realm(tx)
-                    await rewrite.replace_save(tx, WHY, save.data, msgspec.convert(save.head, Head).schema)
+                    await operations.replace(tx, WHY, save.data, msgspec.convert(save.head, Head).schema)
         # Last, since every other ops write may wait for these rows.
         for each in [] if dry_run else changed:
             await trail.record(each, each.realm, archive=name.at)
     for each in changed:
         await call.kept(Recorder).store(each)
     return Outcome("rolled back" if changed else "unchanged", [each.realm for each in changed])
+
+
+async def _differs(tx: Locked, text: bytes) -> bool:
+    try:
+        stored = await facade.peek(tx)
+    except facade.Damaged:
+        return True
+    return bytes(await offload(stored.size, stored.data)) != text
 
 
 async def _bring_back(call: Call, records: Iterable[Rows | Save]) -> Outcome:
@@ -123,10 +130,8 @@ async def _bring_back_realm(tx: Locked, save: Save, floor: int) -> None:
     """The items came from the same snapshot as the save, so there is nothing to compare or correct."""
     old = msgspec.convert(save.head, Head)
     head = structs.replace(old, epoch_why=WHY, lost=[*old.lost, old.ver, floor])
-    stored = await facade.create_realm(tx, head)
-    if head.ver:
-        document = await offload(len(save.data), partial(_cut, tx, save.data)) if save.data else None
-        await step.write(tx, stored, structs.replace(head, ver=floor), document)
+    document = await offload(len(save.data), partial(_cut, tx, save.data)) if save.data else None
+    await facade.create_realm(tx, structs.replace(head, ver=floor) if head.ver else head, document)
 
 
 def _cut(call: Call, text: bytes) -> Document:

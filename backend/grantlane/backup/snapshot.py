@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 from uuid import UUID
 
 from msgspec.structs import asdict
@@ -11,18 +12,21 @@ from grantlane import facade
 from grantlane.backup import queries, tables
 from grantlane.backup.archive import Rows, Save, Writer
 from grantlane.call import Call
+from grantlane.document import frames
 from grantlane.facade import Stored
+from grantlane.facade.queries import one_moment
 from grantlane.offload import offload
+from grantlane.save import history
 
 # Who holds a realm, and the replay of its last write, do not outlive a restore.
 _PASSING = ("epoch", "epoch_why", "write_id", "write_digest", "write_pending")
 
 
 async def take(call: Call, account: UUID | None, writer: Writer) -> int:
-    """Returns the number of rows, which is 0 for an account that is gone."""
+    """Returns the number of rows, which is 0 for an account that is gone. Raises `facade.Damaged`."""
     assert not call.db.in_transaction
     async with call.db.transaction():
-        await call.db.fetch(queries.one_snapshot())
+        await call.db.fetch(one_moment())
         if account is None:
             return sum([await _add_rows(call, table, writer) for table in tables.OF_SHARED])
         own, *others = tables.OF_ACCOUNT
@@ -41,14 +45,32 @@ async def _add_rows(call: Call, table: Table, writer: Writer, *account: UUID) ->
     while page := await call.db.fetch(
         queries.page(table, of_account=bool(account), first=not after), *account, *after
     ):
-        rows = Rows(str(table.name), tuple(page[0].keys()), list(map(tuple, page)))
-        size = sum([len(value) for row in rows.rows for value in row if type(value) in (bytes, str)])
-        await offload(size, partial(writer.add, rows))
+        if table.name == tables.HISTORY:
+            for row in page:
+                await _add_copy(
+                    replace(call, account=row["account_id"], realm=row["realm"]), dict(row), writer
+                )
+        else:
+            rows = Rows(str(table.name), tuple(page[0].keys()), list(map(tuple, page)))
+            size = sum([len(value) for row in rows.rows for value in row if type(value) in (bytes, str)])
+            await offload(size, partial(writer.add, rows))
         count += len(page)
         if len(page) < queries.PAGE_ROWS:
             break
         after = [page[-1][column.name] for column in table.primary_key]
     return count
+
+
+async def _add_copy(call: Call, row: dict[str, Any], writer: Writer) -> None:
+    """In an archive, a history copy is whole. One that is damaged is flagged, and left out."""
+    if row.pop("anchor") is not None or row["frame"] is None:
+        text = await history.text_of(call, row["id"])
+        if text is None:
+            return
+        row["frame"] = await offload(row["size"], partial(frames.compress_checked, text))
+    await offload(
+        len(row["frame"]), partial(writer.add, Rows(tables.HISTORY, tuple(row), [tuple(row.values())]))
+    )
 
 
 def _add_save(realm: str, stored: Stored, writer: Writer) -> None:

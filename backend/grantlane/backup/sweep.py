@@ -1,15 +1,18 @@
 """Write the archives of what changed, and delete those that are no longer needed."""
 
 from collections.abc import AsyncIterator
+from dataclasses import replace
 from datetime import timedelta
 from uuid import UUID
 
+from grantlane import facade
 from grantlane.backup import archive, names, queries, snapshot
 from grantlane.backup.errors import BackupError
 from grantlane.backup.names import Name
 from grantlane.backup.shelf import shelf_of
 from grantlane.call import NOBODY, Call
 from grantlane.db.query import Query
+from grantlane.flags.recorder import Recorder
 from grantlane.jobs.causes import Blocked
 from grantlane.jobs.model import Job, today
 
@@ -21,13 +24,27 @@ async def back_up(call: Call, account: UUID | None) -> Name | None:
     except BackupError as error:
         raise Blocked(str(error)) from None
     try:
-        return await _back_up(call, account)
+        return await _back_up(call, account) if account is None else await _back_up_account(call, account)
     except (BackupError, OSError):
         # Failures in a row would not tell: between them are the accounts that have nothing to write.
         call.db.release()
         if fault := await shelf.fault():
             raise Blocked(f"no archive can be written to {shelf.place}: {fault}") from None
         raise
+
+
+async def _back_up_account(call: Call, account: UUID) -> Name | None:
+    """The snapshot writes nothing, so damage that it meets is mended and flagged here."""
+    call = replace(call, account=account, flags={})
+    try:
+        written = await _back_up(call, account)
+    except facade.Damaged:
+        for (realm,) in await call.db.fetch(queries.REALMS, account):
+            await facade.load(theirs := replace(call, realm=realm, flags={}))
+            await call.kept(Recorder).store(theirs)
+        written = await _back_up(call, account)
+    await call.kept(Recorder).store(call)
+    return written
 
 
 async def _back_up(call: Call, account: UUID | None) -> Name | None:

@@ -5,14 +5,16 @@ from typing import Literal
 from sqlalchemy import Table
 
 from grantlane.db.tables import metadata
+from grantlane.facade.queries import STORAGE
 
 Home = Literal["save", "account", "shared", "disposable"]
 
 ACCOUNTS = "accounts"
+HISTORY = "save_history"
 BROADCASTS = "broadcasts"
 DELETED = "deleted_accounts"
 # An archive holds what these add up to, the client's bytes, so that their layout is free to change.
-_SAVE = ("saves", "save_parts", "save_parts_mark")
+_SAVE = (*STORAGE, "save_anchors")
 
 
 def home_of(table: Table) -> Home:

@@ -55,11 +55,9 @@ async def team_of(tx: Locked) -> Team | None:
     rules, inventory = tx.game.fighters, tx.game.inventory
     assert rules is not None
     await facade.lock_realm(tx)
-    stored = await facade.read(tx)
-    if not (document := stored.document):
-        return None
     uid = inventory.uid if inventory else "uid"
-    members, tactics = await facade.with_parts(tx, stored, 0, lambda: _read(document, rules, uid))
+    paths = [rules.team[:-1], *rules.saved, *([rules.tactics] if rules.tactics else [])]
+    members, tactics = (await facade.look(tx, paths, lambda document: _read(document, rules, uid))).found
     entries = Entries(tx)
     if by_records := bool(inventory and inventory.authority == "server"):
         claims = [claim for each in members for claim in (each.itself, *(claim for _, claim in each.gear))]
@@ -88,7 +86,10 @@ async def team_of(tx: Locked) -> Team | None:
     return Team(units[: rules.size], tactics) if units else None
 
 
-def _read(document: Document, rules: Fighters, uid: str) -> tuple[list[_Member], dict[str, Any]]:
+def _read(document: Document | None, rules: Fighters, uid: str) -> tuple[list[_Member], dict[str, Any]]:
+    if document is None:
+        return [], {}
+
     def inside(value: Value | None, path: Path) -> Value | None:
         for token in path:
             value = None if value is None else document.member(value, token)

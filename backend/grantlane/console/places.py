@@ -32,7 +32,7 @@ class Places(Struct):
 @door("GET", "/api/ops/parts/places", "ops")
 async def list_places(call: Call) -> Places:
     """Which places of the current save each part holds."""
-    document = (await facade.read_whole(call)).document or Document.empty()
+    document = (await facade.read(call)).document or Document.empty()
     call.db.release()
     return await offload(document.size, lambda: _gather(document))
 

@@ -76,7 +76,7 @@ async def player_overview(call: Call) -> PlayerOverview:
 @door("GET", "/api/ops/save", "ops")
 async def current_save(call: Call) -> CurrentSave:
     """A realm's save, byte for byte. It takes nothing over."""
-    stored = await facade.read_whole(call)
+    stored = await facade.load(call)
     call.db.release()
     head, document = stored.head, stored.document
     data = Raw(await offload(document.size, document.text)) if document else NULL

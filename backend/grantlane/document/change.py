@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import Raw
 
 from grantlane.document import nodes
-from grantlane.document.layout import Branch, Child, Run
+from grantlane.document.layout import Branch, Child, Run, mark
 from grantlane.document.model import Document, Value
 from grantlane.document.pointer import ANY, Path
 from grantlane.document.projection import alike
@@ -16,15 +16,18 @@ _Placed = list[tuple[int, Run | Child]]
 class Change:
     """The old and the new value at one path. None stands for no value."""
 
-    __slots__ = ("_members", "document", "new", "old", "path")
+    __slots__ = ("_opened", "_segments", "_steps", "document", "new", "old", "path")
 
     def __init__(self, document: Document, old: Value | None, new: Value | None, path: Path = ()) -> None:
-        # Either version will do: they share their texts.
+        # The new version. It shares its texts with the old one.
         self.document = document
         self.old = old
         self.new = new
         self.path = path
-        self._members: dict[bool, tuple[dict[str, Value], dict[str, Value]]] = {}
+        # What has been worked out so far, since a game's patterns share their first steps.
+        self._segments: dict[bool, tuple[_Placed, _Placed]] = {}
+        self._steps: dict[tuple[str, bool], list[Change]] = {}
+        self._opened: dict[tuple[int, int], dict[str, Value]] = {}
 
     def at(self, pattern: Path, *, ordered: bool = True) -> list["Change"]:
         """The changes at the paths that match `pattern`.
@@ -49,18 +52,20 @@ class Change:
         return list(self._containers(self.old, old)), list(self._containers(self.new, new))
 
     def _step(self, token: str, ordered: bool) -> list["Change"]:
-        if ordered not in self._members:
-            old_segments, new_segments = self._unshared(ordered)
-            self._members[ordered] = (
-                self._expand(self.old, old_segments),
-                self._expand(self.new, new_segments),
+        if (token, ordered) not in self._steps:
+            if ordered not in self._segments:
+                self._segments[ordered] = self._unshared(ordered)
+            old_segments, new_segments = self._segments[ordered]
+            old, new = (
+                self._members(self.old, old_segments, token),
+                self._members(self.new, new_segments, token),
             )
-        old, new = self._members[ordered]
-        return [
-            Change(self.document, old.get(each), new.get(each), (*self.path, each))
-            for each in ({**old, **new} if token == ANY else (token,))
-            if old.get(each) != new.get(each)
-        ]
+            self._steps[token, ordered] = [
+                Change(self.document, old.get(each), new.get(each), (*self.path, each))
+                for each in ({**old, **new} if token == ANY else (token,))
+                if old.get(each) != new.get(each)
+            ]
+        return self._steps[token, ordered]
 
     def _unshared(self, ordered: bool) -> tuple[_Placed, _Placed]:
         old, new = _placed(self.old), _placed(self.new)
@@ -83,16 +88,25 @@ class Change:
                 fresh.append((position, segment))
         return [each for place, each in enumerate(old) if place not in shared], fresh
 
-    def _expand(self, value: Value | None, segments: _Placed) -> dict[str, Value]:
+    def _members(self, value: Value | None, segments: _Placed, token: str) -> dict[str, Value]:
+        """At least the members of these segments that match `token`."""
         if isinstance(value, Raw):
-            return _by_token(nodes.split(value), 0)
+            if (id(value), 0) not in self._opened:
+                self._opened[id(value), 0] = _by_token(nodes.split(value), 0)
+            return self._opened[id(value), 0]
         members: dict[str, Value] = {}
+        wanted = mark(token)
         for position, segment in segments:
             assert value is not None
-            if isinstance(segment, Run):
-                members.update(_by_token(self.document.open(value, segment), position))
-            else:
+            if not isinstance(segment, Run):
                 members[segment.token(position)] = segment.branch
+            # The marks of a run that the new version lacks are not at hand, and such a run is opened.
+            elif token == ANY or self.document.marks.get(segment.keys, wanted).find(wanted) >= 0:
+                if (id(value), position) not in self._opened:
+                    self._opened[id(value), position] = _by_token(
+                        self.document.open(value, segment), position
+                    )
+                members.update(self._opened[id(value), position])
         return members
 
     def _containers(self, value: Value | None, segments: _Placed) -> Iterator[Raw]:

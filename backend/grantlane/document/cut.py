@@ -1,5 +1,6 @@
 """Cut text into runs and give each run a part: by the game's groups first, then by size."""
 
+import json
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from itertools import accumulate, count, groupby
@@ -8,7 +9,7 @@ from msgspec import Raw
 
 from grantlane.document import nodes
 from grantlane.document.layout import Branch, Child, Run, mark
-from grantlane.document.model import Document, by_part, digest
+from grantlane.document.model import Document, digest
 from grantlane.document.pointer import ANY, Path, leads
 from grantlane.document.text import check_depth, unshield
 
@@ -25,6 +26,23 @@ MAX_DESCENT = 12
 HEAD_BYTES = 16
 # The key of a member that is cut goes into the layout, so one with a longer key stays whole.
 MAX_KEY_LENGTH = 1024
+
+
+# By the hash of a run's keys, which seldom change and are much the same for every player.
+_known_marks: dict[int, tuple[int, bytes]] = {}
+_KNOWN_MARKS = 2000
+_USUAL_KEYS = 2000
+
+
+def _marks(keys: tuple[str, ...]) -> tuple[int, bytes]:
+    """The digest of the keys, and their marks."""
+    if (found := _known_marks.get(known := hash(keys))) is None:
+        found = digest(json.dumps(keys).encode()), b"".join(map(mark, keys))
+        if len(_known_marks) >= _KNOWN_MARKS:
+            _known_marks.clear()
+        if len(keys) <= _USUAL_KEYS:
+            _known_marks[known] = found
+    return found
 
 
 def run_bytes(save_bytes: int) -> int:
@@ -148,11 +166,13 @@ class Cutter:
         """A run, in no part yet, of all of `container`. Its members sit inside `depth` containers."""
         text = unshield(shielded[1:-1])
         check_depth(text, depth)
+        return self.checked_run(text, container)
+
+    def checked_run(self, text: bytes, container: nodes.Object | nodes.Array) -> Run:
         run = Run("", len(container.members), len(text), digest(text), text[:HEAD_BYTES])
         self.old.texts.known[run.digest] = text
         if isinstance(container, nodes.Object):
-            marks = b"".join(map(mark, container.members))
-            run.keys = digest(marks)
+            run.keys, marks = _marks(tuple(container.members))
             self.marks[run.keys] = marks
         return run
 
@@ -161,11 +181,11 @@ class Cutter:
         if self.unnamed:
             self._name({run.part for run in runs})
         marks = {run.keys: self.marks[run.keys] for run in runs if run.keys}
-        return Document(root, marks, self.old.texts, by_part(runs))
+        return Document(root, marks, self.old.texts, runs)
 
     def _name(self, taken: set[str]) -> None:
         """Hand on the parts that fell free: the same text keeps its part, and an UPDATE beats an INSERT."""
-        free = {run.part: run for run in self.old.root.runs() if "~" in run.part and run.part not in taken}
+        free = {run.part: run for run in self.old.runs() if "~" in run.part and run.part not in taken}
         taken = taken | set(free)
         for trait in ("digest", "head", None):
             if not free:

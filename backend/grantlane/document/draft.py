@@ -10,7 +10,6 @@ from grantlane.document.nodes import Array, Container, Missing, Node, Object
 from grantlane.document.pointer import Path
 
 # Each search for a key scans the marks of every run. Past this many, opening them all is cheaper.
-# `parts_for` asks for every part at the same count.
 _SEARCHES = MAX_RUNS
 
 
@@ -38,7 +37,7 @@ class Draft(Container):
             if segment is None:
                 container = Object({}, {}) if self.branch.is_object else Array([])
             elif isinstance(segment, Run):
-                container = self.document.open(self.branch, segment)
+                container = self.document.open(self.branch, segment).copy()
             elif segment.key is None:
                 container = Array([Draft(self.document, segment.branch)])
             else:

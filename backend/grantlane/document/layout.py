@@ -5,6 +5,7 @@ These structs are stored with every save. A field may be added last, with a defa
 
 import zlib
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -22,7 +23,7 @@ class Run(Struct, array_like=True, tag=0, gc=False):
     digest: int
     # The text's first bytes, to find it again in an upload.
     head: bytes
-    # In an object: the digest of this run's key marks, which a Document holds apart since they seldom change.
+    # In an object: a digest of this run's keys. A Document holds their marks under it, since they seldom change.
     keys: int = 0
 
 
@@ -88,6 +89,42 @@ class Branch(Struct, array_like=True, gc=False):
                 )
             position += segment.count
             offset += segment.size + 1
+
+
+class Spine(NamedTuple):
+    """A layout laid flat. Two versions that differ only inside their runs have the same one."""
+
+    # The text before each run, and after the last: brackets, commas and the keys of cut members.
+    joints: list[bytes]
+    # For each run: the place of its segment in each branch, from the root down, and whether it is an object's.
+    routes: list[tuple[int, ...]]
+    in_object: list[bool]
+
+    @classmethod
+    def of(cls, root: Branch) -> "Spine":
+        spine = cls([b""], [], [])
+        spine._add(root, ())
+        return spine
+
+    def _add(self, branch: Branch, route: tuple[int, ...]) -> None:
+        self.joints[-1] += b"{" if branch.is_object else b"["
+        for place, segment in enumerate(branch.segments):
+            if place:
+                self.joints[-1] += b","
+            if isinstance(segment, Run):
+                self.joints.append(b"")
+                self.routes.append((*route, place))
+                self.in_object.append(branch.is_object)
+            else:
+                self.joints[-1] += segment.prefix
+                self._add(segment.branch, (*route, place))
+        self.joints[-1] += b"}" if branch.is_object else b"]"
+
+    def weave(self, texts: list[bytes]) -> list[bytes]:
+        """The pieces of the whole save, given the text of each run."""
+        pieces = [b""] * (2 * len(texts) + 1)
+        pieces[::2], pieces[1::2] = self.joints, texts
+        return pieces
 
 
 def mark(key: str) -> bytes:

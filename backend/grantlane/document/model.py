@@ -1,29 +1,27 @@
-"""A save as a layout, plus as much of its text as has been needed so far."""
+"""A save as a layout, plus the text of its runs."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import accumulate
 
-import zstandard
 from msgspec import Raw
 from xxhash import xxh3_64_intdigest
 
 from grantlane.document import nodes
-from grantlane.document.frames import compress, decompress
-from grantlane.document.layout import Branch, Run, mark
-from grantlane.document.pointer import Path
+from grantlane.document.layout import Branch, Run, Spine, mark
+from grantlane.document.pointer import ANY, Path
 from grantlane.document.text import shield, unshield
 
 Value = Raw | Branch
 
 digest = xxh3_64_intdigest
 
-_SPLIT_RUNS = 8
+_SPLIT_RUNS = 16
 
 
 class Unloaded(Exception):
-    """The work needs a part that is not at hand. Supply its frame and run the work again."""
+    """The work needs a part that is not at hand."""
 
     def __init__(self, part: str) -> None:
         self.part = part
@@ -33,24 +31,29 @@ class Unloaded(Exception):
 class Texts:
     """The text of runs, by digest. A save and the versions made from it share one of these."""
 
-    # Stored parts, still compressed.
-    frames: dict[str, bytes] = field(default_factory=dict)
     known: dict[int, bytes] = field(default_factory=dict)
-    # The first few runs that were opened. A patch opens them, and then the checks on it do.
+    # For a save that is read a part at a time. It gives a part's text by name, or nothing.
+    supply: Callable[[str], bytes] | None = None
+    # The first few runs that were opened. A write opens them, and then the checks on it do.
     split: dict[tuple[int, bool], nodes.Object | nodes.Array] = field(default_factory=dict)
 
+    def learn(self, part: bytes) -> None:
+        # Compact JSON has no line break of its own.
+        for text in part.split(b"\n") if b"\n" in part else [part]:
+            self.known[digest(text)] = text
+
     def of(self, run: Run) -> bytes:
-        """A frame that is damaged, or is of another version, counts as not at hand."""
-        if run.digest not in self.known and run.part in self.frames:
-            try:
-                # Compact JSON has no line break of its own.
-                texts = decompress(self.frames[run.part]).split(b"\n")
-            except zstandard.ZstdError:
-                texts = []
-            self.known.update({digest(text): text for text in texts})
+        """A part that is damaged, or is of another version, counts as not at hand."""
         if run.digest not in self.known:
-            raise Unloaded(run.part)
+            if self.supply:
+                self.learn(self.supply(run.part))
+            if run.digest not in self.known:
+                raise Unloaded(run.part)
         return self.known[run.digest]
+
+    def keep_open(self, run: Run, container: nodes.Object | nodes.Array) -> None:
+        if len(self.split) < _SPLIT_RUNS:
+            self.split[run.digest, isinstance(container, nodes.Object)] = container
 
 
 @dataclass(slots=True)
@@ -61,7 +64,10 @@ class Document:
     # The key marks of object runs, by Run.keys.
     marks: dict[int, bytes]
     texts: Texts
+    # These three follow from `root`, and are worked out when first needed.
+    _runs: list[Run] | None = field(default=None, compare=False)
     _parts: dict[str, list[Run]] | None = field(default=None, compare=False)
+    _spine: Spine | None = field(default=None, compare=False)
 
     @classmethod
     def empty(cls) -> "Document":
@@ -71,17 +77,39 @@ class Document:
     def size(self) -> int:
         return self.root.size
 
+    def runs(self) -> list[Run]:
+        if self._runs is None:
+            self._runs = self.root.runs()
+        return self._runs
+
     def parts(self) -> dict[str, list[Run]]:
         if self._parts is None:
-            self._parts = by_part(self.root.runs())
+            self._parts = by_part(self.runs())
         return self._parts
 
-    def with_only(self, frames: dict[str, bytes]) -> "Document":
-        """The same save, with none of its text at hand but these frames."""
-        return Document(self.root, self.marks, Texts(dict(frames)), self._parts)
+    def spine(self) -> Spine:
+        if self._spine is None:
+            self._spine = Spine.of(self.root)
+        return self._spine
 
-    def frame(self, runs: Iterable[Run]) -> bytes:
-        return compress(b"\n".join([self.texts.of(run) for run in runs]))
+    def run_texts(self) -> list[bytes]:
+        """Of a save that is all at hand."""
+        known = self.texts.known
+        return [known[run.digest] for run in self.runs()]
+
+    def part_text(self, name: str) -> bytes:
+        return b"\n".join([self.texts.of(run) for run in self.parts()[name]])
+
+    def fork(self) -> "Document":
+        """The same save, sharing nothing that work on it would change."""
+        texts = Texts(self.texts.known.copy())
+        return Document(self.root, self.marks, texts, self._runs, self._parts, self._spine)
+
+    def alone(self) -> "Document":
+        """A fork that holds no other version's text."""
+        known = self.texts.known
+        texts = Texts({run.digest: known[run.digest] for run in self.runs()})
+        return Document(self.root, self.marks, texts, self._runs, self._parts, self._spine)
 
     def text(self, value: Value | None = None) -> bytes:
         """The client's bytes, of one value or of the whole save."""
@@ -106,13 +134,13 @@ class Document:
         return value if isinstance(value, Raw) else Raw(shield(self.text(value)))
 
     def open(self, branch: Branch, run: Run) -> nodes.Object | nodes.Array:
-        """The caller may change what it gets."""
-        key = run.digest, branch.is_object
-        container = self.texts.split.get(key) or nodes.split(branch.wrap(shield(self.texts.of(run))))
-        assert container is not None
-        if len(self.texts.split) < _SPLIT_RUNS:
-            self.texts.split[key] = container
-        return container.copy()
+        """The caller must copy it before changing it."""
+        container = self.texts.split.get((run.digest, branch.is_object))
+        if container is None:
+            container = nodes.split(branch.wrap(shield(self.texts.of(run))))
+            assert container is not None
+            self.texts.keep_open(run, container)
+        return container
 
     def holders(self, branch: Branch, token: str) -> list[tuple[int, str]]:
         """The segments that may hold `token`: each one's place, and what the token is inside it."""
@@ -145,7 +173,7 @@ class Document:
     def parts_at(self, path: Path, branch: Branch | None = None) -> set[str]:
         """The parts that reading or changing `path` is likely to need. It reads none of them."""
         branch = branch or self.root
-        if not path:
+        if not path or path[0] == ANY:
             return {run.part for run in branch.runs()}
         places = [place for place, _ in self.holders(branch, path[0])]
         # What is not there yet would be added at the end.

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import msgspec
 from msgspec import Raw
 
-from grantlane.document.text import BACKSLASH, TooDeep, meaning, spelling
+from grantlane.document.text import BACKSLASH, TooDeep, is_plain, meaning, spelling
 
 Node: TypeAlias = "Raw | Container"
 
@@ -158,6 +158,8 @@ def split(value: Raw | bytes) -> Object | Array | None:
 
 
 def _with_escapes(text: bytes, members: dict[str, Node]) -> Object:
+    if is_plain("".join(members)):
+        return Object(members, {})
     keys = [meaning(spelled) for spelled in members]
     spellings = {key: spelled for key, spelled in zip(keys, members, strict=True) if key != spelled}
     by_meaning = dict(zip(keys, members.values(), strict=True))

@@ -90,13 +90,6 @@ def parse(patch: Raw) -> list[Operation]:
     return operations
 
 
-def parts_for(document: Document, operations: Sequence[Operation]) -> set[str]:
-    paths = {each.path for each in operations} | {each.source for each in operations if each.source}
-    if len(paths) > MAX_RUNS:
-        return set(document.parts())
-    return {part for path in paths for part in document.parts_at(path)}
-
-
 def rereads(document: Document, operations: Sequence[Operation]) -> int:
     """At most how many bytes a patch handles besides the runs that it opens. Each copy can double the save."""
     kinds = [each.op for each in operations]
@@ -110,7 +103,7 @@ def apply_own(document: Document, operations: Sequence[Operation], groups: Group
 
 
 def apply(document: Document, operations: Sequence[Operation], groups: Groups, limit: int) -> Document:
-    """All or nothing: `document` stays as it is. Raises BadPatch, PatchTooLarge or Unloaded."""
+    """All or nothing: `document` stays as it is. Raises BadPatch or PatchTooLarge."""
     editor = _Editor(document, limit)
     try:
         for number, operation in enumerate(operations):

@@ -9,6 +9,7 @@ import json
 import re
 from array import array
 from itertools import accumulate
+from typing import NamedTuple
 
 import msgspec
 from msgspec import Raw
@@ -19,8 +20,9 @@ BACKSLASH = ord("\\")
 
 _BAD_UNICODE_ESCAPE = re.compile(rb"\\u(?![0-9a-fA-F]{4})")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_NOT_OPENING = bytes(set(range(256)) - set(b"[{"))
-_NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
+_SPACE = b" \t\n\r"
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"' + _SPACE))
+_KNOWN_SHAPES = 20_000
 _STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 _string = msgspec.json.Decoder(str).decode
 
@@ -32,6 +34,16 @@ class Malformed(ValueError):
 class TooDeep(Malformed):
     def __init__(self) -> None:
         super().__init__(f"JSON is nested more than {MAX_DEPTH} levels deep")
+
+
+class Shape(NamedTuple):
+    depth: int
+    # Whether there is white space between tokens.
+    spaced: bool
+
+
+# By the hash of a text's brackets, quotes and white space. As a rule, a save changes none of those.
+_shapes: dict[int, Shape] = {}
 
 
 def shield(text: bytes) -> bytes:
@@ -55,7 +67,9 @@ def admit(text: bytes) -> bytes:
         except UnicodeDecodeError as error:
             raise Malformed(f"the text is not UTF-8 (byte {error.start})") from None
     # Escaped backslashes are masked, not dropped: digits on either side of one must not meet.
-    if BACKSLASH in text and _BAD_UNICODE_ESCAPE.search(text.replace(b"\\\\", b"__")):
+    if BACKSLASH not in text:
+        return text
+    if _BAD_UNICODE_ESCAPE.search(text) and _BAD_UNICODE_ESCAPE.search(text.replace(b"\\\\", b"__")):
         raise Malformed(r"JSON is malformed: \u needs four hex digits")
     return shield(text)
 
@@ -70,29 +84,42 @@ def compact(shielded: bytes) -> bytes:
         raise TooDeep from None
 
 
-def check_depth(text: bytes, above: int) -> None:
-    """`text` is valid JSON that sits inside `above` containers."""
-    if above + len(text.translate(None, _NOT_OPENING)) <= MAX_DEPTH:
-        return
+def shape_of(text: bytes) -> Shape:
+    """`text` is valid JSON, or the members of an object or array that is."""
     if BACKSLASH in text:
         text = text.replace(b"\\\\", b"").replace(b'\\"', b"")
-    steps = text.translate(_STEPS, _NOT_STRUCTURE).replace(b'""', b"")
-    if b'"' in steps:
-        steps = b"".join(steps.split(b'"')[::2])
-    if above + max(accumulate(array("b", steps)), default=0) > MAX_DEPTH:
+    structure = text.translate(_STEPS, _NOT_STRUCTURE)
+    if (shape := _shapes.get(key := hash(structure))) is None:
+        outside = b"".join(structure.replace(b'""', b"").split(b'"')[::2])
+        steps = outside.translate(None, _SPACE)
+        shape = Shape(max(accumulate(array("b", steps)), default=0), len(steps) < len(outside))
+        if len(_shapes) >= _KNOWN_SHAPES:
+            _shapes.clear()
+        _shapes[key] = shape
+    return shape
+
+
+def check_depth(text: bytes, above: int) -> None:
+    """`text` is valid JSON that sits inside `above` containers."""
+    if above + len(text) // 2 > MAX_DEPTH and above + shape_of(text).depth > MAX_DEPTH:
         raise TooDeep
+
+
+def is_plain(string: str) -> bool:
+    """Whether it is the same string in shielded text as in the client's."""
+    return string.isprintable() and "\\" not in string
 
 
 def meaning(spelling: str) -> str:
     """What a string that was decoded from shielded text really says."""
-    if spelling.isprintable() and "\\" not in spelling:
+    if is_plain(spelling):
         return spelling
     return str(json.loads(unshield(msgspec.json.encode(spelling))))
 
 
 def spelling(string: str) -> str:
     """The inverse of `meaning`, spelled as JSON.stringify would."""
-    if string.isprintable() and "\\" not in string:
+    if is_plain(string):
         return string
     text = _SURROGATE.sub(lambda lone: f"\\u{ord(lone[0]):04x}", json.dumps(string, ensure_ascii=False))
     return _string(shield(text.encode()))

@@ -1,9 +1,10 @@
 """Cut an upload while parsing only what changed.
 
-Hashing is a hundred times faster than parsing. So the runs of the stored save are first looked for in the
-upload by their digests, and each one found gives way to a short stand-in. Only the rest is parsed. The result
-counts only if every stand-in turns up as a whole member of the container that its run came from, which
-proves that the upload is valid JSON and says the same. Otherwise the upload is cut from scratch.
+Most uploads are the stored save with other text inside some runs, and `align` finds those. For the rest, the
+runs of the stored save are looked for by their digests, and each one found gives way to a short stand-in.
+Only what remains is parsed. The result counts only if every stand-in turns up as a whole member of the
+container that its run came from, which proves that the upload is valid JSON and says the same. Otherwise the
+upload is cut from scratch.
 """
 
 from array import array
@@ -13,6 +14,7 @@ from typing import NamedTuple
 from msgspec import Raw
 
 from grantlane.document import nodes
+from grantlane.document.align import align
 from grantlane.document.cut import MAX_RUNS, Cutter, Groups, cut, raws, run_bytes, section
 from grantlane.document.layout import Branch, Child, Run, mark
 from grantlane.document.model import Document, digest
@@ -27,6 +29,8 @@ _DRIFT_BYTES = 2048
 _TRIES = 200
 # All the searches together may read the upload this many times. Runs that are not found are only parsed.
 _SEARCH_FACTOR = 16
+# How far into a body the save is looked for, before the body is parsed to find it.
+_ENVELOPE_SEARCH = 4096
 
 
 class _Found(NamedTuple):
@@ -41,53 +45,82 @@ class _Astray(Exception):
 
 def take_field(shielded: bytes, name: str) -> tuple[bytes, Raw]:
     """Split a compact request body into one field and the JSON text of all the others."""
+    rest, _, value = take_one_of(shielded, (name,))
+    return rest, value
+
+
+def take_one_of(shielded: bytes, names: tuple[str, ...]) -> tuple[bytes, str, Raw]:
+    """The same, for a body that has exactly one of these fields. It also says which."""
     body = nodes.split(shielded)
     if not isinstance(body, nodes.Object):
         raise Malformed("the body must be a JSON object")
-    if name not in body.members:
-        raise Malformed(f"Object missing required field `{name}`")
-    value = body.remove(name)
+    given = [name for name in names if name in body.members]
+    if not given:
+        raise Malformed(f"Object missing required field `{'` or `'.join(names)}`")
+    if len(given) > 1:
+        raise Malformed(f"the body has both `{given[0]}` and `{given[1]}`; send one of them")
+    value = body.remove(given[0])
     assert isinstance(value, Raw)
     rest = unshield(nodes.encode(body))
     check_depth(rest, 0)
-    return rest, value
+    return rest, given[0], value
 
 
 def cut_upload(body: bytes, field: str, groups: Groups, old: Document) -> tuple[bytes, Document]:
     """Cut the save in a request body's `field`. Returns the body's other fields too. Raises Malformed."""
-    with suppress(_Astray, Malformed):
-        return _around_known_runs(body, field, groups, old)
-    shielded = compact(admit(body))
-    if len(tight := unshield(shielded)) != len(body):
-        with suppress(_Astray, Malformed):
-            return _around_known_runs(tight, field, groups, old)
-    rest, data = take_field(shielded, field)
-    return rest, cut(_object_text(data, field), groups, old)
-
-
-def _object_text(data: Raw, field: str) -> bytes:
-    if (text := bytes(data))[0] != ord("{"):
+    with suppress(Malformed):
+        if guess := _guess_field(body, field):
+            return guess[0], cut_text(guess[1], groups, old)
+    rest, data = take_field(compact(admit(body)), field)
+    if memoryview(data)[0] != ord("{"):
         raise Malformed(f"`{field}` must be a JSON object")
-    return text
+    return rest, cut_text(unshield(data), groups, old)
 
 
-def _around_known_runs(body: bytes, field: str, groups: Groups, old: Document) -> tuple[bytes, Document]:
-    found = _find_runs(body, old)
+def _guess_field(body: bytes, field: str) -> tuple[bytes, bytes] | None:
+    """The other fields, and the text that is in `field` if that text is one JSON value. It is not read."""
+    opening = b'"%b":{' % field.encode()
+    start = body.find(opening, 0, _ENVELOPE_SEARCH) + len(opening) - 1
+    end = body.rfind(b"}", 0, -1) + 1
+    if not len(opening) <= start < end:
+        return None
+    rest, value = take_field(compact(admit(body[:start]) + _STAND_IN % 0 + admit(body[end:])), field)
+    return (rest, body[start:end]) if bytes(value) == _STAND_IN % 0 else None
+
+
+def cut_text(text: bytes, groups: Groups, old: Document) -> Document:
+    """Cut a save as a client wrote it. All of `old` must be at hand. Raises Malformed."""
+    if document := _cut_like(text, groups, old):
+        return document
+    shielded = compact(admit(text))
+    if shielded[0] != ord("{"):
+        raise Malformed("a save must be a JSON object")
+    if len(tight := unshield(shielded)) != len(text) and (document := _cut_like(tight, groups, old)):
+        return document
+    return cut(shielded, groups, old)
+
+
+def _cut_like(text: bytes, groups: Groups, old: Document) -> Document | None:
+    with suppress(_Astray, Malformed):
+        return align(text, groups, old) or _around_known_runs(text, groups, old)
+    return None
+
+
+def _around_known_runs(text: bytes, groups: Groups, old: Document) -> Document:
+    found = _find_runs(text, old)
     if not found:
         raise _Astray
     pieces: list[bytes] = []
     end = 0
     for number, (run, _, start) in enumerate(found):
-        pieces += [admit(body[end:start]), _STAND_IN % number, b":0" if run.keys else b""]
+        pieces += [admit(text[end:start]), _STAND_IN % number, b":0" if run.keys else b""]
         end = start + run.size
-        old.texts.known[run.digest] = body[start:end]
-    skeleton = b"".join([*pieces, admit(body[end:])])
-    rest, data = take_field(compact(skeleton), field)
-    cutter = _Filler(old, groups, len(body), found)
-    root = cutter.branch(_object_text(data, field), ())
-    if root is None or cutter.placed != len(found) or root.leaves() > MAX_RUNS:
+    skeleton = compact(b"".join([*pieces, admit(text[end:])]))
+    cutter = _Filler(old, groups, len(text), found)
+    root = cutter.branch(skeleton, ())
+    if root is None or not root.is_object or cutter.placed != len(found) or root.leaves() > MAX_RUNS:
         raise _Astray
-    return rest, cutter.finish(root)
+    return cutter.finish(root)
 
 
 def _find_runs(body: bytes, old: Document) -> list[_Found]:

@@ -17,12 +17,14 @@ from grantlane.game.model import InventoryRules
 from grantlane.grants import lane
 from grantlane.grants.claims import Claim, honour
 from grantlane.grants.model import Grant, Reward
+from grantlane.inventory import scan
 from grantlane.inventory.rules import keep_state
 from grantlane.inventory.strip import removals
 from grantlane.inventory.table import Entries
 from grantlane.offload import offload
-from grantlane.save import fence, history, step
+from grantlane.save import fence
 from grantlane.save.conflicts import showing_current
+from grantlane.save.operations import edit
 from grantlane.web.door import door
 from grantlane.web.fields import Count, Key, Keyed, Name
 
@@ -87,18 +89,16 @@ async def _dismantle(tx: Locked, rules: InventoryRules, body: Dismantling, uids:
     grant = await lane.mint(tx, _DISMANTLE, gid, Reward(currency=pay)) if pay else None
 
     operations = await offload(old.size, lambda: removals(old, rules, set(uids)))
-    new = await offload(old.size, lambda: patch.apply_own(old, operations, tx.game.save.parts))
-    await history.keep_stored(tx, _DISMANTLE, stored)
-    passed = await step.study(tx, stored, new, forced=True)
+    held = (await offload(old.size, lambda: scan.census(old, rules))).new
     # As the commit's comparison will find them, so that each row is written once.
     for uid in uids:
         entries[uid].copies = 0
-        if uid in passed.moves.old:
-            keep_state(entries[uid], passed.moves.old[uid])
+        if uid in held:
+            keep_state(entries[uid], held[uid])
     await entries.store()
-    written = await step.commit(tx, passed, passed.head(tx, write_id=None, write_digest=None))
+    head = await edit(tx, _DISMANTLE, stored, operations, retires=False)
     return _Outcome(
-        written.head.ver, tx.now, json.dumps(list(map(_spelled, operations)), separators=(",", ":")), grant
+        head.ver, tx.now, json.dumps(list(map(_spelled, operations)), separators=(",", ":")), grant
     )
 
 

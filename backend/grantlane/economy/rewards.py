@@ -18,7 +18,7 @@ from grantlane.game.model import NamedReward
 from grantlane.grants import hooked, lane, rolls
 from grantlane.grants.model import Grant, Granted, Reward
 from grantlane.offload import offload
-from grantlane.save.progress import meets, reaches
+from grantlane.save.progress import meets, unmet
 from grantlane.web.door import door
 from grantlane.web.fields import Keyed
 
@@ -44,15 +44,12 @@ class Rewards(Struct):
 async def list_rewards(call: Call) -> Rewards:
     """Which named rewards this player can claim, and when."""
     rewards = call.game.rewards
-    gated = any(reward.requires for reward in rewards.values())
-    stored = await (facade.read_whole if gated else facade.read)(call)
-    counted = await tallies.read(
-        call, stored.head, REWARD, {name: each.per for name, each in rewards.items()}
-    )
+    head, out_of_reach = await unmet(call, {name: reward.requires for name, reward in rewards.items()})
+    counted = await tallies.read(call, head, REWARD, {name: each.per for name, each in rewards.items()})
     listed = {}
     for name, reward in rewards.items():
-        locked = not reaches(stored.document, reward.requires)
-        due = timing.due(reward, counted[name], stored.head.saved_at, call.now)
+        locked = name in out_of_reach
+        due = timing.due(reward, counted[name], head.saved_at, call.now)
         listed[name] = Claimable(
             bool(due.times) and not locked, due.ready_at, locked, counted[name].times, due.seconds
         )

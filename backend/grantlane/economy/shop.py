@@ -5,7 +5,6 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, field
 
-from grantlane import facade
 from grantlane.call import Call
 from grantlane.economy import tallies, timing
 from grantlane.economy.once import REFUSALS, grant_once
@@ -19,7 +18,7 @@ from grantlane.game.periods import next_turn
 from grantlane.grants import lane, rolls
 from grantlane.grants.extra import content_of, read_extra
 from grantlane.grants.model import Grant, Granted, Reward
-from grantlane.save.progress import meets, reaches
+from grantlane.save.progress import meets, unmet
 from grantlane.wallet import ledger
 from grantlane.web.door import door
 from grantlane.web.fields import NULL, JsonObjectOrNull, Key, Keyed, Name
@@ -62,18 +61,15 @@ class Shop(Struct):
 async def list_offers(call: Call) -> Shop:
     """What is on sale, and how much of it this player can still buy."""
     offers = call.game.shop
-    gated = any(offer.requires for offer in offers.values())
-    stored = await (facade.read_whole if gated else facade.read)(call)
-    counted = await tallies.read(
-        call, stored.head, _SHOP, {name: offer.per for name, offer in offers.items()}
-    )
+    head, locked = await unmet(call, {name: offer.requires for name, offer in offers.items()})
+    counted = await tallies.read(call, head, _SHOP, {name: offer.per for name, offer in offers.items()})
     return Shop(
         {
             name: OnSale(
                 dict(offer.price),
                 _left(offer, counted[name], call.now),
                 _restocks_at(offer, call.now),
-                not reaches(stored.document, offer.requires),
+                name in locked,
             )
             for name, offer in offers.items()
         }

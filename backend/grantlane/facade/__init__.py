@@ -1,53 +1,46 @@
-"""The one way to write a player's state.
+"""The one way to read and write a player's state.
 
-The facade owns locking, the transaction and the three save tables. A feature decides what changes:
+The facade owns locking, the transaction and the tables that a save is stored in. A feature decides what changes:
 
     async with facade.locked(call) as tx:      # the account's row; whatever takes `tx` writes under it
         stored = await facade.hold(tx)         # the realm's row, which also shuts out plain saves
-        ...
-        await facade.commit(tx, statement, stored, head, document)
+        await save.edit(tx, stored, ...)       # or another of the operations in `grantlane.save`
 
-A plain save, one that moves no item, ack or score, skips the lock: `commit` is a single statement, guarded by
-`ver` and the epoch, and raises Moved if another write came first.
+Those operations alone call `commit`. A plain save, one that moves no item, ack or score, skips the lock: `commit`
+is guarded by `ver` and the epoch, and raises Moved if another write came first.
 """
 
 from grantlane.facade.head import Head
 from grantlane.facade.lock import Locked, lock_if_there, locked
-from grantlane.facade.reading import (
-    Moved,
-    hold,
-    load_base,
-    lock_realm,
-    peek,
-    read,
-    read_head,
-    read_whole,
-    recall,
-    remember,
-    with_parts,
-)
+from grantlane.facade.memory import recall, remember
+from grantlane.facade.monolith import compute, peek
+from grantlane.facade.reading import hold, load, lock_realm, look, read, read_head
+from grantlane.facade.snapshot import Damaged
 from grantlane.facade.stored import Stored
-from grantlane.facade.writing import commit, create_realm, ensure_realm, set_epoch
+from grantlane.facade.writing import Moved, commit, create_realm, ensure_realm, erase, rebase, set_epoch
 
 __all__ = [
+    "Damaged",
     "Head",
     "Locked",
     "Moved",
     "Stored",
     "commit",
+    "compute",
     "create_realm",
     "ensure_realm",
+    "erase",
     "hold",
-    "load_base",
+    "load",
     "lock_if_there",
     "lock_realm",
     "locked",
+    "look",
     "peek",
     "read",
     "read_head",
-    "read_whole",
+    "rebase",
     "recall",
     "remember",
     "set_epoch",
-    "with_parts",
 ]

@@ -1,48 +1,65 @@
-"""Where each part of a new version goes: the overlay, which every save rewrites, or the base."""
+"""Read the monolith: a realm's row, its base, and the journal since. This repairs nothing."""
 
-from collections.abc import Collection
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import TypeVar
 
-from grantlane.facade.stored import Frames, Stored
+from asyncpg import Record
 
-# An overlay past this is a bulk change, not worth carrying even once.
-_OVERLAY_BYTES = 64_000
-# The game's own groups stay in the overlay while they are this small together, changed or not.
-_GROUP_BYTES = 16_000
-# A save that compresses to this sits in the row whole, and needs no base.
-_TINY_BYTES = 2_000
-# What a fold costs besides the base's own bytes: a round trip, and new TOAST rows.
-_FOLD_BYTES = 16_000
+from grantlane.call import Call
+from grantlane.facade import format1, queries
+from grantlane.facade.head import Head
+from grantlane.facade.replay import Replay
+from grantlane.facade.stored import Stored
+from grantlane.offload import HEAVY_BYTES, offload
 
+T = TypeVar("T")
 
-class Plan(NamedTuple):
-    overlay: Frames
-    carried: int
-    # Whether the base is written again, to hold every part that is not in the overlay.
-    folds: bool
+_HEAD_COLUMNS = len(queries.HEAD)
+# Replaying a stored byte takes about as long as parsing this many.
+REPLAY_COST = 8
 
 
-def plan(stored: Stored, parts: Collection[str], changed: Frames) -> Plan:
-    """Fold once carrying unchanged parts has cost as much as folding does.
-
-    Whatever the client does next, that is at most twice the cost of the best choice.
-    """
-    idle = {name: frame for name, frame in stored.overlay.items() if name in parts and name not in changed}
-    overlay = idle | changed
-    weight = _bytes(overlay)
-    if weight <= _TINY_BYTES and len(overlay) == len(parts):
-        return Plan(overlay, 0, stored.base_bytes > 0)
-    # The game's own groups are expected to change again soon. Parts cut by size have a `~` in their name.
-    groups = {name: frame for name, frame in overlay.items() if "~" not in name}
-    if _bytes(groups) > _GROUP_BYTES:
-        groups = {}
-    carried = stored.carried + sum([len(frame) for name, frame in idle.items() if name not in groups])
-    if stored.document is None or weight > _OVERLAY_BYTES:
-        return Plan(groups, 0, True)
-    if carried > stored.base_bytes + _FOLD_BYTES:
-        return Plan(groups | changed, 0, True)
-    return Plan(overlay, carried, False)
+async def compute(call: Call, size: int, work: Callable[[], T]) -> T:
+    """Do `work` on about `size` bytes. If that is long, the connection serves others meanwhile."""
+    if size >= HEAVY_BYTES and not call.db.in_transaction:
+        call.db.release()
+    return await offload(size, work)
 
 
-def _bytes(frames: Frames) -> int:
-    return sum(map(len, frames.values()))
+async def fetch(call: Call, known: Stored | None = None) -> Record | None:
+    """The row, with the entries that lead to it from `known`, or else from the base."""
+    return await call.db.one(queries.READ, call.account, call.realm, known.head.ver if known else 0)
+
+
+def head_in(row: Record) -> Head:
+    return Head(*row[:_HEAD_COLUMNS])
+
+
+def is_format_1(row: Record) -> bool:
+    return bool(row["size"] and not row["base_ver"])
+
+
+async def build(call: Call, row: Record, known: Stored | None = None) -> Stored:
+    """Raises Damaged. So it does if `known` is of a version that the database has lost."""
+    head, entries, checksum = head_in(row), row["entries"], row["checksum"]
+    if is_format_1(row):
+        return Stored(head, True, await compute(call, row["size"], lambda: format1.snapshot(row)))
+    start = known or Stored()
+    if not checksum:
+        return Stored(head, True, base_ver=row["base_ver"])
+    if checksum == start.snapshot.checksum and not entries:
+        return Stored(head, True, start.snapshot, row["base_ver"], row["load"], start.touched)
+
+    def work() -> Stored:
+        replay = Replay(start.snapshot, start.touched)
+        for sealed in entries:
+            replay.add(sealed)
+        return Stored(head, True, replay.snapshot(checksum), row["base_ver"], row["load"], replay.touched)
+
+    return await compute(call, row["size"] // 4 + REPLAY_COST * sum(map(len, filter(None, entries))), work)
+
+
+async def peek(call: Call) -> Stored:
+    """It writes nothing, so it suits a read-only transaction. Raises Damaged."""
+    row = await fetch(call)
+    return Stored() if row is None else await build(call, row)

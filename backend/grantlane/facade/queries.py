@@ -10,60 +10,129 @@ LOCK_ACCOUNT = Query("SELECT true FROM accounts WHERE account_id = $1 FOR UPDATE
 
 FLOOR = Query("SELECT floor FROM accounts WHERE account_id = $1")
 
-# A statement of its own: one that waited for a lock would pair the new row with the old watermark.
-LOCK_REALM = Query(f"SELECT ver, epoch, saved_at FROM saves WHERE {_REALM} FOR UPDATE")
+# The tables that a save is stored in.
+STORAGE = ("saves", "save_journal", "save_parts", "save_parts_mark")
+
+ERASE = [Query(f"DELETE FROM {name} WHERE account_id = $1", writes=name) for name in STORAGE]
+
+# A statement of its own: one that waited for a lock would pair the new row with the old journal.
+LOCK_REALM = Query(f"SELECT ver, epoch, saved_at, checksum FROM saves WHERE {_REALM} FOR UPDATE")
 
 READ_HEAD = Query(f"SELECT {', '.join(HEAD)} FROM saves WHERE {_REALM}")
 
 
-_READ = f"""
-    SELECT {", ".join(f"s.{column}" for column in HEAD)},
-        s.carried, s.layout, s.key_marks, s.overlay, octet_length(s.base), {{base}},
-        coalesce(m.ver = s.ver AND m.generation = s.generation, false)
-    FROM saves s LEFT JOIN save_parts_mark m ON m.account_id = s.account_id AND m.realm = s.realm
-    WHERE s.account_id = $1 AND s.realm = $2
-"""
-READ = Query(_READ.format(base="NULL"))
-READ_WHOLE = Query(_READ.format(base="s.base"))
-READ_BASE = Query(f"SELECT base FROM saves WHERE {_REALM} AND ver = $3 AND saved_at IS NOT DISTINCT FROM $4")
-READ_PARTS = Query(f"SELECT name, frame FROM save_parts WHERE {_REALM} AND name = ANY($3)")
+def one_moment() -> Query:
+    """As a transaction's first statement, it has every later one see the same state."""
+    return Query("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+
+
+def _reading(after: str, more: str, joined: str = "") -> Query:
+    """One statement, so that the tables are seen at one moment. `entries` are those past the version `after`."""
+    return Query(f"""
+        SELECT {", ".join(f"s.{column}" for column in HEAD)}, s.size, s.checksum, s.base_ver, s.load, {more},
+            coalesce(m.ver = s.ver AND m.generation = s.generation, false) AS in_step,
+            ARRAY(
+                SELECT CASE WHEN j.ver = s.base_ver THEN j.base ELSE j.delta END FROM save_journal j
+                WHERE j.account_id = $1 AND j.realm = $2 AND j.ver >= greatest(s.base_ver, {after} + 1)
+                ORDER BY j.ver
+            ) AS entries
+        FROM saves s LEFT JOIN save_parts_mark m ON m.account_id = s.account_id AND m.realm = s.realm {joined}
+        WHERE s.account_id = $1 AND s.realm = $2
+    """)
+
+
+# $3 is the version that the reader has, or 0. The four columns are empty, except in a row of format 1.
+READ = _reading("$3::bigint", "s.layout, s.key_marks, s.overlay, s.base")
+
+# $3 is the size up to which every part comes along.
+READ_BY_PARTS = _reading(
+    "m.parts_ver",
+    "p.names, p.frames, p.digests",
+    """, LATERAL (
+        SELECT array_agg(name) AS names, array_agg(frame) AS frames, array_agg(digest) AS digests
+        FROM save_parts WHERE account_id = $1 AND realm = $2 AND (s.size <= $3 OR name LIKE '/%')
+    ) p""",
+)
+
+READ_PARTS = Query(f"SELECT name, frame, digest FROM save_parts WHERE {_REALM} AND name = ANY($3)")
+
+READ_OLD_PARTS = Query(f"SELECT frame FROM save_parts WHERE {_REALM}")
+
+LIST_PARTS = Query(
+    f"SELECT name, ver, size, content, octet_length(frame) AS stored FROM save_parts WHERE {_REALM}"
+)
 
 LIST_REALMS = Query(
     "SELECT realm, ver, generation, saved_at, size FROM saves WHERE account_id = $1 ORDER BY realm"
 )
 
-# One statement, so that the three tables are seen at one moment.
-LIST_PARTS = Query("""
-    SELECT s.ver, s.generation, s.size, octet_length(s.base) AS base, octet_length(s.overlay) AS overlay,
-        m.ver AS mark_ver, m.generation AS mark_generation,
-        p.name, p.ver AS part_ver, p.size AS part_size, octet_length(p.frame) AS frame
-    FROM saves s
-    LEFT JOIN save_parts_mark m ON m.account_id = s.account_id AND m.realm = s.realm
-    LEFT JOIN save_parts p ON p.account_id = s.account_id AND p.realm = s.realm
-    WHERE s.account_id = $1 AND s.realm = $2 ORDER BY p.name
+_BASES = f"SELECT max(ver) FROM save_journal WHERE {_REALM} AND base IS NOT NULL"
+
+STRETCH = Query(f"""
+    SELECT ver, at, schema, size, checksum, delta, base FROM save_journal
+    WHERE {_REALM} AND ver <= $3 AND ver >= ({_BASES} AND ver <= $3) ORDER BY ver
+""")
+
+VER_AT = Query(f"SELECT max(ver) FROM save_journal WHERE {_REALM} AND at <= $3")
+
+SIZES = Query(f"""
+    SELECT m.ver AS mark_ver, m.generation AS mark_generation, j.entries, j.deltas,
+        octet_length(s.base) + coalesce(j.base, 0) AS base, octet_length(s.overlay) AS overlay
+    FROM saves s LEFT JOIN save_parts_mark m ON m.account_id = s.account_id AND m.realm = s.realm, LATERAL (
+        SELECT count(*) FILTER (WHERE ver > s.base_ver) AS entries,
+            coalesce(sum(octet_length(delta)) FILTER (WHERE ver > s.base_ver), 0) AS deltas,
+            max(octet_length(base)) AS base
+        FROM save_journal WHERE {_REALM} AND ver >= s.base_ver
+    ) j
+    WHERE s.account_id = $1 AND s.realm = $2
 """)
 
 CREATE = Query(
     f"""
-    INSERT INTO saves (account_id, realm, size, carried, layout, key_marks, overlay, base, {", ".join(HEAD)})
-    VALUES ($1, $2, 0, 0, '', '', '', '', {", ".join(f"${n}" for n, _ in enumerate(HEAD, 3))})
+    INSERT INTO saves (account_id, realm, size, {", ".join(HEAD)})
+    VALUES ($1, $2, 0, {", ".join(f"${n}" for n, _ in enumerate(HEAD, 3))})
     """,
     writes="saves",
 )
 
 SET_EPOCH = Query(f"UPDATE saves SET epoch = $3, epoch_why = $4 WHERE {_REALM}", writes="saves")
 
-DELETE_PARTS = Query(f"DELETE FROM save_parts WHERE {_REALM}", writes="save_parts")
+WRITE_BASE = Query(
+    """
+    INSERT INTO save_journal (account_id, realm, ver, at, schema, size, checksum, base)
+    VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+    ON CONFLICT (account_id, realm, ver) DO UPDATE SET checksum = excluded.checksum, base = excluded.base
+    """,
+    writes="save_journal",
+)
 
-INSERT_PART = Query(
-    "INSERT INTO save_parts (account_id, realm, name, ver, size, frame) VALUES ($1, $2, $3, $4, $5, $6)",
+REBASE = Query(
+    f"""
+    UPDATE saves SET base_ver = ver, size = $3, checksum = $4, load = $5,
+        layout = '', key_marks = '', overlay = '', base = ''
+    WHERE {_REALM}
+    """,
+    writes="saves",
+)
+
+WRITE_PART = Query(
+    """
+    INSERT INTO save_parts (account_id, realm, name, ver, size, content, digest, frame)
+    VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+    ON CONFLICT (account_id, realm, name) DO UPDATE SET ver = excluded.ver, size = excluded.size,
+        content = excluded.content, digest = excluded.digest, frame = excluded.frame
+    """,
     writes="save_parts",
 )
 
+DELETE_PARTS = Query(f"DELETE FROM save_parts WHERE {_REALM} AND name = ANY($3)", writes="save_parts")
+
+# For when the parts' rows are those of this very version.
 SET_WATERMARK = Query(
     """
-    INSERT INTO save_parts_mark (account_id, realm, ver, generation) VALUES ($1, $2, $3, $4)
-    ON CONFLICT (account_id, realm) DO UPDATE SET ver = excluded.ver, generation = excluded.generation
+    INSERT INTO save_parts_mark (account_id, realm, ver, generation, parts_ver) VALUES ($1, $2, $3, $4, $3)
+    ON CONFLICT (account_id, realm)
+    DO UPDATE SET ver = excluded.ver, generation = excluded.generation, parts_ver = excluded.parts_ver
     """,
     writes="save_parts_mark",
 )

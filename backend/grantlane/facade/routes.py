@@ -1,13 +1,18 @@
+from asyncpg import Record
 from msgspec import Struct
+from xxhash import xxh3_64_digest
 
 from grantlane.call import Call
 from grantlane.errors import Refusal
-from grantlane.facade import queries
+from grantlane.facade import monolith, parts, queries
+from grantlane.facade.snapshot import LAYOUT, MARKS, Damaged
+from grantlane.facade.stored import Stored
+from grantlane.offload import offload
 from grantlane.web.door import door
 
 
 class Part(Struct):
-    """`ver` is the version that last changed it. `stored_bytes` is its size once compressed."""
+    """`ver` is the version that last changed it. `stored_bytes` is the size of its row, as of the last fold."""
 
     name: str
     ver: int
@@ -21,7 +26,11 @@ class Watermark(Struct):
 
 
 class Parts(Struct):
-    """`in_step` says whether the watermark matches the monolith's `ver` and `generation`."""
+    """`in_step` says whether the watermark matches the monolith's `ver` and `generation`.
+
+    The journal's figures count the entries since the base. `overlay_bytes` is what the monolith holds besides
+    its base, which is the same as `journal_bytes` once the realm has been used by this release.
+    """
 
     ver: int
     generation: int
@@ -31,6 +40,8 @@ class Parts(Struct):
     watermark: Watermark | None
     in_step: bool
     parts: list[Part]
+    journal_entries: int
+    journal_bytes: int
 
 
 @door("GET", "/api/ops/parts", "ops")
@@ -39,13 +50,46 @@ async def list_parts(call: Call) -> Parts:
 
     It shows the tables as they are, and repairs nothing.
     """
-    rows = await call.db.fetch(queries.LIST_PARTS, call.account, call.realm)
-    if not rows:
+    realm = call.account, call.realm
+    async with call.db.transaction():
+        await call.db.fetch(queries.one_moment())
+        row, sizes = await monolith.fetch(call), await call.db.one(queries.SIZES, *realm)
+        rows = {each["name"]: each for each in await call.db.fetch(queries.LIST_PARTS, *realm)}
+    if row is None or sizes is None:
         raise Refusal("not_found", f"the account has no realm {call.realm!r}")
-    ver, generation, size, base, overlay, mark_ver, mark_generation, *_ = rows[0]
-    mark = None if mark_ver is None else Watermark(mark_ver, mark_generation)
-    parts = [Part(*row[-4:]) for row in rows if row["name"] is not None]
-    return Parts(ver, generation, size, base, overlay, mark, mark == Watermark(ver, generation), parts)
+    try:
+        stored = await monolith.build(call, row)
+        listed = await offload(stored.size, lambda: _current(stored, rows))
+    except Damaged:
+        listed = [Part(name, each["ver"], each["size"], each["stored"]) for name, each in rows.items()]
+    return Parts(
+        ver=row["ver"],
+        generation=row["generation"],
+        bytes=row["size"],
+        base_bytes=sizes["base"],
+        overlay_bytes=sizes["overlay"] + sizes["deltas"],
+        watermark=None
+        if sizes["mark_ver"] is None
+        else Watermark(sizes["mark_ver"], sizes["mark_generation"]),
+        in_step=row["in_step"],
+        parts=sorted(
+            (each for each in listed if each.name not in (LAYOUT, MARKS)), key=lambda each: each.name
+        ),
+        journal_entries=sizes["entries"],
+        journal_bytes=sizes["deltas"],
+    )
+
+
+def _current(stored: Stored, rows: dict[str, Record]) -> list[Part]:
+    return [
+        Part(
+            name,
+            parts.changed_in(stored, name, rows.get(name), xxh3_64_digest(text)),
+            len(text) - text.count(b"\n"),
+            rows[name]["stored"] if name in rows else 0,
+        )
+        for name, text in stored.snapshot.pieces().items()
+    ]
 
 
 DOORS = [list_parts]

@@ -1,38 +1,50 @@
-"""Write the monolith, the changed parts and the watermark, in one statement."""
+"""Write the monolith, the parts and the watermark, in one transaction."""
+
+from functools import partial
 
 from msgspec.structs import astuple, replace
 
 from grantlane.call import Call
+from grantlane.db.query import Query
 from grantlane.document.model import Document
 from grantlane.errors import Refusal
-from grantlane.facade import monolith, queries
+from grantlane.facade import entry, folding, memory, parts, queries
 from grantlane.facade.head import Head
 from grantlane.facade.lock import Locked
-from grantlane.facade.reading import Moved, load_base, read_head, rebuild_parts, with_parts
-from grantlane.facade.statement import Commit
-from grantlane.facade.stored import Stored, pack, part_size
+from grantlane.facade.monolith import compute
+from grantlane.facade.snapshot import Snapshot
+from grantlane.facade.statement import Write
+from grantlane.facade.stored import Stored
 
 _HEAD_BYTES = 200
+_ENTRY_BYTES = 60
 _WATERMARK_BYTES = 16
+
+
+class Moved(Exception):
+    """Another write came first, and this one wrote nothing. It cannot happen while the realm is locked."""
 
 
 async def ensure_realm(tx: Locked) -> Head:
     """The realm's head, after making the realm if it is new."""
-    if head := await read_head(tx):
-        return head
+    if row := await tx.db.one(queries.READ_HEAD, tx.account, tx.realm):
+        return Head(*row)
     limit = tx.game.limits.realms
     if len(await tx.db.fetch(queries.LIST_REALMS, tx.account)) >= limit:
         raise Refusal("bad_request", f"an account has at most {limit} realms", limit=limit)
     # A lost database may have had this realm, though its backup did not.
     floor = await tx.db.value(queries.FLOOR, tx.account)
-    return (await create_realm(tx, Head(lost=[0, floor] if floor else []))).head
+    head = Head(lost=[0, floor] if floor else [])
+    await create_realm(tx, head)
+    return head
 
 
-async def create_realm(tx: Locked, head: Head) -> Stored:
-    """With no save yet."""
+async def create_realm(tx: Locked, head: Head, document: Document | None = None) -> None:
     await tx.db.run(queries.CREATE, tx.account, tx.realm, *astuple(head))
-    await tx.db.run(queries.SET_WATERMARK, tx.account, tx.realm, head.ver, head.generation)
-    return Stored(head, exists=True, base={})
+    if document:
+        await rebase(tx, Stored(head, True, Snapshot().then(document)))
+    else:
+        await tx.db.run(queries.SET_WATERMARK, tx.account, tx.realm, head.ver, head.generation)
 
 
 async def set_epoch(tx: Locked, epoch: str | None, why: str) -> None:
@@ -40,67 +52,79 @@ async def set_epoch(tx: Locked, epoch: str | None, why: str) -> None:
 
 
 async def commit(
-    call: Call, statement: Commit, stored: Stored, head: Head, document: Document | None
+    call: Call, statement: Query, stored: Stored, head: Head, document: Document | None
 ) -> Stored:
-    """Replace `stored`. A document of None empties the realm. Raises Moved, having written nothing."""
+    """Replace `stored`. A document of None empties the realm. Raises Moved.
+
+    As a rule this is one statement. A fold adds the parts, in the same transaction.
+    """
     assert head.ver > stored.head.ver
-    before = stored.document.parts() if stored.document else {}
-    after = document.parts() if document else {}
-    sizes = {name: part_size(runs) for name, runs in after.items() if before.get(name) != runs}
-    gone = [name for name in before if name not in after]
-
-    def compress() -> dict[str, bytes]:
-        return {name: document.frame(after[name]) for name in sizes} if document else {}
-
-    changed = await with_parts(call, stored, sum(sizes.values()), compress, sizes.keys)
-    plan = monolith.plan(stored, after, changed)
-    base = None
-    if plan.folds:
-        cold = [name for name in after if name not in plan.overlay]
-        frames = stored.overlay | changed
-        if any(name not in frames for name in cold):
-            frames = await load_base(call, stored) | frames
-        base = pack({name: frames[name] for name in cold}) if cold else b""
-    marks = document.marks if document else {}
-    key_marks = None if stored.document and stored.document.marks.keys() == marks.keys() else pack(marks)
-    layout, overlay = pack(document.root) if document else b"", pack(plan.overlay)
-
-    part_values = (list(sizes), list(sizes.values()), list(changed.values()))
-    row_values = (
-        document.size if document else 0,
-        plan.carried,
-        layout,
-        overlay,
-        key_marks,
-        base,
-        *astuple(head),
-    )
-    arguments = (
+    new = stored.snapshot.then(document)
+    changed = entry.changes(stored.snapshot, new)
+    plan = await compute(call, changed.size // 2, partial(folding.plan, call, stored, head.ver, new, changed))
+    base = await _base(call, head.ver, new) if plan.has_base else None
+    write = Write(
         call.account,
         call.realm,
         *stored.standing,
-        stored.head.generation,
-        *part_values,
-        *row_values,
+        was_generation=stored.head.generation,
+        now=call.now,
+        size=new.size,
+        checksum=new.checksum,
+        load=plan.load,
+        delta=plan.delta,
+        base=base,
     )
-    if gone or any(name not in before for name in sizes):
-        counts = await call.db.one(statement.reshaped, *arguments, gone)
-    else:
-        counts = await call.db.one(statement.usual, *arguments)
-    assert counts is not None
-    pending, watermarks, parts = counts
+    # Until the parts have been written, `touched` and `base_ver` say which version last changed each.
+    written = Stored(head, True, new, stored.base_ver if plan.delta else head.ver, plan.load, plan.touched)
+    if plan.folds:
+        async with call.db.transaction():
+            in_step = await _append(call, statement, write, written)
+            await parts.write(call, written, trusted=in_step)
+        written.base_ver, written.touched = head.ver, {}
+    elif not await _append(call, statement, write, written):
+        async with call.db.transaction():
+            standing = await call.db.one(queries.LOCK_REALM, call.account, call.realm)
+            # A write that has come since has met the same watermark, and rebuilds the parts itself.
+            if standing and standing["ver"] == head.ver:
+                await parts.write(call, written, trusted=False)
+    return written
+
+
+async def _append(call: Call, statement: Query, write: Write, written: Stored) -> bool:
+    """Returns whether the watermark was in step."""
+    row = await call.db.one(statement, *write, *astuple(written.head))
+    assert row is not None
+    pending, in_step = row
     if pending is None:
         raise Moved
-    call.db.charge(
-        "saves", 1, _HEAD_BYTES + len(layout) + len(overlay) + len(key_marks or b"") + len(base or b"")
-    )
-    call.db.charge("save_parts", parts, sum(map(len, changed.values())))
-    call.db.charge("save_parts_mark", watermarks, _WATERMARK_BYTES)
-    if not watermarks:
-        await rebuild_parts(call, "watermark_behind", f"the watermark did not match ver {stored.head.ver}")
-    elif parts != len(sizes) + len(gone):
-        await rebuild_parts(call, "part_damaged", f"a part was missing at ver {head.ver}")
-    base_bytes = stored.base_bytes if base is None else len(base)
-    at_hand = document.with_only(plan.overlay) if document else None
-    head = replace(head, write_pending=pending)
-    return Stored(head, True, at_hand, plan.overlay, None, base_bytes, plan.carried, layout_bytes=len(layout))
+    written.head = replace(written.head, write_pending=pending)
+    call.db.charge("saves", 1, _HEAD_BYTES)
+    call.db.charge("save_journal", 1, _ENTRY_BYTES + len(write.delta or b"") + len(write.base or b""))
+    call.db.charge("save_parts_mark", int(in_step), _WATERMARK_BYTES)
+    if not in_step:
+        call.flag("watermark_behind", f"the watermark did not match ver {write.was_ver}")
+    return bool(in_step)
+
+
+async def rebase(tx: Locked, stored: Stored) -> Stored:
+    """Store a locked realm's save afresh, as a base and parts, under the `ver` that it has."""
+    head, new, realm = stored.head, stored.snapshot, (tx.account, tx.realm)
+    load, base = folding.fresh_load(tx, head.ver), await _base(tx, head.ver, new)
+    at = head.saved_at or tx.now
+    await tx.db.run(queries.WRITE_BASE, *realm, head.ver, at, head.schema, new.size, new.checksum, base)
+    await tx.db.run(queries.REBASE, *realm, new.size, new.checksum, load)
+    await parts.write(tx, stored, trusted=False)
+    return Stored(head, True, new, head.ver, load)
+
+
+async def _base(call: Call, ver: int, snapshot: Snapshot) -> bytes:
+    return await compute(call, snapshot.size, lambda: entry.seal(entry.base(ver, snapshot)))
+
+
+async def erase(tx: Locked) -> None:
+    """Every realm of the account. The realms' rows go first, which shuts out plain saves."""
+    for realm, *_ in await tx.db.fetch(queries.LIST_REALMS, tx.account):
+        memory.forget(tx, realm)
+    for query in queries.ERASE:
+        await tx.db.run(query, tx.account)

@@ -62,6 +62,8 @@ class SaveRules:
     prestige: Mapping[Path, tuple[Path, ...]] = field(default_factory=dict)
     # Where the save has the name that other players see.
     name: Path | None = None
+    # For how long every version can be had again.
+    rewind_hours: int = 24
 
 
 @dataclass(frozen=True)

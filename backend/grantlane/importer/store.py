@@ -13,8 +13,8 @@ from grantlane.facade import Locked
 from grantlane.flags.recorder import Recorder
 from grantlane.game.model import MAX_INTEGER, Game
 from grantlane.importer.rows import Row
+from grantlane.save import operations
 from grantlane.save.fence import check_size
-from grantlane.save.rewrite import replace_save
 from grantlane.wallet import ledger
 from grantlane.wallet.rules import totals
 
@@ -44,9 +44,9 @@ async def store(call: Call, row: Row, login: str, *, dry_run: bool) -> Result:
                 await facade.lock_realm(tx)
                 # `ver` and not the save itself, so that a rerun does not undo a reset.
                 if (await facade.ensure_realm(tx)).ver:
-                    held = (await facade.peek(tx)).data()
+                    held = (await facade.read(tx)).data()
                     return "skipped" if bytes(held) == row.data else "differs"
-                await replace_save(tx, _IMPORT, row.data, row.schema)
+                await operations.replace(tx, _IMPORT, row.data, row.schema)
                 await _open_balances(tx)
             if dry_run:
                 raise _Undo
@@ -59,7 +59,7 @@ async def _open_balances(tx: Locked) -> None:
     """Or the reconcile sweep would set each mirrored balance to nothing."""
     if not tx.game.mirrors:
         return
-    document, held = (await facade.read_whole(tx)).document, totals(await ledger.balances(tx))
+    document, held = (await facade.read(tx)).document, totals(await ledger.balances(tx))
     assert document is not None
     amounts = {}
     for name, path in tx.game.mirrors.items():

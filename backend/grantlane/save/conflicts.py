@@ -15,7 +15,7 @@ _CONFLICTS = ("stale_epoch", "version_conflict", "regression", "save_rejected")
 async def show_current(call: Call, refusal: Refusal) -> None:
     if refusal.code not in _CONFLICTS:
         return
-    stored = await facade.read_whole(call)
+    stored = await facade.read(call)
     brief, data = await offload(
         stored.size, lambda: (summary(stored.document, call.game.save.summary), stored.data())
     )

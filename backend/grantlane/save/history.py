@@ -1,12 +1,16 @@
-"""Whole copies of past saves."""
+"""The versions that outlast the journal. A copy starts as a mark on the journal, and `pruning` detaches it."""
 
+from contextlib import suppress
 from datetime import timedelta
+
+from asyncpg import Record
 
 from grantlane import facade
 from grantlane.call import Call
 from grantlane.document import frames
 from grantlane.document.model import Document
-from grantlane.facade import Head, Locked, Stored
+from grantlane.errors import Refusal
+from grantlane.facade import Head, Locked, Stored, past
 from grantlane.offload import offload
 from grantlane.save import queries, thinning
 from grantlane.save.progress import summary
@@ -14,12 +18,10 @@ from grantlane.save.progress import summary
 _REFUSED_SPACING = timedelta(minutes=1)
 
 
-async def keep(tx: Locked, why: str, head: Head, document: Document) -> int:
-    """All of `document` must be at hand. Returns the copy's id."""
-    brief, frame = await offload(
-        document.size,
-        lambda: (bytes(summary(document, tx.game.save.summary)), frames.compress(document.text())),
-    )
+async def keep(tx: Locked, why: str, head: Head, document: Document, frame: bytes | None = None) -> int:
+    """Returns the copy's id. A save that the journal does not have at `head.ver` needs its `frame`."""
+    paths = tx.game.save.summary
+    brief = await offload(document.size if paths else 0, lambda: bytes(summary(document, paths)))
     kept = await tx.db.fetch(queries.KEPT, tx.account, tx.realm)
     # The newest copy is never dropped, so an id is never used twice.
     number: int = kept[-1]["id"] + 1 if kept else 1
@@ -52,16 +54,16 @@ async def keep(tx: Locked, why: str, head: Head, document: Document) -> int:
 
 async def keep_stored(tx: Locked, why: str, stored: Stored) -> None:
     if stored.document:
-        await facade.load_base(tx, stored)
         await keep(tx, why, stored.head, stored.document)
 
 
 async def keep_refused(call: Call, base_ver: int, schema: int, document: Document) -> None:
     """At most one a minute. The first look takes no lock, so a storm of refusals only reads."""
     if await _refused_is_due(call):
+        frame = await facade.compute(call, document.size, lambda: frames.compress_checked(document.text()))
         async with facade.locked(call) as tx:
             if await _refused_is_due(tx):
-                await keep(tx, "refused", Head(base_ver, saved_at=tx.now, schema=schema), document)
+                await keep(tx, "refused", Head(base_ver, saved_at=tx.now, schema=schema), document, frame)
 
 
 async def _refused_is_due(call: Call) -> bool:
@@ -70,8 +72,39 @@ async def _refused_is_due(call: Call) -> bool:
 
 
 async def version(call: Call, number: int) -> tuple[bytes, int] | None:
-    """A kept save's text and schema."""
-    row = await call.db.one(queries.READ_VERSION, call.account, call.realm, number)
-    if row is None:
+    """A kept save's text and schema. One that is damaged is refused."""
+    schema = await call.db.value(queries.SCHEMA_OF, call.account, call.realm, number)
+    if schema is None:
         return None
-    return await offload(row["size"], lambda: frames.decompress(row["frame"])), row["schema"]
+    if (text := await text_of(call, number)) is None:
+        raise Refusal("not_found", f"the version with the id {number} is damaged, and cannot be read")
+    return text, schema
+
+
+async def text_of(call: Call, number: int) -> bytes | None:
+    """None if there is no such copy, and also if it is damaged, which is flagged."""
+    # The journal may be pruned between reading the row and reading the journal. The copy then has a frame.
+    for _ in range(2):
+        row = await call.db.one(queries.READ_VERSION, call.account, call.realm, number)
+        if row is None:
+            return None
+        if text := await _text(call, row):
+            return text
+    call.flag("save_damaged", f"history's copy {number} cannot be read")
+    return None
+
+
+async def _text(call: Call, row: Record) -> bytes | None:
+    if row["frame"] is None:
+        found = await past.version(call, row["ver"])
+        document = found.snapshot.document if found and found.snapshot else None
+        return await offload(document.size, document.text) if document else None
+
+    def unpack() -> bytes | None:
+        with suppress(frames.BadFrame):
+            if row["anchor"] is None:
+                return frames.decompress(row["frame"])
+            return frames.decompress_against(row["frame"], frames.decompress(row["anchor_frame"] or b""))
+        return None
+
+    return await offload(row["size"], unpack)

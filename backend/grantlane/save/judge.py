@@ -3,7 +3,6 @@
 import json
 from contextlib import suppress
 
-from grantlane import facade
 from grantlane.call import Call
 from grantlane.errors import Refusal
 from grantlane.grants.hooked import guarded
@@ -25,7 +24,6 @@ async def judge(call: Call, step: Step) -> None:
             return None if verdict is None else Verdict(str(verdict.note), bool(verdict.refuse))
         return None
 
-    await facade.load_base(call, step.stored)
     verdict = await offload(step.stored.size + step.document.size, ask)
     if verdict and verdict.refuse:
         raise Refusal("save_rejected", verdict.note or "the game's rules refuse this save")

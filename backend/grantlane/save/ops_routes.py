@@ -5,14 +5,13 @@ from xxhash import xxh3_128_digest
 
 from grantlane import facade
 from grantlane.call import Call
-from grantlane.document import frames
 from grantlane.document.model import Document
 from grantlane.document.text import Malformed
 from grantlane.document.upload import cut_upload
 from grantlane.errors import Refusal
 from grantlane.facade import keys
 from grantlane.offload import offload
-from grantlane.save import fence, history, queries, rewrite
+from grantlane.save import fence, history, operations, queries
 from grantlane.web.bodies import decode
 from grantlane.web.door import door
 from grantlane.web.fields import Count, JsonObject, Key
@@ -80,11 +79,10 @@ async def list_history(call: Call) -> History:
 async def read_version(call: Call, query: WhichVersion) -> WholeVersion:
     """One kept version, with its save byte for byte."""
     row = await call.db.one(queries.SHOW_VERSION, call.account, call.realm, query.id)
-    if row is None:
+    kept = await history.version(call, query.id)
+    if row is None or kept is None:
         raise no_such_version(query.id)
-    fields = {**row, "summary": Raw(row["summary"])}
-    frame = fields.pop("frame")
-    return WholeVersion(**fields, data=Raw(await offload(row["bytes"], lambda: frames.decompress(frame))))
+    return WholeVersion(**{**row, "summary": Raw(row["summary"])}, data=Raw(kept[0]))
 
 
 def no_such_version(number: int) -> Refusal:
@@ -104,7 +102,7 @@ async def roll_back(call: Call, body: Rollback) -> Rewritten:
         kept = await history.version(tx, body.id)
         if kept is None:
             raise no_such_version(body.id)
-        return await _done(tx, body, digest, await rewrite.replace_save(tx, "rollback", *kept))
+        return await _done(tx, body, digest, await operations.replace(tx, "rollback", *kept))
 
 
 @door("POST", "/api/ops/restore", "ops", refusals=("key_reused",), upload=UploadedSave)
@@ -124,7 +122,7 @@ async def restore_upload(call: Call, upload: bytes) -> Rewritten:
     async with facade.locked(call) as tx:
         if first := await keys.recall(tx, "ops", body.request_id, digest, Rewritten):
             return Rewritten(first.ver, first.generation, replayed=True)
-        return await _done(tx, body, digest, await rewrite.replace_save(tx, "restore", text, body.schema))
+        return await _done(tx, body, digest, await operations.replace(tx, "restore", text, body.schema))
 
 
 @door("POST", "/api/ops/reset", "ops", refusals=("key_reused",))
@@ -137,7 +135,7 @@ async def reset(call: Call, body: Reset) -> Rewritten:
     async with facade.locked(call) as tx:
         if first := await keys.recall(tx, "ops", body.request_id, digest, Rewritten):
             return Rewritten(first.ver, first.generation, replayed=True)
-        return await _done(tx, body, digest, await rewrite.reset(tx))
+        return await _done(tx, body, digest, await operations.reset(tx))
 
 
 async def _done(tx: facade.Locked, body: Reset, digest: bytes, head: facade.Head) -> Rewritten:

@@ -6,12 +6,13 @@ import msgspec
 from msgspec import Raw
 
 from grantlane import facade
+from grantlane.call import Call
 from grantlane.document import numbers
 from grantlane.document.change import Change
 from grantlane.document.model import Document
 from grantlane.document.pointer import Path, spell
 from grantlane.errors import printable
-from grantlane.facade import Locked
+from grantlane.facade import Head
 
 # A summary is for a dialog or a list. What is past these is left out of it.
 _SUMMARY_VALUES = 100
@@ -40,15 +41,19 @@ def reaches(document: Document | None, least: Mapping[Path, int | float]) -> boo
     return True
 
 
-async def meets(tx: Locked, least: Mapping[Path, int | float]) -> bool:
+async def meets(call: Call, least: Mapping[Path, int | float]) -> bool:
     """The same of the stored save, reading only the parts that hold those paths."""
-    if not least:
-        return True
-    await facade.lock_realm(tx)
-    stored = await facade.read(tx)
-    document = stored.document or Document.empty()
+    return not least or (await facade.look(call, least, lambda document: reaches(document, least))).found
 
-    def likely() -> set[str]:
-        return {part for path in least for part in document.parts_at(path)}
 
-    return await facade.with_parts(tx, stored, 0, lambda: reaches(document, least), likely)
+async def unmet(call: Call, requirements: Mapping[str, Mapping[Path, int | float]]) -> tuple[Head, set[str]]:
+    """The realm's head, and the names of the requirements that its save does not reach."""
+    paths = [path for least in requirements.values() for path in least]
+    if not paths:
+        return await facade.read_head(call) or Head(), set()
+    head, _, names = await facade.look(
+        call,
+        paths,
+        lambda document: {name for name, least in requirements.items() if not reaches(document, least)},
+    )
+    return head, names

@@ -3,15 +3,15 @@ from collections.abc import Awaitable, Callable
 from datetime import datetime
 
 from msgspec import UNSET, Struct, UnsetType
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from grantlane import facade
 from grantlane.call import Call
 from grantlane.errors import Code
 from grantlane.facade import Head, Locked, Stored, keys
 from grantlane.offload import offload
-from grantlane.save import fence, uploads
-from grantlane.save.write import Attempt, Saved
+from grantlane.save import fence, uploads, walk
+from grantlane.save.walk import Saved
 from grantlane.web.door import Door, door
 from grantlane.web.fields import Count, JsonObjectOrNull, Key
 
@@ -82,13 +82,15 @@ def opening(on_open: OnOpen) -> Door:
         """
         async with facade.locked(call) as tx:
             await facade.ensure_realm(tx)
-            stored = await facade.hold(tx)
+            await facade.lock_realm(tx)
+            stored = await facade.load(tx)
             fence.check_schema(stored.head, body.schema)
             first = await keys.recall(tx, "open", body.request_id, b"", str) if body.request_id else None
             epoch = first or secrets.token_urlsafe(12)
             if not first:
                 await facade.set_epoch(tx, epoch, "open")
                 await on_open(tx, stored.head)
+                stored.head = replace(stored.head, epoch=epoch, epoch_why="open")
                 if body.request_id:
                     await keys.remember(tx, "open", body.request_id, b"", epoch)
         return Opened(**asdict(await _loaded(call, stored)), epoch=epoch, replayed=bool(first))
@@ -99,7 +101,7 @@ def opening(on_open: OnOpen) -> Door:
 @door("GET", "/api/save")
 async def load(call: Call) -> Loaded:
     """Read the save, and take nothing over."""
-    return await _loaded(call, await facade.read_whole(call))
+    return await _loaded(call, await facade.load(call))
 
 
 @door("GET", "/api/save/status")
@@ -112,18 +114,19 @@ async def status(call: Call, query: WhichEpoch) -> Standing:
 
 @door("POST", "/api/save", refusals=_REFUSALS, upload=uploads.WholeSave)
 async def save_whole(call: Call, upload: bytes) -> Saved:
-    """Store a whole save. Only the parts that changed are written."""
-    return await Attempt(call, uploads.read_whole, upload).run()
+    """Store a whole save. Only what changed is written."""
+    return await walk.save(call, uploads.read_whole, upload)
 
 
 @door("PATCH", "/api/save", refusals=(*_REFUSALS, "bad_patch"), upload=uploads.PatchSave)
 async def save_patch(call: Call, upload: bytes) -> Saved:
-    """Change the stored save by a JSON Patch, all or nothing."""
-    return await Attempt(call, uploads.read_patch, upload).run()
+    """Change the stored save by byte edits or a JSON Patch, all or nothing."""
+    return await walk.save(call, uploads.read_change, upload)
 
 
 async def _loaded(call: Call, stored: Stored) -> Loaded:
     call.db.release()
+    facade.remember(call, stored)
     head = stored.head
     data = await offload(stored.size, stored.data)
     return Loaded(

@@ -14,15 +14,13 @@ from grantlane.document.model import Document
 from grantlane.document.pointer import Path
 from grantlane.document.text import shield
 from grantlane.facade import Head, Locked, Stored
-from grantlane.facade.statement import Commit
-from grantlane.facade.stored import part_size
+from grantlane.facade.ack import Ack, read_ack, require_issued
 from grantlane.grants import lane
-from grantlane.grants.ack import Ack, read_ack, require_issued
 from grantlane.grants.claims import Claim
 from grantlane.grants.settle import settle
 from grantlane.inventory import scan
 from grantlane.inventory.scan import Moves
-from grantlane.offload import offload
+from grantlane.offload import HEAVY_BYTES, offload
 from grantlane.save import fence, queries
 
 
@@ -61,7 +59,6 @@ async def study(
     game, old = call.game, stored.document
     same_rules = stored.head.rules == game.fingerprint
     if old and not same_rules:
-        await facade.load_base(call, stored)
         document = await offload(document.size, lambda: cut(shield(document.text()), game.save.parts, old))
 
     def work() -> Step:
@@ -80,10 +77,15 @@ async def study(
         values = {path: _leaf(document, path) for path in (*moved, *reread)}
         return Step(stored, document, ack, moves, facts.Changed(values, reread) if values else None)
 
-    after = document.parts()
-    replaced = {name: runs for name, runs in old.parts().items() if after.get(name) != runs} if old else {}
-    size = sum(map(part_size, replaced.values())) + max(document.size - stored.size, 0)
-    return await facade.with_parts(call, stored, size, work, replaced.keys)
+    return await facade.compute(call, _unshared_bytes(old, document), work)
+
+
+def _unshared_bytes(old: Document | None, new: Document) -> int:
+    """About how much the checks may have to read."""
+    if old is None or max(old.size, new.size) < HEAVY_BYTES:
+        return new.size
+    kept = {run.digest for run in new.runs()}
+    return sum([run.size for run in old.runs() if run.digest not in kept]) + max(new.size - old.size, 0)
 
 
 def _leaf(document: Document, path: Path) -> Raw | None:
@@ -93,8 +95,7 @@ def _leaf(document: Document, path: Path) -> Raw | None:
 
 async def write(call: Call, stored: Stored, head: Head, document: Document | None) -> Stored:
     """The save alone. The statement also counts the grants that it leaves pending."""
-    statement = Commit(queries.COMMIT, queries.COMMIT_RESHAPED)
-    return await facade.commit(call, statement, stored, head, document)
+    return await facade.commit(call, queries.COMMIT, stored, head, document)
 
 
 async def commit(tx: Locked, step: Step, head: Head, claims: Sequence[Claim] = ()) -> Stored:
@@ -103,7 +104,6 @@ async def commit(tx: Locked, step: Step, head: Head, claims: Sequence[Claim] = (
     async def census() -> Moves:
         rules = tx.game.inventory
         assert rules is not None
-        await facade.load_base(tx, step.stored)
         return await offload(step.document.size, lambda: scan.census(step.document, rules))
 
     if step.ack != (step.stored.head.ack_through, step.stored.head.ack_also):

@@ -1,19 +1,21 @@
-"""The two forms in which a save arrives. Each knows its content, and how to become the next document."""
+"""The three forms in which a save arrives. Each knows its content, and how to become the next document."""
 
+import re
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from msgspec import Meta, Raw, Struct
+from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 from xxhash import xxh3_128
 
-from grantlane import facade
 from grantlane.call import Call
-from grantlane.document import patch
+from grantlane.document import edits, patch
+from grantlane.document.cut import run_bytes
 from grantlane.document.model import Document
-from grantlane.document.text import Malformed, admit, compact
-from grantlane.document.upload import cut_upload, take_field
+from grantlane.document.text import Malformed, admit, compact, unshield
+from grantlane.document.upload import cut_upload, take_one_of
 from grantlane.errors import Refusal
-from grantlane.facade import Stored
+from grantlane.facade import Stored, compute
 from grantlane.facade.keys import digest_of
 from grantlane.grants.claims import Claims
 from grantlane.inventory.reach import may_move_items
@@ -24,6 +26,11 @@ from grantlane.web.fields import Count, JsonObject, Key
 
 # Past this many, reading the changed runs for items costs less than reading the paths.
 _FEW_OPERATIONS = 200
+_BASE_VER = re.compile(rb'"base_ver":\s*([0-9]{1,20})')
+# Clients put the envelope's fields before the save, or after it.
+_ENVELOPE_BYTES = 400
+
+Crc32 = Annotated[int, Meta(ge=0, le=2**32 - 1)]
 
 
 class Envelope(Struct, kw_only=True):
@@ -41,8 +48,20 @@ class WholeSave(Envelope):
     data: JsonObject
 
 
+_Operations = Annotated[list[dict[str, Any]], Meta(description="RFC 6902", max_length=patch.MAX_OPERATIONS)]
+_Triples = Annotated[list[int | str], Meta(description="keep, drop, insert", max_length=3 * edits.MAX_EDITS)]
+
+
 class PatchSave(Envelope):
-    patch: Annotated[list[dict[str, Any]], Meta(description="RFC 6902", max_length=patch.MAX_OPERATIONS)]
+    """It has either `patch`, or `edits` and `crc32`."""
+
+    patch: _Operations | UnsetType = UNSET
+    edits: _Triples | UnsetType = UNSET
+    crc32: Crc32 | UnsetType = UNSET
+
+
+class _EditsEnvelope(Envelope, kw_only=True):
+    crc32: Crc32
 
 
 @dataclass(slots=True)
@@ -65,17 +84,14 @@ class Patch:
     moves_items: bool = True
 
     async def applied(self, call: Call, stored: Stored) -> Document:
-        old, limit = stored.document, call.game.limits.save_bytes
-        if old is None:
-            raise Refusal("bad_patch", "the realm has no save to patch; send the whole save")
+        old, limit = _patchable(stored), call.game.limits.save_bytes
         try:
             operations = await offload(len(self.patch), lambda: patch.parse(self.patch))
-            new = await facade.with_parts(
+            opened = min(old.size, len(operations) * run_bytes(old.size))
+            new = await compute(
                 call,
-                stored,
-                len(self.patch) + patch.rereads(old, operations),
+                len(self.patch) + opened + patch.rereads(old, operations),
                 lambda: patch.apply(old, operations, call.game.save.parts, limit),
-                lambda: patch.parts_for(old, operations),
             )
         except patch.BadPatch as error:
             raise Refusal("bad_patch", str(error)) from None
@@ -89,6 +105,46 @@ class Patch:
         return new
 
 
+@dataclass(slots=True)
+class Edited:
+    envelope: _EditsEnvelope
+    digest: bytes
+    edits: bytes
+    moves_items = True
+
+    async def applied(self, call: Call, stored: Stored) -> Document:
+        old, groups, size = _patchable(stored), call.game.save.parts, len(self.edits)
+        try:
+            parsed = await offload(size, lambda: edits.parse(self.edits, self.envelope.crc32))
+            new = None
+            if (stretches := edits.locate(old, parsed)) is not None:
+                touched = sum([old.runs()[each.run].size for each in stretches])
+                new = await compute(
+                    call, size + touched, lambda: edits.apply_inside(old, parsed, stretches, groups)
+                )
+            new = new or await compute(call, size + old.size, lambda: edits.apply(old, parsed, groups))
+        except patch.BadPatch as error:
+            raise Refusal("bad_patch", str(error)) from None
+        fence.check_size(new.size, call.game.limits.save_bytes)
+        return new
+
+
+Upload = Whole | Patch | Edited
+Reader = Callable[[Call, Stored, bytes], Awaitable[Upload]]
+
+
+def _patchable(stored: Stored) -> Document:
+    if stored.document is None:
+        raise Refusal("bad_patch", "the realm has no save to patch; send the whole save")
+    return stored.document
+
+
+def may_follow(body: bytes, ver: int) -> bool:
+    """A glance, which says False if the body seems to follow another version. Nothing but speed rests on it."""
+    found = _BASE_VER.search(body, 0, _ENVELOPE_BYTES) or _BASE_VER.search(body[-_ENVELOPE_BYTES:])
+    return found is None or int(found[1]) == ver
+
+
 async def read_whole(call: Call, stored: Stored, body: bytes) -> Whole:
     """Takes the stored save, since what the upload shares with that needs no parsing."""
 
@@ -96,21 +152,24 @@ async def read_whole(call: Call, stored: Stored, body: bytes) -> Whole:
         rest, document = cut_upload(body, "data", call.game.save.parts, stored.document or Document.empty())
         fence.check_size(document.size, call.game.limits.save_bytes)
         envelope = decode(rest, Envelope)
-        return Whole(envelope, _digest(envelope, document.pieces(document.root)), document)
+        return Whole(envelope, _digest(envelope, document.spine().weave(document.run_texts())), document)
 
     try:
-        return await facade.with_parts(call, stored, len(body), work)
+        return await compute(call, len(body), work)
     except Malformed as error:
         raise Refusal("bad_request", str(error)) from None
 
 
-async def read_patch(call: Call, stored: Stored, body: bytes) -> Patch:
-    def work() -> Patch:
-        rest, operations = take_field(compact(admit(body)), "patch")
-        envelope = decode(rest, Envelope)
-        if memoryview(operations)[0] != ord("["):
-            raise Malformed("`patch` must be an array of operations")
-        return Patch(envelope, _digest(envelope, [bytes(operations)]), operations)
+async def read_change(call: Call, stored: Stored, body: bytes) -> Patch | Edited:
+    def work() -> Patch | Edited:
+        rest, name, change = take_one_of(compact(admit(body)), ("patch", "edits"))
+        if memoryview(change)[0] != ord("["):
+            raise Malformed(f"`{name}` must be an array of {'operations' if name == 'patch' else 'triples'}")
+        if name == "patch":
+            envelope = decode(rest, Envelope)
+            return Patch(envelope, _digest(envelope, [bytes(change)]), change)
+        checked, written = decode(rest, _EditsEnvelope), unshield(change)
+        return Edited(checked, _digest(checked, [b"%d" % checked.crc32, written]), written)
 
     try:
         return await offload(len(body), work)

@@ -55,7 +55,7 @@ async def compare_versions(call: Call, query: WhichVersions) -> Comparison:
 
 async def _text(call: Call, number: int | None) -> bytes:
     if number is None:
-        document = (await facade.read_whole(call)).document or Document.empty()
+        document = (await facade.read(call)).document or Document.empty()
         return await offload(document.size, document.text)
     kept = await history.version(call, number)
     if kept is None:

@@ -13,7 +13,6 @@ from grantlane.accounts import logins
 from grantlane.call import NOBODY, Call
 from grantlane.errors import Refusal
 from grantlane.facade.queries import LIST_REALMS
-from grantlane.offload import offload
 from grantlane.save.progress import summary
 from grantlane.support import queries
 from grantlane.web import cursors
@@ -109,20 +108,8 @@ def _matches(brief: Raw, wanted: str) -> bool:
 async def _look(call: Call, account: UUID, realm: str) -> tuple[FoundRealm, int]:
     """Also gives the save's size. As a rule, only the parts that hold the summary are read."""
     theirs, paths = replace(call, account=account, realm=realm, flags={}), call.game.save.summary
-    stored = await facade.read(theirs)
-
-    def work() -> Raw:
-        return summary(stored.document, paths)
-
-    def likely() -> set[str]:
-        return {part for path in paths if stored.document for part in stored.document.parts_at(path)}
-
-    try:
-        brief = await facade.with_parts(theirs, stored, 0, work, likely)
-    except facade.Moved:
-        stored = await facade.read_whole(theirs)
-        brief = await offload(stored.size, work)
-    return FoundRealm(realm, stored.head.ver, stored.head.saved_at, brief), stored.size
+    head, size, brief = await facade.look(theirs, paths, lambda document: summary(document, paths))
+    return FoundRealm(realm, head.ver, head.saved_at, brief), size
 
 
 async def _players(call: Call, found: dict[UUID, list[FoundRealm]]) -> list[FoundPlayer]:

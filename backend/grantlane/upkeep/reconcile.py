@@ -4,12 +4,11 @@ from datetime import timedelta
 
 from grantlane import facade
 from grantlane.call import Call
-from grantlane.document import patch
 from grantlane.economy.welcome import welcome
 from grantlane.facade import Head, Locked, Stored
 from grantlane.facade.queries import LIST_REALMS
 from grantlane.offload import offload
-from grantlane.save.rewrite import replace_save
+from grantlane.save import operations
 from grantlane.upkeep import mirrors, queries
 from grantlane.wallet import ledger
 from grantlane.wallet.queries import SET_BALANCE
@@ -29,7 +28,7 @@ async def visit(call: Call, label: str) -> None:
     flagged_in = call.realm
     for row in await call.db.fetch(LIST_REALMS, call.account):
         call.realm = row["realm"]
-        if not await _is_busy(call) and await _corrections(call, await facade.read_whole(call)):
+        if not await _is_busy(call) and await _corrections(call, await facade.read(call)):
             async with facade.locked(call) as tx:
                 if await _correct_save(tx):
                     flagged_in = call.realm
@@ -67,14 +66,9 @@ async def _correct_save(tx: Locked) -> bool:
     wrong = [] if await _is_busy(tx) or _is_yet_to_adopt(tx, stored.head) else await _corrections(tx, stored)
     if not wrong or await _was_opened_lately(tx, stored.head):
         return False
-    document, operations = stored.document, [each.operation for each in wrong]
-    assert document is not None
-    text = await offload(
-        document.size, lambda: patch.apply_own(document, operations, tx.game.save.parts).text()
-    )
     # The new `saved_at` would hide the time away that an offline reward has yet to pay for.
     await welcome(tx, stored.head)
-    head = await replace_save(tx, "reconcile", text, stored.head.schema)
+    head = await operations.edit(tx, "reconcile", stored, [each.operation for each in wrong], retires=True)
     await tx.db.run(queries.FORGET_SIGHTING, tx.account, tx.realm)
     tx.flag("mirror_corrected", f"in ver {head.ver}: {'; '.join(each.note for each in wrong)}")
     return True

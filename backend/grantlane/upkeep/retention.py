@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from grantlane import facade
 from grantlane.call import Call
+from grantlane.save import pruning
 from grantlane.upkeep import queries
 
 _KEYS_AND_TOMBS = timedelta(days=30)
@@ -12,6 +13,7 @@ _FLAGS = timedelta(days=90)
 
 async def visit(call: Call, label: str) -> None:
     """The first look takes no lock, so an account with nothing old is not disturbed."""
+    await pruning.prune(call)
     old = (call.account, call.now - _KEYS_AND_TOMBS)
     found = await call.db.one(queries.ANY_OLD, *old)
     assert found is not None

@@ -26,9 +26,6 @@ from grantlane.web.gate import Gate, read_query
 
 log = logging.getLogger("grantlane")
 
-# Room for the last save of about six thousand players.
-_RECENT_BYTES = 64_000_000
-
 
 class Watcher(Protocol):
     """Sees every request to a door."""
@@ -55,7 +52,7 @@ class Service:
         self._settings = settings
         self._worker: dict[type, Any] = {}
         self._clock = clock
-        self._recent = Recent(_RECENT_BYTES)
+        self._recent = Recent(settings.cache_mb * 1_000_000)
         self._gate = Gate(game.limits)
         self._store_flags = store_flags
         self._watcher = watcher

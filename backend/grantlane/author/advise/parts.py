@@ -6,6 +6,7 @@ from typing import NamedTuple
 from grantlane.author.advise import toml
 from grantlane.author.advise.shape import Shape
 from grantlane.author.terminal import count
+from grantlane.document import frames
 from grantlane.document.cut import Groups, run_bytes
 from grantlane.document.model import Document
 from grantlane.document.pointer import ANY
@@ -90,9 +91,9 @@ def _cost(saves: Sequence[Document], groups: Groups) -> Cost:
     for number, save in enumerate(saves):
         _, new = cut_upload(b'{"data":%b}' % save.text(), "data", groups, old)
         if number:
-            changed = [part for name, part in new.parts().items() if old.parts().get(name) != part]
+            changed = [name for name, part in new.parts().items() if old.parts().get(name) != part]
             rows += len(changed)
-            compressed += sum(len(new.frame(part)) for part in changed)
+            compressed += sum(len(frames.compress(new.part_text(name))) for name in changed)
             runs += len(new.root.runs())
         old = new
     steps = len(saves) - 1

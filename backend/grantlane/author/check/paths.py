@@ -13,8 +13,8 @@ from grantlane.document.model import Document
 from grantlane.document.pointer import Path
 from grantlane.document.text import shield, string_in
 from grantlane.errors import Refusal
+from grantlane.facade.ack import read_ack
 from grantlane.game.model import Game
-from grantlane.grants.ack import read_ack
 from grantlane.save.progress import summary
 
 

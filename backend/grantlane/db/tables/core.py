@@ -31,7 +31,7 @@ Table(
     has("created_at", Time),
 )
 
-# The monolith. facade/head.py and facade/monolith.py explain the columns.
+# The head of the monolith. facade/head.py and facade/stored.py explain the columns.
 per_realm(
     "saves",
     has("generation", BigInteger),
@@ -52,23 +52,45 @@ per_realm(
     Column("write_digest", LargeBinary),
     has("write_pending", Integer),
     has("size", Integer),
-    has("carried", BigInteger),
+    has("checksum", LargeBinary),
+    has("base_ver", BigInteger),
+    has("load", Integer),
+    # Empty, except in a row of format 1 that has not been used since the upgrade.
     has("overlay", LargeBinary),
     has("layout", LargeBinary),
     has("key_marks", LargeBinary),
     has("base", LargeBinary),
 )
 
+# A row for each version, with its delta, its base or both. facade/entry.py has their format.
+per_realm(
+    "save_journal",
+    key("ver", BigInteger),
+    has("at", Time),
+    has("schema", BigInteger),
+    has("size", Integer),
+    has("checksum", LargeBinary),
+    Column("delta", LargeBinary),
+    Column("base", LargeBinary),
+)
+
+# `content` is a checksum of the part's text, and `digest` one of its frame.
 per_realm(
     "save_parts",
     key("name", Text),
     has("ver", BigInteger),
     has("size", Integer),
     has("frame", LargeBinary),
+    has("content", LargeBinary),
+    has("digest", LargeBinary),
 )
 
-per_realm("save_parts_mark", has("ver", BigInteger), has("generation", BigInteger))
+# The parts' rows are of `parts_ver`. With the journal's entries since then, they reflect `ver`.
+per_realm(
+    "save_parts_mark", has("ver", BigInteger), has("generation", BigInteger), has("parts_ver", BigInteger)
+)
 
+# With no `frame`, the text is the journal's at `ver`. With an `anchor`, the frame is compressed against that.
 per_realm(
     "save_history",
     key("id", BigInteger),
@@ -79,8 +101,11 @@ per_realm(
     has("schema", BigInteger),
     has("size", Integer),
     has("summary", LargeBinary),
-    has("frame", LargeBinary),
+    Column("frame", LargeBinary),
+    Column("anchor", BigInteger),
 )
+
+per_realm("save_anchors", key("id", BigInteger), has("frame", LargeBinary))
 
 # First answers to requests that left no other trace of their key.
 per_realm(

@@ -1,48 +1,67 @@
-"""Writes that the server makes itself. Each keeps the save that it replaces, and retires the epoch."""
+"""The writes that the server makes itself. Each but `erase` keeps the save that it replaces in history."""
+
+from collections.abc import Sequence
 
 import msgspec
-from msgspec import Raw
-from msgspec.structs import replace
+from msgspec import Raw, structs
 
 from grantlane import facade
 from grantlane.document import patch
-from grantlane.document.cut import cut
 from grantlane.document.model import Document
-from grantlane.document.text import shield
+from grantlane.document.upload import cut_text
 from grantlane.errors import Refusal
 from grantlane.facade import Head, Locked, Stored
+from grantlane.facade.ack import read_ack, require_issued
 from grantlane.grants import lane
-from grantlane.grants.ack import read_ack, require_issued
 from grantlane.inventory import scan
 from grantlane.inventory.rules import keep_state
 from grantlane.inventory.strip import removals
 from grantlane.inventory.table import Entries, dead_among
 from grantlane.offload import offload
-from grantlane.save import history, step
+from grantlane.save import history, queries, step
 from grantlane.wallet import ledger
 
 
-async def replace_save(tx: Locked, why: str, text: bytes, schema: int) -> Head:
-    """Store `text`, a compact save, less its dead items. Its ack comes with it, so later grants return."""
+async def replace(tx: Locked, why: str, text: bytes, schema: int) -> Head:
+    """Store `text`, less its dead items, and retire the epoch. Its ack comes with it, so later grants return."""
     stored = await _hold(tx)
-    document = await offload(
-        len(text), lambda: cut(shield(text), tx.game.save.parts, stored.document or Document.empty())
-    )
+    old = stored.document or Document.empty()
+    document = await offload(len(text), lambda: cut_text(text, tx.game.save.parts, old))
     repairs = await _ack_repair(tx, stored.head, document)
     if rules := tx.game.inventory:
         dead = await dead_among(tx, (await offload(len(text), lambda: scan.census(document, rules))).delta)
         repairs += await offload(len(text), lambda: removals(document, rules, dead))
-    repaired = await offload(len(text), lambda: patch.apply_own(document, repairs, tx.game.save.parts))
+    return await _store(tx, why, stored, document, repairs, schema=schema, **_retired(why))
+
+
+async def edit(
+    tx: Locked, why: str, stored: Stored, operations: Sequence[patch.Operation], *, retires: bool
+) -> Head:
+    """Patch the save that `facade.hold` gave. Unless that `retires` the epoch, the client must be told the patch."""
+    assert stored.document is not None
+    changes = _retired(why) if retires else {"write_id": None, "write_digest": None}
+    return await _store(tx, why, stored, stored.document, operations, **changes)
+
+
+async def _store(
+    tx: Locked,
+    why: str,
+    stored: Stored,
+    document: Document,
+    operations: Sequence[patch.Operation],
+    **changes: object,
+) -> Head:
+    patched = await offload(document.size, lambda: patch.apply_own(document, operations, tx.game.save.parts))
     await history.keep_stored(tx, why, stored)
-    passed = await step.study(tx, stored, repaired, forced=True)
-    return (await step.commit(tx, passed, passed.head(tx, schema=schema, **_retired(why)))).head
+    passed = await step.study(tx, stored, patched, forced=True)
+    return (await step.commit(tx, passed, passed.head(tx, **changes))).head
 
 
 async def reset(tx: Locked) -> Head:
     """Start a new generation: no save, no live item, no pending grant, and none of the realm's currency."""
     stored = await _hold(tx)
     await history.keep_stored(tx, "reset", stored)
-    head = replace(
+    head = structs.replace(
         stored.head,
         ver=stored.head.next_ver,
         generation=stored.head.next_generation,
@@ -67,6 +86,13 @@ async def reset(tx: Locked) -> Head:
     await ledger.empty_realm(tx, "reset", f"reset:{head.ver}")
     await step.write(tx, stored, head, None)
     return head
+
+
+async def erase(tx: Locked) -> None:
+    """Remove every save of the account, and every earlier version."""
+    await facade.erase(tx)
+    for query in queries.ERASE:
+        await tx.db.run(query, tx.account)
 
 
 async def _hold(tx: Locked) -> Stored:

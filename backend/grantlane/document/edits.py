@@ -1,0 +1,115 @@
+"""Byte edits: triples of `keep, drop, insert` over the UTF-8 text of a save."""
+
+from bisect import bisect_right
+from itertools import accumulate
+from typing import Annotated, NamedTuple
+
+import msgspec
+from msgspec import Meta
+from zlib_ng.zlib_ng import crc32
+
+from grantlane.document.cut import Groups
+from grantlane.document.model import Document
+from grantlane.document.patch import BadPatch
+from grantlane.document.refit import Refit
+from grantlane.document.text import Malformed
+from grantlane.document.upload import cut_text
+
+MAX_EDITS = 100_000
+
+_TRIPLES = "`edits` must be a flat array of triples: two whole numbers from 0 up, then a string"
+_decode = msgspec.json.Decoder(list[Annotated[int, Meta(ge=0)] | str]).decode
+
+
+class Edits(NamedTuple):
+    # Two for each edit: the offsets in the old text between which bytes are dropped.
+    cuts: list[int]
+    inserts: list[bytes]
+    crc32: int
+
+
+class Stretch(NamedTuple):
+    """The edits from `first` up to `last`, which all lie in one run."""
+
+    run: int
+    start: int
+    first: int
+    last: int
+
+
+def parse(written: bytes, checksum: int) -> Edits:
+    try:
+        items: list = _decode(written)  # type: ignore[type-arg]
+    except msgspec.ValidationError:
+        raise BadPatch(_TRIPLES) from None
+    except msgspec.DecodeError:
+        raise BadPatch("an insert holds half of a surrogate pair, which UTF-8 cannot") from None
+    if len(items) > 3 * MAX_EDITS:
+        raise BadPatch(f"a save has at most {MAX_EDITS} edits; send the whole save instead")
+    if len(items) % 3:
+        raise BadPatch(_TRIPLES)
+    try:
+        inserts = list(map(str.encode, items[2::3]))
+        del items[2::3]
+        return Edits(list(accumulate(items, initial=0))[1:], inserts, checksum)
+    except TypeError:
+        raise BadPatch(_TRIPLES) from None
+
+
+def locate(document: Document, edits: Edits) -> list[Stretch] | None:
+    """None if some edit reaches past its run."""
+    cuts = edits.cuts
+    if cuts and cuts[-1] > document.size:
+        raise BadPatch(f"the edits reach byte {cuts[-1]}, and the save has {document.size}")
+    offsets = list(accumulate(map(len, document.spine().weave(document.run_texts()))))
+    starts, ends = offsets[:-1:2], offsets[1::2]
+    stretches: list[Stretch] = []
+    done = 0
+    while done < len(cuts):
+        run = bisect_right(starts, cuts[done]) - 1
+        reached = bisect_right(cuts, ends[run], done) if run >= 0 else done
+        if reached == done or reached % 2:
+            return None
+        stretches.append(Stretch(run, starts[run], done // 2, reached // 2))
+        done = reached
+    return stretches
+
+
+def apply_inside(
+    document: Document, edits: Edits, stretches: list[Stretch], groups: Groups
+) -> Document | None:
+    """Reads only the runs that the edits lie in. None if the result does not fit them: use `apply` then."""
+    texts = document.run_texts()
+    for run, start, first, last in stretches:
+        cuts = [cut - start for cut in edits.cuts[2 * first : 2 * last]]
+        texts[run] = _spliced(texts[run], cuts, edits.inserts[first:last])
+    _check(document.spine().weave(texts), edits.crc32)
+    refit = Refit(document, groups)
+    return refit.finish() if all(refit.offer(each.run, texts[each.run]) for each in stretches) else None
+
+
+def apply(document: Document, edits: Edits, groups: Groups) -> Document:
+    """For edits that `locate` has found to be in range."""
+    text = _spliced(document.text(), edits.cuts, edits.inserts)
+    _check([text], edits.crc32)
+    try:
+        return cut_text(text, groups, document)
+    except Malformed as error:
+        raise BadPatch(f"the edits leave no valid save: {error}") from None
+
+
+def _spliced(text: bytes, cuts: list[int], inserts: list[bytes]) -> bytes:
+    if not text.isascii() and any(text[cut] & 0xC0 == 0x80 for cut in cuts if cut < len(text)):
+        raise BadPatch("an edit cuts a character in two")
+    pieces = [b""] * (2 * len(inserts) + 1)
+    pieces[::2] = [text[start:end] for start, end in zip([0, *cuts[1::2]], [*cuts[::2], None], strict=True)]
+    pieces[1::2] = inserts
+    return b"".join(pieces)
+
+
+def _check(pieces: list[bytes], wanted: int) -> None:
+    found = 0
+    for piece in pieces:
+        found = crc32(piece, found)
+    if found != wanted:
+        raise BadPatch(f"the edits give a text whose crc32 is {found}, not {wanted}; send the whole save")

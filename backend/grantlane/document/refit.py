@@ -1,0 +1,133 @@
+"""Make the next version of a save from the new text of some of its runs, reading none of the others.
+
+If each new text is, by itself, one or more members of the kind of container that it sits in, then the whole
+is valid JSON. Whatever does not fit that way is left to `cut_text`, which also words the errors.
+"""
+
+from array import array
+from typing import NamedTuple, TypeAlias
+
+import msgspec
+
+from grantlane.document import nodes
+from grantlane.document.cut import MAX_RUNS, Cutter, Groups
+from grantlane.document.layout import Branch, Child, Run, mark
+from grantlane.document.model import Document
+from grantlane.document.pointer import Path
+from grantlane.document.text import MAX_DEPTH, Malformed, admit, shape_of
+
+
+class _Offer(NamedTuple):
+    number: int
+    text: bytes
+    container: nodes.Object | nodes.Array
+
+
+# By the place of a segment in its branch.
+_Offers: TypeAlias = dict[int, "_Offer | _Offers"]
+
+
+class _KeyRepeats(Exception):
+    """A key would be in two segments of one object."""
+
+
+class Refit:
+    def __init__(self, old: Document, groups: Groups) -> None:
+        self._old = old
+        self._spine = old.spine()
+        self._cutter = Cutter(old, groups, old.size)
+        self._offers: _Offers = {}
+        # The new runs by number, for as long as each simply takes the place of an old one.
+        self._renewed: dict[int, Run] | None = {}
+
+    def offer(self, number: int, text: bytes) -> bool:
+        """Take `text` for the run with this number, unless it cannot stand there as it is."""
+        route, in_object = self._spine.routes[number], self._spine.in_object[number]
+        try:
+            shielded = admit(b"{%b}" % text if in_object else b"[%b]" % text)
+            container = nodes.split(shielded)
+        except (Malformed, msgspec.DecodeError):
+            return False
+        assert container is not None
+        depth, spaced = shape_of(text)
+        if spaced or not container.members or len(route) + depth > MAX_DEPTH:
+            return False
+        if in_object and len(nodes.encode(container)) != len(shielded):
+            return False  # it repeats a key
+        offers = self._offers
+        for place in route[:-1]:
+            offers = offers.setdefault(place, {})  # type: ignore[assignment]
+        offers[route[-1]] = _Offer(number, text, container)
+        return True
+
+    def finish(self) -> Document | None:
+        old = self._old
+        try:
+            root = self._branch(old.root, (), self._offers)
+        except _KeyRepeats:
+            return None
+        if self._renewed is None:
+            return self._cutter.finish(root) if root.leaves() <= MAX_RUNS else None
+        runs, parts = old.runs().copy(), old.parts().copy()
+        for number, run in self._renewed.items():
+            was, runs[number] = runs[number], run
+            parts[run.part] = [run if each is was else each for each in parts[run.part]]
+        return Document(root, old.marks, old.texts, runs, parts, self._spine)
+
+    def _branch(self, branch: Branch, path: Path, offers: _Offers) -> Branch:
+        segments, size = branch.segments.copy(), branch.size
+        rekeyed: list[int] = []
+        for place in sorted(offers, reverse=True):
+            was, offer = segments[place], offers[place]
+            if isinstance(was, Child):
+                assert isinstance(offer, dict)
+                inner = self._branch(was.branch, (*path, was.token(_first(branch, place))), offer)
+                segments[place] = Child(was.key, inner)
+                size += inner.size - was.branch.size
+                continue
+            assert isinstance(offer, _Offer)
+            run = self._cutter.checked_run(offer.text, offer.container)
+            size += run.size - was.size
+            if run.keys != was.keys:
+                rekeyed.append(place)
+            if run.keys == was.keys and run.size <= self._cutter.largest:
+                run.part = was.part
+                segments[place] = run
+                self._old.texts.keep_open(run, offer.container)
+                if self._renewed is not None:
+                    self._renewed[offer.number] = run
+            else:
+                segments[place : place + 1] = self._cutter.segments(
+                    offer.container, path, _first(branch, place)
+                )
+                self._renewed = None
+        if rekeyed:
+            self._refuse_repeats(branch, offers, rekeyed)
+        return Branch(branch.is_object, size, segments)
+
+    def _refuse_repeats(self, branch: Branch, offers: _Offers, rekeyed: list[int]) -> None:
+        """Only a key that is new to its run can be a repeat, and only the runs with its mark are read."""
+        added: set[str] = set()
+        for place in rekeyed:
+            added.update(self._keys(branch, offers, place) - self._keys(branch, {}, place))
+        marks = set(array("H", b"".join(map(mark, added))))
+        found = 0
+        for place, segment in enumerate(branch.segments):
+            skips = isinstance(segment, Run) and place not in offers
+            if not (skips and marks.isdisjoint(array("H", self._old.marks[segment.keys]))):  # type: ignore[union-attr]
+                found += len(added & self._keys(branch, offers, place))
+        if found > len(added):
+            raise _KeyRepeats
+
+    def _keys(self, branch: Branch, offers: _Offers, place: int) -> set[str]:
+        segment, offer = branch.segments[place], offers.get(place)
+        if isinstance(segment, Child):
+            return {segment.token(0)}
+        container = offer.container if isinstance(offer, _Offer) else self._old.open(branch, segment)
+        assert isinstance(container, nodes.Object)
+        return set(container.members)
+
+
+def _first(branch: Branch, place: int) -> int:
+    """In an array, the index of a segment's first member."""
+    return 0 if branch.is_object else sum([segment.count for segment in branch.segments[:place]])

@@ -1,0 +1,56 @@
+"""Build versions of a save from the journal's entries."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from datetime import datetime
+from typing import NamedTuple
+
+from asyncpg import Record
+
+from grantlane.facade.entry import unseal
+from grantlane.facade.snapshot import Damaged, Snapshot
+
+
+class Version(NamedTuple):
+    ver: int
+    at: datetime
+    schema: int
+    # None if the journal is damaged there.
+    snapshot: Snapshot | None
+
+
+class Replay:
+    """Both methods raise Damaged."""
+
+    def __init__(self, start: Snapshot, touched: Mapping[str, int]) -> None:
+        self._pieces = start.pieces()
+        self.touched = dict(touched)
+
+    def add(self, sealed: bytes | None) -> None:
+        entry, pieces = unseal(sealed), self._pieces
+        if entry.is_base:
+            self._pieces, self.touched = entry.whole, {}
+            return
+        for name in entry.names():
+            pieces[name] = entry.after(name, pieces.get(name, b""))
+            self.touched[name] = entry.ver
+        for name in entry.gone:
+            pieces.pop(name, None)
+
+    def snapshot(self, checksum: bytes) -> Snapshot:
+        return Snapshot.joined(self._pieces, checksum)
+
+
+def versions(rows: Iterable[Record]) -> Iterator[Version]:
+    """Each version in a stretch of the journal, checked. After damage, the next good base starts afresh."""
+    last: Snapshot | None = None
+    for row in rows:
+        ways = [(Snapshot(), row["base"]), *([(last, row["delta"])] if last else [])]
+        last = None
+        for start, sealed in ways:
+            with suppress(Damaged):
+                replay = Replay(start, {})
+                replay.add(sealed)
+                last = replay.snapshot(row["checksum"])
+                break
+        yield Version(row["ver"], row["at"], row["schema"], last)
