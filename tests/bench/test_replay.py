@@ -1,40 +1,21 @@
-import asyncio
-import json
 import subprocess
 import sys
 from datetime import datetime, timedelta
 
 import pytest
 
+from tests.bench.climb import SAVES, TRACE
 from tests.docs.pages import ROOT
-from tools.bench.rig import rig
 from tools.bench.traces.file import Trace, Unmeasurable
 from tools.bench.traces.replay import Replay, walk_for
-from tools.bench.traces.site import Cost, site_on
+from tools.bench.traces.site import Cost
 from tools.bench.traces.walk import Walk
 from tools.bench.traces.ways import JsonPatch
-
-REST = json.dumps([f"room {n * n}" for n in range(200)], separators=(",", ":"))
-SAVES = [f'{{"xp":{n},"odds":{n}e-7,"name":"é\\u0000{n}","rest":{REST}}}'.encode() for n in range(1, 6)]
-TRACE = Trace("climb", SAVES, [1, 2, 3, 5, 6])
 
 
 def bench(*arguments):
     command = [sys.executable, "-m", "tools.bench", *map(str, arguments)]
     return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=180)
-
-
-@pytest.fixture(scope="module")
-def guarded(tmp_path_factory):
-    """Runs `work(site, fleet)` against a game in which `xp` only grows."""
-    game = tmp_path_factory.mktemp("game")
-    (game / "game.toml").write_text('[save]\ngrow_only = ["/xp"]\n')
-    with rig() as made, asyncio.Runner() as runner:
-        opening = site_on(made, game)
-        site = runner.run(opening.__aenter__())
-        fleet = site.fleet()
-        yield lambda work: runner.run(work(site, fleet))
-        runner.run(opening.__aexit__(None, None, None))
 
 
 def test_a_guarded_game_is_played_forward_for_days_on_the_injected_clock(guarded):
@@ -74,10 +55,10 @@ def test_a_trace_that_trips_no_guard_is_played_both_ways(guarded):
 
 def test_the_command_measures_a_trace_beside_jsonb(tmp_path):
     (tmp_path / "climb.jsonl").write_bytes(b"\n".join(SAVES))
-    done = bench("--trace", tmp_path / "climb.jsonl", "--ways", "patch", "--players", 2, "--saves", 10)
+    done = bench("--trace", tmp_path / "climb.jsonl", "--ways", "tenfold", "--players", 2, "--saves", 10)
     assert done.returncode == 0, done.stderr
     rows = [line.split(" | ") for line in done.stdout.splitlines() if line.startswith("| climb, ")]
-    assert [row[1] for row in rows] == ["`jsonb`", "JSON Patch"]
+    assert [row[1] for row in rows[:3]] == ["`jsonb`", "edits", "edits, untouched data tenfold"]
     assert int(rows[1][4]) < 400 < len(SAVES[0]) < int(rows[0][4].replace(",", ""))
 
 

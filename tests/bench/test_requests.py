@@ -3,6 +3,7 @@ import lzma
 from random import Random
 
 from tools.bench.tower_save import TowerSave, items_needed
+from tools.bench.traces.crowd import weighted
 from tools.bench.traces.file import Trace
 from tools.bench.traces.padding import Padding
 from tools.bench.traces.report import saves_tables
@@ -68,3 +69,9 @@ def test_ratios_are_of_totals_and_their_mean_is_geometric():
     assert "| one | edits | 100.00 (75.00 + 25.00) | 100 | 5 | 1.50 | 2.0x | 9.0x | 10.0x |" in printed
     assert "\n| edits | 4.0x | 9.0x | 10.0x |" in printed
     assert "| Geometric mean | 1.50x | 2.00x |" in printed
+
+
+def test_a_checkpoint_cycle_is_one_first_save_and_the_rest_later_ones():
+    first, later = Cost(5, wal_bytes=5 * 9100), Cost(10, wal_bytes=10 * 100)
+    assert weighted(first, later, 10).wal == 1000
+    assert weighted(first, Cost(), 1).wal == 9100

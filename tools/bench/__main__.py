@@ -32,6 +32,7 @@ async def saves(rig: Rig, count: int, rounds: int) -> None:
     cold = Scenario("Patch, ten times the cold data", rig.tower, large, players.by_patch, 60)
     scenarios = [
         baseline,
+        Scenario("Edits", rig.tower, usual, players.by_edits, 60, baseline),
         patch,
         Scenario("Patch that replaces whole values", rig.tower, usual, players.by_coarse_patch, 40, baseline),
         Scenario(
@@ -79,7 +80,7 @@ async def real_saves(rig: Rig, count: int, rounds: int, files: list[Path]) -> No
         ours = [await real_player(rig, rig.plain, seed, text) for seed in range(count)]
         name = f"{file.stem}, {len(text) / 1000:.0f} KB"
         baseline = Scenario(f"{name}: baseline", rig.baseline, theirs, players.by_upload, 12)
-        plays = {"patch": players.by_patch, "whole upload": players.by_upload}
+        plays = {"edits": players.by_edits, "patch": players.by_patch, "whole upload": players.by_upload}
         group = [
             baseline,
             *(Scenario(f"{name}: {how}", rig.plain, ours, play, 12, baseline) for how, play in plays.items()),

@@ -34,6 +34,7 @@ TABLE = "CREATE TABLE blobs (account_id uuid PRIMARY KEY, ver bigint NOT NULL, v
 
 _FIRST = Query("INSERT INTO blobs VALUES ($1, $2 + 1, $3)", writes="blobs")
 _NEXT = Query("UPDATE blobs SET ver = ver + 1, value = $3 WHERE account_id = $1 AND ver = $2", writes="blobs")
+_LOAD = Query("SELECT ver, value FROM blobs WHERE account_id = $1")
 
 
 class Blob(Struct):
@@ -43,6 +44,11 @@ class Blob(Struct):
 
 class Stored(Struct):
     ver: int
+
+
+class Loaded(Struct):
+    ver: int
+    data: Raw
 
 
 _decode = msgspec.json.Decoder(Blob).decode
@@ -58,11 +64,19 @@ async def save(call: Call, upload: bytes) -> Stored:
     return Stored(blob.base_ver + 1)
 
 
+@door("GET", "/api/save")
+async def load(call: Call) -> Loaded:
+    row = await call.db.one(_LOAD, call.account)
+    if row is None:
+        raise Refusal("not_found", "nothing is stored")
+    return Loaded(row["ver"], Raw(row["value"]))
+
+
 def create_baseline(game: Game, settings: Settings) -> Litestar:
     tune_interpreter()
     usage = Usage(game.limits, log_request)
     service = Service(game, settings, system_clock, Recorder().store, usage)
-    return build_app(service, [log_in_by_device, save], settings.cors_origins, usage.storing)
+    return build_app(service, [log_in_by_device, save, load], settings.cors_origins, usage.storing)
 
 
 if __name__ == "__main__":

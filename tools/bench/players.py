@@ -47,15 +47,18 @@ class Player:
         return grant
 
     def whole(self, text: bytes | None = None) -> Request:
-        return "POST", "/api/save", self._body(b"data", text or self.save.text())
+        return "POST", "/api/save", self._body(b'"data":' + (text or self.save.text()))
 
     def patch(self, operations: list[Json]) -> Request:
-        return "PATCH", "/api/save", self._body(b"patch", encode(operations))
+        return "PATCH", "/api/save", self._body(b'"patch":' + encode(operations))
 
-    def _body(self, field: bytes, value: bytes) -> bytes:
+    def edits(self, old: bytes, new: bytes) -> Request:
+        return "PATCH", "/api/save", self._body(edits_fields(old, new))
+
+    def _body(self, fields: bytes) -> bytes:
         envelope = encode({"epoch": self.epoch, "base_ver": self.ver, "write_id": secrets.token_hex(16)})
         self.ver += 1
-        return b'%b,"%b":%b}' % (envelope[:-1], field, value)
+        return b"%b,%b}" % (envelope[:-1], fields)
 
 
 async def tower_player(rig: Rig, server: Server, seed: int, cold: int = 1) -> Player:
@@ -82,6 +85,12 @@ async def real_player(rig: Rig, server: Server, seed: int, text: bytes) -> Playe
 
 # Makes a player's request number `n` of a round.
 Play = Callable[[Player, int], Awaitable[Request]]
+
+
+async def by_edits(player: Player, _: int) -> Request:
+    old = player.save.text()
+    player.save.battle()
+    return player.edits(old, player.save.text())
 
 
 async def by_patch(player: Player, _: int) -> Request:

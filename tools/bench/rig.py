@@ -99,11 +99,11 @@ def cpu_seconds(root: psutil.Process) -> float:
 
 
 @contextmanager
-def rig() -> Iterator[Rig]:
+def rig(connections: int = 60) -> Iterator[Rig]:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="grantlane-bench-")))
         programs, others = install(shared_prefix()), set(psutil.Process().children())
-        url = stack.enter_context(own_database(folder, connections=60, programs=programs))
+        url = stack.enter_context(own_database(folder, connections=connections, programs=programs))
         [postgres] = set(psutil.Process().children()) - others
         migrate(url)
         ops_key = secrets.token_hex(24)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
+from grantlane.clock import system_clock
 from grantlane.game.load import load_game
 from grantlane.game.model import Game, Limits
 from grantlane.serve.listener import Address
@@ -17,6 +18,7 @@ from grantlane.serve.logs import start_logging
 from grantlane.serve.worker import load_app
 from grantlane.serve.workers import run_workers
 from grantlane.settings import Settings
+from grantlane.usage.meter import PERIOD, Meter
 
 CLOCK_VARIABLE = "BENCH_CLOCK_FILE"
 # Outlasts the longest run that the options allow.
@@ -43,11 +45,30 @@ class SharedClock:
         self._seconds[0] += seconds
 
 
+class _RealTimeMeter(Meter):
+    """Stores the usage totals once in each real minute, as the baseline does.
+
+    That is a cost for each worker and minute, which a real crowd shares. Here a few saves would bear all of it.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._due_at = system_clock() + PERIOD
+
+    def is_due(self, now: datetime) -> bool:
+        if due := system_clock() >= self._due_at:
+            self._due_at = system_clock() + PERIOD
+        return due
+
+
 def load_clocked(game: Game, settings: Settings) -> Callable[..., Any]:
     from grantlane.app import create_app
 
     ours: dict[str, Any] = {"clock": SharedClock(Path(os.environ[CLOCK_VARIABLE])), "run_jobs": False}
-    with patch("grantlane.app.create_app", lambda *given, **named: create_app(*given, **named | ours)):
+    with (
+        patch("grantlane.app.create_app", lambda *given, **named: create_app(*given, **named | ours)),
+        patch("grantlane.usage.watcher.Meter", _RealTimeMeter),
+    ):
         return load_app(game, settings)
 
 

@@ -2,8 +2,9 @@
 
 import argparse
 import sys
-from collections.abc import Awaitable, Callable
-from dataclasses import replace
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -11,17 +12,40 @@ import uvloop
 
 from grantlane.game.load import GameError, load_game
 from tools.bench.rig import rig
-from tools.bench.traces import saves
+from tools.bench.traces import cold, crowd, month, saves
 from tools.bench.traces.file import Trace, Unmeasurable, read_trace
 from tools.bench.traces.plan import Plan
 from tools.bench.traces.replay import walk_for
-from tools.bench.traces.site import Fleet, Site, site_on
+from tools.bench.traces.site import Site, site_on
 from tools.bench.traces.walk import Walk
 from tools.bench.traces.ways import WAYS
 
 T = TypeVar("T")
 
-_PLAYERS, _SAVES, _EVERY = 16, 400, 30
+_EVERY = 30
+# A full pool for each of 8 workers in each of 4 ways, with the baseline's and some to spare.
+_CONNECTIONS = 360
+
+
+@dataclass(frozen=True)
+class Measure:
+    """It takes the number that its option was given. The rest are defaults."""
+
+    run: Callable[[Site, Plan, int], Awaitable[None]]
+    players: int
+    # From the seconds between saves.
+    saves: Callable[[int], int]
+    ways: Sequence[str] = ("edits",)
+
+
+_USUAL = Measure(saves.measure, 16, lambda _: 400, tuple(WAYS))
+# By option. Each runs only when it is named, and then in place of the usual one.
+_HIDDEN = {
+    "crowd": Measure(crowd.measure, 16, lambda _: 2),
+    "workers": replace(_USUAL, ways=("edits",)),
+    "cold": Measure(cold.measure, 1, lambda _: 1),
+    "month": Measure(month.measure, 4, lambda every: 3600 // every),
+}
 
 
 def up_to(most: int) -> Callable[[str], int]:
@@ -38,11 +62,30 @@ def add_options(parser: argparse.ArgumentParser) -> list[argparse.Action]:
     group = parser.add_argument_group("a real game's saves")
     add = group.add_argument
     add("--trace", nargs="+", type=Path, metavar="FILE", help="one JSON save a line; plain, .xz or .gz")
-    return [
+    settings = [
         add("--game", type=Path, metavar="DIR", help="the game's folder (default: an empty game.toml)"),
         add("--ways", nargs="+", choices=WAYS, help="tenfold is edits with ten times the untouched data"),
-        add("--saves", type=up_to(10_000), metavar="N", help=f"by each player (default: {_SAVES})"),
+        add("--saves", type=up_to(10_000), metavar="N", help="by each player (default: 400)"),
         add("--every", type=up_to(3600), metavar="SECONDS", help=f"between saves (default: {_EVERY})"),
+    ]
+    hidden = parser.add_argument_group(
+        "what a small, warm run hides", "Each needs --trace, and saves by edits unless --ways says otherwise."
+    )
+
+    def measure(option: str, usual: int, most: int, about: str) -> argparse.Action:
+        about = f"{about} (N is {usual:,} if left out)"
+        return hidden.add_argument(option, nargs="?", const=usual, type=up_to(most), metavar="N", help=about)
+
+    return [
+        *settings,
+        measure("--crowd", 5000, 20_000, "N players, who make 2 --saves between two checkpoints"),
+        measure("--workers", 4, 8, "each save lands on any of N workers"),
+        measure(
+            "--cold", 300, 2000, "N loads and first saves at the longest journal, with nothing in memory"
+        ),
+        measure(
+            "--month", 30, 366, "bytes on disk after N days, on each of which 4 --players save for an hour"
+        ),
     ]
 
 
@@ -60,21 +103,24 @@ def _run(options: argparse.Namespace) -> None:
     if game:
         load_game(game)
         walks = _on_new_site(game, lambda site: _walks(site, traces, every))
-    names = options.ways or list(WAYS)
-    ways = [way for name, way in WAYS.items() if name in names or (name == "edits" and "tenfold" in names)]
-    plan = Plan(
-        list(zip(traces, walks, strict=True)),
-        ways,
-        options.players or _PLAYERS,
-        options.saves or _SAVES,
-        every,
-    )
+    named = [(measure, number) for name, measure in _HIDDEN.items() if (number := getattr(options, name))]
+    for measure, number in named or [(_USUAL, 1)]:
+        names = options.ways or measure.ways
+        plan = Plan(
+            traces=list(zip(traces, walks, strict=True)),
+            ways=[
+                way for name, way in WAYS.items() if name in names or (name == "edits" and "tenfold" in names)
+            ],
+            players=options.players or measure.players,
+            saves=options.saves or measure.saves(every),
+            every=every,
+        )
+        _on_new_site(game, partial(_measure, measure, plan, number))
 
-    async def measure(site: Site) -> None:
-        print(await site.rig.machine())
-        await saves.measure(site, plan)
 
-    _on_new_site(game, measure)
+async def _measure(measure: Measure, plan: Plan, number: int, site: Site) -> None:
+    print(f"\n{await site.rig.machine()}", flush=True)
+    await measure.run(site, plan, number)
 
 
 def _read(files: list[Path]) -> list[Trace]:
@@ -87,7 +133,7 @@ def _read(files: list[Path]) -> list[Trace]:
 
 
 async def _walks(site: Site, traces: list[Trace], every: int) -> list[Walk]:
-    fleet: Fleet = site.fleet()
+    fleet = site.fleet()
     return [await walk_for(site, fleet, trace, every) for trace in traces]
 
 
@@ -96,5 +142,5 @@ def _on_new_site(game: Path | None, work: Callable[[Site], Awaitable[T]]) -> T:
         async with site_on(made, game) as site:
             return await work(site)
 
-    with rig() as made:
+    with rig(_CONNECTIONS) as made:
         return uvloop.run(on_site())

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tools.bench.traces.file import Trace
 from tools.bench.traces.walk import Walk
-from tools.bench.traces.ways import Way
+from tools.bench.traces.ways import Jsonb, Way
 
 
 @dataclass(frozen=True)
@@ -15,3 +15,7 @@ class Plan:
     # By each player.
     saves: int
     every: int
+
+    @property
+    def baseline_and_ways(self) -> list[type[Way]]:
+        return [Jsonb, *self.ways]

@@ -7,15 +7,13 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from random import Random
 
+from grantlane.db.tables import metadata
 from tools.bench.http import Connection, Refused, Reply
 from tools.bench.rig import Server
 from tools.bench.traces.file import Trace, Unmeasurable
 from tools.bench.traces.site import Cost, Fleet, Site
 from tools.bench.traces.walk import Walk
 from tools.bench.traces.ways import Content, Jsonb, Way
-
-# No journal is longer, so players who have made from none to this many saves are at every stage of one.
-LONGEST_JOURNAL = 256
 
 
 @dataclass
@@ -44,6 +42,17 @@ class Replay:
     @property
     def is_baseline(self) -> bool:
         return isinstance(self.way, Jsonb)
+
+    @property
+    def tables(self) -> dict[str, list[str]]:
+        """Those that hold a player's save and all that goes with it, with their columns."""
+        if self.is_baseline:
+            return {"blobs": ["account_id", "ver", "value"]}
+        return {
+            table.name: table.columns.keys()
+            for table in metadata.sorted_tables
+            if table.info.get("per_player") and "realm" in table.columns
+        }
 
     async def begin(self, count: int, lead_in: int = 0) -> None:
         """Players join one after another over `lead_in` saves, and end up spread evenly over the walk.
@@ -169,6 +178,7 @@ async def walk_for(site: Site, fleet: Fleet, trace: Trace, every: int) -> Walk:
 async def require_intact(site: Site, replays: Sequence[Replay]) -> None:
     """A fast wrong answer is worth nothing: the server must hold each client's very bytes."""
     ours = [replay for replay in replays if not replay.is_baseline]
-    with site.serving(ours[0].fleet.clock) as reader:
-        for replay in ours:
-            await replay.require_intact(reader)
+    if ours:
+        with site.serving(ours[0].fleet.clock) as reader:
+            for replay in ours:
+                await replay.require_intact(reader)

@@ -1,8 +1,9 @@
 """What a save costs in each way, with its share of the folds and of history."""
 
+from grantlane.facade.folding import MAX_ENTRIES
 from grantlane.game.model import Limits
 from tools.bench.traces.plan import Plan
-from tools.bench.traces.replay import LONGEST_JOURNAL, Replay, require_intact
+from tools.bench.traces.replay import Replay, require_intact
 from tools.bench.traces.report import saves_tables
 from tools.bench.traces.site import Cost, Fleet, Site
 from tools.bench.traces.ways import Jsonb, TenfoldEdits, Way
@@ -13,7 +14,7 @@ _TURN = 50
 _WARM_UP = 3
 
 
-async def measure(site: Site, plan: Plan, workers: int = 1) -> None:
+async def measure(site: Site, plan: Plan, workers: int) -> None:
     """Each way has its own `workers` servers. The baseline keeps nothing in memory, and has one."""
     where = "one worker" if workers == 1 else f"any of {workers} workers at random"
     print(
@@ -44,7 +45,7 @@ async def measure(site: Site, plan: Plan, workers: int = 1) -> None:
 
 async def _take_turns(site: Site, replays: list[Replay], plan: Plan) -> dict[str, Cost]:
     for replay in replays:
-        await replay.begin(plan.players, 0 if replay.is_baseline else min(plan.saves, LONGEST_JOURNAL))
+        await replay.begin(plan.players, 0 if replay.is_baseline else min(plan.saves, MAX_ENTRIES))
         await replay.play(_WARM_UP)
     costs = {replay.way.title: Cost() for replay in replays}
     for done in range(0, plan.saves, _TURN):

@@ -1,8 +1,8 @@
 """A rig for replays: servers on clocks of their own, and a database that works only when it is asked to."""
 
 import secrets
-from collections.abc import AsyncIterator, Sequence
-from contextlib import AbstractContextManager, asynccontextmanager
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import AbstractContextManager, asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -10,6 +10,7 @@ from pathlib import Path
 import asyncpg
 
 from grantlane.db.pool import Connection
+from grantlane.db.tables import metadata
 from tools.bench.rig import Rig, Server, cpu_seconds
 from tools.bench.traces.clocked import CLOCK_VARIABLE, SharedClock
 
@@ -71,6 +72,21 @@ class Site:
     def baseline(self) -> Fleet:
         """It does not read the clock, so a faster one costs it nothing."""
         return Fleet([self.rig.baseline], self.clock())
+
+    @contextmanager
+    def new_fleet(self, *, baseline: bool) -> Iterator[Fleet]:
+        """One server, with a clock at midnight and no save in memory."""
+        if baseline:
+            yield self.baseline()
+        else:
+            clock = self.clock()
+            with self.serving(clock) as server:
+                yield Fleet([server], clock)
+
+    async def forget_players(self) -> None:
+        tables = [table.name for table in metadata.sorted_tables if "account_id" in table.columns]
+        await self.db.execute(f"TRUNCATE blobs, {', '.join(tables)}")
+        await self.db.execute("CHECKPOINT")
 
     @asynccontextmanager
     async def counting(self, cost: Cost, servers: Sequence[Server] = ()) -> AsyncIterator[None]:
