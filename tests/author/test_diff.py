@@ -35,6 +35,13 @@ def test_rewriting_a_folder_is_no_difference(diff):
         assert diff(toml) == (0, "No differences that a player could notice.\n", "")
 
 
+def test_a_shorter_rewind_window_comes_with_a_warning(diff):
+    assert diff("save.rewind_hours = 48" + GAME).line("every version").endswith("hours | 24 | 48 |")
+    for hours in (23, 0):
+        line = diff(f"save.rewind_hours = {hours}" + GAME).line("every version")
+        assert f"| 24 | {hours} | Warning: the next retention job deletes older versions" in line
+
+
 def test_a_chance_that_moved_because_another_weight_did(diff):
     ran = diff(GAME.replace("weight = 5", "weight = 15"))
     assert ran.line("entry for nothing").endswith("| 50% | 75% | weight 5 to 15 |")

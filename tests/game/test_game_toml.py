@@ -25,6 +25,7 @@ def test_every_key_reaches_the_model(load):
         summary = ["/a~1b"]
         ack = "/meta/ack"
         parts.run = ["/run", "/xp"]
+        rewind_hours = 72
         [inventory]
         authority = "mirror"
         bags = ["/party"]
@@ -59,6 +60,7 @@ def test_every_key_reaches_the_model(load):
         "parts": {"run": (("run",), ("xp",))},
         "prestige": {},
         "name": None,
+        "rewind_hours": 72,
     }
     assert vars(game.inventory) == {
         "authority": "mirror",
@@ -84,6 +86,13 @@ def test_the_examples_in_the_reference_make_one_valid_game(load):
     assert game.battle == BattleRules()
     assert game.encounters and game.claims and game.inventory
     assert game.starter and game.shop and game.rewards and game.hatch and game.breed and game.save.prestige
+
+
+@pytest.mark.parametrize(
+    ("toml", "hours"), [("", 24), ("save.rewind_hours = 0", 0), ("save.rewind_hours = 720", 720)]
+)
+def test_the_rewind_window_is_a_day_unless_set_and_at_most_thirty(load, toml, hours):
+    assert load(toml).save.rewind_hours == hours
 
 
 def test_a_file_saved_on_windows(load):
@@ -113,6 +122,10 @@ def entry(text):
         ('[save]\ngrow_only = [""]', "the whole save cannot be a path"),
         ('[save]\nack = "/"', "the whole save cannot be a path"),
         ('[save]\nack = "/a/*"', "must be a single place"),
+        *(
+            (f"[save]\nrewind_hours = {bad}", "save.rewind_hours: must be a whole number from 0 to 720")
+            for bad in ("-1", "721", "1.5", "true", '"24"')
+        ),
         ('[save.parts]\na = ["/x/*"]\nb = ["/x/y"]', 'save.parts.b: "/x/y" is also in the part "a"'),
         ('[save.parts]\n"a b" = ["/x"]', 'save.parts."a b": a name is 1 to 64'),
         ('[inventory]\nbags = ["/bag"]', "inventory.authority: is required"),

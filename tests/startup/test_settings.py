@@ -19,6 +19,7 @@ def test_variables_reach_the_settings():
     environment = read_environment(
         {
             "GRANTLANE_POOL_SIZE": "3",
+            "GRANTLANE_CACHE_MB": "64",
             "GRANTLANE_PGBOUNCER": "True",
             "GRANTLANE_CORS_ORIGINS": "https://Game.example/, capacitor://localhost",
             "GRANTLANE_BACKUP_URL": "off",
@@ -36,6 +37,7 @@ def test_variables_reach_the_settings():
     assert environment.settings(**KEPT, data=DATA) == Settings(
         **KEPT,
         pool_size=3,
+        cache_mb=64,
         pgbouncer=True,
         cors_origins=origins,
         token_hours=2,
@@ -43,6 +45,11 @@ def test_variables_reach_the_settings():
         steam=Steam("steam", 480, url="http://127.0.0.1:9"),
         jwt=Jwt("j" * 32, "HS256", audience="game"),
     )
+
+
+@pytest.mark.parametrize(("value", "megabytes"), [("", 256), ("1", 1), ("1000000", 1_000_000)])
+def test_the_cache_takes_any_size_within_its_bounds(value, megabytes):
+    assert read_environment({"GRANTLANE_CACHE_MB": value}).settings(**KEPT, data=DATA).cache_mb == megabytes
 
 
 def test_secrets_are_not_printed():
@@ -60,6 +67,9 @@ def test_secrets_are_not_printed():
     [
         ("GRANTLANE_POOL_SIZE", "0"),
         ("GRANTLANE_POOL_SIZE", "many"),
+        ("GRANTLANE_CACHE_MB", "0"),
+        ("GRANTLANE_CACHE_MB", "1000001"),
+        ("GRANTLANE_CACHE_MB", "64MB"),
         ("GRANTLANE_PGBOUNCER", "maybe"),
         ("GRANTLANE_CORS_ORIGINS", "game.example"),
         ("GRANTLANE_CORS_ORIGINS", "https://game.example/play"),

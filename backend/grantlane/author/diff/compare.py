@@ -46,7 +46,7 @@ def _rows(old: Game, new: Game, was: Subject | None, now: Subject | None) -> Ite
     if was and now:
         for key in after | before:
             if before.get(key) != after.get(key):
-                yield Row(key, before.get(key, "none"), after.get(key, "none"))
+                yield Row(key, before.get(key, "none"), after.get(key, "none"), _warning(key, was, now))
     else:
         stated = "; ".join(f"{key}: {value}" for key, value in (before | after).items()) or "present"
         yield Row("added", "none", stated) if now else Row("removed", stated, "none")
@@ -60,6 +60,12 @@ def _rows(old: Game, new: Game, was: Subject | None, now: Subject | None) -> Ite
     yield from chances.total_rows(*odds)
     if not (now.only_table and now.only_table == was.only_table):
         yield from chances.item_rows(old, new, *odds)
+
+
+def _warning(key: str, was: Subject, now: Subject) -> str:
+    old, new = was.facts.get(key), now.facts.get(key)
+    is_lowered = isinstance(old, int) and isinstance(new, int) and new < old
+    return f"Warning: {now.if_lowered[key]}" if is_lowered and key in now.if_lowered else ""
 
 
 def _facts(subject: Subject | None) -> dict[str, str]:

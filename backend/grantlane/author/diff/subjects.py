@@ -21,6 +21,8 @@ class Subject:
     only_table: str | None = None
     # Whether its one table is written in it, so that the entries are listed here.
     owns_table: bool = False
+    # What is lost for good when one of its facts, a number, is lowered.
+    if_lowered: Mapping[str, str] = field(default_factory=dict)
 
 
 Subjects = Iterator[tuple[str, Subject]]
@@ -178,7 +180,10 @@ def _saves(game: Game) -> Subjects:
         f"may fall when {spell(counter)} rises": paths(tied) or "nothing"
         for counter, tied in save.prestige.items()
     }
-    yield "save", Subject(facts | {f"part {name}": paths(group) for name, group in save.parts.items()})
+    facts |= {f"part {name}": paths(group) for name, group in save.parts.items()}
+    window = "every version is kept for, hours"
+    loss = "the next retention job deletes older versions for good, except history's copies"
+    yield "save", Subject({**facts, window: save.rewind_hours}, if_lowered={window: loss})
     if items:
         places = {"bags": paths(items.bags), "slots": paths(items.slots), "uid": items.uid}
         until = items.adopt_until and items.adopt_until.isoformat()
