@@ -1,7 +1,9 @@
 """What must hold after every step. Each takes the model, and a player through whom to look at the server."""
 
-import msgspec
-
+from grantlane.facade import queries
+from grantlane.facade.parts import Shelf
+from grantlane.facade.replay import Replay
+from grantlane.facade.snapshot import Snapshot
 from tests.machine import saves
 from tests.wallet.books import audit
 
@@ -60,23 +62,22 @@ def the_ledger_sums_to_the_balance(model, player):
 
 
 def parts_equal_the_monolith(model, player):
-    sql = """
-        SELECT s.base, s.overlay, (s.ver, s.generation) = (m.ver, m.generation),
-            ARRAY(SELECT name FROM save_parts WHERE account_id = $1 ORDER BY name),
-            ARRAY(SELECT frame FROM save_parts WHERE account_id = $1 ORDER BY name)
-        FROM saves s JOIN save_parts_mark m USING (account_id, realm) WHERE account_id = $1
-    """
-    [(base, overlay, in_step, names, frames)] = player.api.sql(sql, player.account)
-    parts = list(zip(names, frames, strict=True))
-    monolith = {
-        name: frame
-        for each in (base, overlay)
-        if each
-        for name, frame in msgspec.msgpack.decode(each).items()
-    }
-    assert in_step and bool(parts) == (model.data is not None)
-    for name, frame in parts:
-        assert frame == monolith[name]
+    """The save is joined from its base and the journal alone, and from its parts and the journal alone."""
+
+    def read(query, argument, *columns):
+        statement = f"SELECT {', '.join(columns)} FROM ({query.sql}) whole"
+        [values] = player.api.sql(statement, player.account, player.realm, argument)
+        return dict(zip(columns, values, strict=True))
+
+    row, replay = read(queries.READ, 0, "in_step", "checksum", "entries"), Replay(Snapshot(), {})
+    for sealed in row["entries"]:
+        replay.add(sealed)
+    pieces = replay.snapshot(row["checksum"]).pieces()
+    shelved = read(queries.READ_BY_PARTS, 2**31 - 1, "entries", "names", "frames", "digests")
+    assert row["in_step"] and bool(pieces) == bool(shelved["names"]) == (model.data is not None)
+    shelf = Shelf(shelved)
+    for name in {*pieces, *(shelved["names"] or ())}:
+        assert shelf.piece(name) == pieces.get(name, b"")
     # A part that is lost gets rebuilt, which only its flag shows.
     assert not [kind for kind in player.flags() if not kind.startswith(EXPECTED_FLAGS)]
 

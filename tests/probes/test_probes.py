@@ -88,7 +88,7 @@ def test_retry_after_is_waited_out(monkeypatch):
 def test_the_pinned_costs_keep_the_promises():
     rows = writecost.ROWS
     assert {count for name, count in rows.items() if name.startswith("GET") or "replayed" in name} == {0}
-    assert rows["patch of two parts"] <= 4
+    assert rows["patch of two parts"] == rows["patch of one part"] <= 3
     assert writecost.TRIPS["patch of two parts"] <= 2
     assert rows["battle with no drop"] <= 3
     assert rows["battle that drops gold"] <= 6

@@ -38,7 +38,7 @@ def test_the_rows_counted_are_those_that_postgres_counted(own_database_url):
     with serving(own_database_url) as api:
         play(api)
         ours = {table: written["rows"] for table, written in ok(api.ops("usage"))["tables"].items()}
-    assert len(ours) == 17 and ours["audit_log"] == 2
+    assert len(ours) == 18 and ours["audit_log"] == 2
 
     def theirs():
         sql = "SELECT relname, n_tup_ins + n_tup_upd + n_tup_del FROM pg_stat_user_tables WHERE relname = ANY($1)"
@@ -62,7 +62,7 @@ def test_rows_and_bytes_are_charged_to_their_route_and_table(serve, own_database
     patches = routes(api)["PATCH /api/save"]
     assert (patches["requests"], patches["refused"], patches["rows"]) == (3, 1, 7)
     rows = {table: written["rows"] for table, written in patches["tables"].items()}
-    assert rows == {"saves": 2, "save_parts": 2, "save_parts_mark": 2, "flags": 1}
+    assert rows == {"saves": 2, "save_journal": 2, "save_parts_mark": 2, "flags": 1}
     assert patches["bytes"] == sum(written["bytes"] for written in patches["tables"].values()) > 0
     assert routes(api)["GET /api/grants/pending"]["rows"] == 0
 
@@ -110,10 +110,12 @@ def test_each_request_logs_one_json_line_without_its_secrets(serve):
     ]
     last = json.loads(lines[-1])
     assert (last["account"], last["realm"], last["status"]) == (player.account, 'a "realm"', 200)
+    # A first save is a fold: it writes its part, its layout and its key marks, and then the watermark again.
     assert last["rows"] == {
         "saves": 1,
-        "save_parts": 1,
-        "save_parts_mark": 1,
+        "save_journal": 1,
+        "save_parts": 3,
+        "save_parts_mark": 2,
         "save_history": 1,
     }
     assert not any(secret in line for line in lines for secret in (player.token, player.device, "hunter2"))

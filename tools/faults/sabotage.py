@@ -35,7 +35,7 @@ def ack() -> None:
 
 def watermark() -> None:
     """The watermark moves on, and vouches for parts that kept their old content."""
-    _rewrite("UPDATE save_parts SET", r"\bframe = (.*[^,\n])", r"frame = coalesce(frame, \1)")
+    _rewrite("INSERT INTO save_parts (", r"(?s)DO UPDATE SET .*", "DO NOTHING")
 
 
 def tallies() -> None:

@@ -16,12 +16,14 @@ ROWS = {
     "open": 1,
     "open with a request_id": 2,
     "open, replayed": 0,
-    # With the hero's name and a first score.
-    "first save, of four parts": 9,
-    "whole save that changes two parts": 4,
+    # With the hero's name and a first score. Like a reset it is a fold, which writes each part, the layout
+    # and the key marks, and the watermark a second time.
+    "first save, of four parts": 13,
+    # The realm's row, the journal's entry and the watermark, however many parts change.
+    "whole save that changes two parts": 3,
     "whole save, replayed": 0,
     "patch of one part": 3,
-    "patch of two parts": 4,
+    "patch of two parts": 3,
     "patch, replayed": 0,
     "save that acks an item": 4,
     "save that sells an item": 7,
@@ -41,7 +43,7 @@ ROWS = {
     "ops grant, replayed": 0,
     "ops rollback": 6,
     "ops rollback, replayed": 0,
-    "ops reset of four parts and one item": 10,
+    "ops reset of four parts and one item": 14,
     "ops reset, replayed": 0,
     "purchase of a potion": 3,
     "purchase of an egg": 4,
