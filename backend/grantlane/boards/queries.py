@@ -24,12 +24,13 @@ def _journalled(statement: str) -> Query:
 
 
 # One row even if there is no entry. `clock` is the middle of a new key.
+# Each subquery has a column, since Citus cannot pass on the result of one that has none.
 BEFORE_SCORING = Query.named("""
     SELECT key, value, count, hidden, realm, timestamptz_send(clock_timestamp()) AS clock, EXISTS (
-        SELECT FROM revocations
+        SELECT 1 FROM revocations
         WHERE account_id = $account_id AND ban_reason IS NOT NULL AND (ban_until IS NULL OR ban_until > $now)
     ) AS is_banned
-    FROM (SELECT) AS one
+    FROM (SELECT 1) AS one
     LEFT JOIN board_entries ON board = $board AND period = $period AND account_id = $account_id
 """)
 

@@ -51,7 +51,8 @@ def _gathered(queries: tuple[Query, ...]) -> Query:
         f'LEFT JOIN (SELECT true AS "{_FOUND}", * FROM ({sql}) AS found LIMIT 1) AS read_{n} ON true'
         for n, sql in enumerate(_renumbered(queries))
     )
-    return Query("\n".join(["SELECT * FROM (SELECT) AS one", *joins]))
+    columns = ", ".join(f"read_{n}.*" for n in range(len(queries)))
+    return Query("\n".join([f"SELECT {columns} FROM (SELECT 1) AS one", *joins]))
 
 
 @lru_cache(256)
