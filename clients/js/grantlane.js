@@ -94,7 +94,24 @@ function copiesOf(storageKey, deviceId) {
   return IDBKeyRange.bound([storageKey, deviceId], [storageKey, deviceId, []]);
 }
 
+// clients/js/src/json/source.ts
+var STRING_OR_BRACKET = /"[^"\\]*(?:\\.[^"\\]*)*"|[{}[\]]/g;
+function memberText(text, key) {
+  let depth = 0;
+  let last = "";
+  let start = -1;
+  for (const { 0: token, index } of text.matchAll(STRING_OR_BRACKET)) {
+    if (token === "{" || token === "[") {
+      if (depth++ === 1 && last === `"${key}"`) start = index;
+    } else if (token === "}" || token === "]") {
+      if (--depth === 1 && start >= 0) return text.slice(start, index + 1);
+    }
+    last = token;
+  }
+}
+
 // clients/js/src/json/value.ts
+var BEYOND_ASCII = /[\u0080-\uffff]/;
 function isDoc(value) {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
@@ -105,7 +122,7 @@ function clone(value) {
   return JSON.parse(JSON.stringify(value));
 }
 function byteLength(text) {
-  return new TextEncoder().encode(text).length;
+  return BEYOND_ASCII.test(text) ? new TextEncoder().encode(text).length : text.length;
 }
 function member(parent, key) {
   return isContainer(parent) && Object.hasOwn(parent, key) ? parent[key] : void 0;
@@ -134,6 +151,10 @@ var START_MS = 2e4;
 var UPLOAD_BYTES_PER_MS = 10;
 var FINISH_MS = 6e5;
 var NOT_THE_REQUEST = ["unauthorized", "banned", "stale_epoch", "client_outdated"];
+var sentTexts = /* @__PURE__ */ new WeakMap();
+function textAsSent(data) {
+  return sentTexts.get(data);
+}
 function isTransient(error) {
   return error.code === "offline" || error.status === 429 || error.status >= 500;
 }
@@ -183,6 +204,7 @@ async function exchange(settings, call, token) {
 function read(response, text) {
   const { status } = response;
   const answer = parseOrNull(text);
+  if (isDoc(answer)) noteSave(answer, text);
   if (isDoc(answer) && response.ok) return answer;
   if (isDoc(answer) && typeof answer.code === "string") {
     const wait = Number(response.headers.get("Retry-After"));
@@ -195,6 +217,10 @@ function read(response, text) {
     status,
     problem
   });
+}
+function noteSave({ data, current }, text) {
+  if (isDoc(data)) sentTexts.set(data, memberText(text, "data"));
+  else if (isDoc(current)) noteSave(current, memberText(text, "current") ?? "");
 }
 function parseOrNull(text) {
   try {
@@ -473,57 +499,115 @@ function newCopy(state, schema) {
   };
 }
 
-// clients/js/src/json/align.ts
-var MOST_EDITS = 1500;
-function align(old, next) {
-  const shared = (list, other) => {
-    const held2 = new Set(other);
-    return [...list.keys()].filter((index) => held2.has(list[index]));
-  };
-  const left = shared(old, next);
-  const right = shared(next, old);
-  const pairs = commonRun(left.length, right.length, (x, y) => old[left[x]] === next[right[y]]);
-  return pairs.map(([x, y]) => [left[x], right[y]]);
-}
-function commonRun(width, height, same) {
-  const rounds = [];
-  for (let edits = 0; edits <= MOST_EDITS; edits++) {
-    const reach = new Int32Array(edits + 1);
-    rounds.push(reach);
-    for (let i = 0; i <= edits; i++) {
-      let { x } = arrival(rounds[edits - 1], i);
-      let y = x - (2 * i - edits);
-      while (x < width && y < height && same(x, y)) {
-        x++;
-        y++;
-      }
-      reach[i] = x;
-      if (x >= width && y >= height) return walkBack(rounds, i);
-    }
+// clients/js/src/json/edits.ts
+var GAP = 8;
+var FIELD = 48;
+var EVIDENCE = 16;
+var CERTAIN = 1024;
+var CAREFUL_STEPS = 128;
+var REACH = 256;
+var MOST_REACHES = 1024;
+var TRIES2 = 4;
+var SHORT_RUN = 32;
+function editsBetween(old, next) {
+  const edits = [];
+  let i = sameAfter(old, 0, next, 0);
+  let j = i;
+  let oldStart = i;
+  let start = j;
+  let done = 0;
+  for (let steps = 1; i < old.length || j < next.length; steps++) {
+    const match = rejoin(old, i, next, j, j - start, steps);
+    const back = sameBefore(old, match.i, next, match.j, Math.min(match.i - oldStart, match.j - start));
+    i = match.i + match.run;
+    j = match.j + match.run;
+    if (back + match.run <= GAP && (i < old.length || j < next.length)) continue;
+    const before = Number(isInsidePair(next, start));
+    const after = Number(isInsidePair(next, match.j - back));
+    const oldEnd = match.i - back + after;
+    edits.push(
+      byteLength(old.slice(done, oldStart - before)),
+      byteLength(old.slice(oldStart - before, oldEnd)),
+      next.slice(start - before, match.j - back + after)
+    );
+    done = oldEnd;
+    oldStart = i;
+    start = j;
   }
-  return [];
+  return edits;
 }
-function arrival(before, i) {
-  if (!before) return { x: 0, from: 0 };
-  const inserts = i === 0 || i < before.length && before[i - 1] < before[i];
-  return inserts ? { x: before[i], from: i } : { x: before[i - 1] + 1, from: i - 1 };
-}
-function walkBack(rounds, last) {
-  const pairs = [];
-  for (let edits = rounds.length - 1, i = last; edits >= 0; edits--) {
-    const start = arrival(rounds[edits - 1], i);
-    for (let x = rounds[edits][i] - 1; x >= start.x; x--) pairs.push([x, x - (2 * i - edits)]);
-    i = start.from;
+function edited(old, edits) {
+  const bytes = new TextEncoder().encode(old);
+  const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+  let text = "";
+  let at = 0;
+  for (let each = 0; each < edits.length; each += 3) {
+    const [keep, drop, insert] = edits.slice(each, each + 3);
+    text += decoder.decode(bytes.subarray(at, at + keep)) + insert;
+    at += keep + drop;
   }
-  return pairs.reverse();
+  return text + decoder.decode(bytes.subarray(at));
+}
+function rejoin(old, i, next, j, lost, steps) {
+  if (i === old.length || j === next.length) return { i: old.length, j: next.length, run: 0 };
+  const stride = lost >> 3;
+  let toI = find(old, ",", i + stride, i + stride + FIELD);
+  let toJ = find(next, ",", j + stride, j + stride + FIELD);
+  if (toI < 0 || toJ < 0) {
+    toI = Math.min(i + stride + EVIDENCE, old.length);
+    toJ = Math.min(j + stride + EVIDENCE, next.length);
+  }
+  const replaced = { i: toI, j: toJ, run: sameAfter(old, toI, next, toJ) };
+  const isTrusted = replaced.run >= EVIDENCE && steps > CAREFUL_STEPS && steps % 8 > 0;
+  if (isTrusted || replaced.run >= CERTAIN) return replaced;
+  const reach = REACH * (Math.min(steps & -steps, MOST_REACHES) + stride);
+  const least = Math.max(toI - i, toJ - j) + replaced.run + EVIDENCE;
+  const removed = shift(next, j, old, i, least, reach, lost);
+  const added = shift(old, i, next, j, least, reach, lost);
+  if (removed && (!added || removed.run - removed.by >= added.run - added.by)) {
+    return { i: i + removed.by, j, run: removed.run };
+  }
+  return added ? { i, j: j + added.by, run: added.run } : replaced;
+}
+function shift(text, at, other, start, least, reach, lost) {
+  let best = null;
+  let found = start;
+  for (let tries = 0; tries < TRIES2 && at + least <= text.length; tries++) {
+    found = find(other, text.slice(at, at + least), found + 1, start + reach + least);
+    if (found < 0) break;
+    const run = sameAfter(text, at, other, found);
+    if (found - start <= run * (2 + (lost >> 5))) best = { by: found - start, run };
+    if (run >= CERTAIN) break;
+    least = run + EVIDENCE;
+  }
+  return best;
+}
+function find(text, wanted, from, end) {
+  return text.slice(0, end).indexOf(wanted, from);
+}
+function sameAfter(old, i, next, j) {
+  const most = Math.min(old.length - i, next.length - j);
+  let same = 0;
+  for (let size = SHORT_RUN, grows = true; size >= SHORT_RUN; size = grows ? size * 2 : size >> 1) {
+    const end = same + size;
+    if (end <= most && old.slice(i + same, i + end) === next.slice(j + same, j + end)) same = end;
+    else grows = false;
+  }
+  while (same < most && old.charCodeAt(i + same) === next.charCodeAt(j + same)) same++;
+  return same;
+}
+function sameBefore(old, i, next, j, most) {
+  let same = 0;
+  while (same < most && old.charCodeAt(i - same - 1) === next.charCodeAt(j - same - 1)) same++;
+  return same;
+}
+function isInsidePair(text, at) {
+  return at < text.length && (text.charCodeAt(at) & 64512) === 56320;
 }
 
 // clients/js/src/json/pointer.ts
 function parse(pointer) {
   return pointer.split("/").slice(1).map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
-}
-function child(pointer, key) {
-  return `${pointer}/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`;
 }
 function valueAt(root, path) {
   return path.reduce(member, root);
@@ -546,9 +630,6 @@ function matches(pattern, path) {
 }
 
 // clients/js/src/json/patch.ts
-function diff(old, next) {
-  return diffDocs(old, next, "");
-}
 function patched(doc, patch) {
   const result2 = clone(doc);
   for (const operation of patch) {
@@ -561,53 +642,9 @@ function patched(doc, patch) {
   }
   return result2;
 }
-function diffValues(old, next, path) {
-  const whole = [{ op: "replace", path, value: next }];
-  let parts = whole;
-  if (isDoc(old) && isDoc(next)) parts = diffDocs(old, next, path);
-  else if (Array.isArray(old) && Array.isArray(next)) parts = diffLists(old, next, path);
-  return parts.length > 1 && JSON.stringify(whole).length < JSON.stringify(parts).length ? whole : parts;
-}
-function diffDocs(old, next, path) {
-  const removed = Object.keys(old).filter((key) => !Object.hasOwn(next, key)).map((key) => ({ op: "remove", path: child(path, key) }));
-  const changed = Object.entries(next).flatMap(([key, value]) => {
-    const before = member(old, key);
-    if (before === void 0) return [{ op: "add", path: child(path, key), value }];
-    return equal(before, value) ? [] : diffValues(before, value, child(path, key));
-  });
-  return [...removed, ...changed];
-}
-function diffLists(old, next, path) {
-  const patch = [];
-  let from = 0;
-  let to = 0;
-  const edit = () => {
-    if (!equal(old[from], next[to])) {
-      for (const operation of diffValues(old[from], next[to], child(path, to))) patch.push(operation);
-    }
-    from++;
-    to++;
-  };
-  const closeGap = (oldEnd, nextEnd) => {
-    while (from < oldEnd && to < nextEnd) edit();
-    for (; from < oldEnd; from++) patch.push({ op: "remove", path: child(path, to) });
-    for (; to < nextEnd; to++) patch.push({ op: "add", path: child(path, to), value: next[to] });
-  };
-  for (const [oldAt, nextAt] of align(old.map(identity), next.map(identity))) {
-    closeGap(oldAt, nextAt);
-    edit();
-  }
-  closeGap(old.length, next.length);
-  return patch;
-}
-function identity(value) {
-  const uid = member(value, "uid");
-  return uid === void 0 ? JSON.stringify(value) : `#${JSON.stringify(uid)}`;
-}
 
 // clients/js/src/device/journal.ts
 var noteKey = (address) => `grantlane:${JSON.stringify(address)}`;
-var asDoc = (copy) => copy;
 var Journal = class _Journal {
   constructor(address, stored2) {
     this.address = address;
@@ -629,8 +666,8 @@ var Journal = class _Journal {
     const stored2 = await transact(async (store) => {
       const rev = await result(store.get([...address, "rev"]));
       const found = await result(store.get([...address, "copy"]));
-      const patch = JSON.parse(localStorage.getItem(noteKey(address)) ?? "{}")[rev];
-      const copy = found && patch ? patched(asDoc(found), patch) : found ?? first;
+      const change = JSON.parse(localStorage.getItem(noteKey(address)) ?? "{}")[rev];
+      const copy = found && change ? changed(found, change) : found ?? first;
       return put(store, address, { rev: randomId(), copy });
     });
     localStorage.removeItem(noteKey(address));
@@ -644,8 +681,9 @@ var Journal = class _Journal {
   leaveNote() {
     if (this.copy === this.stored.copy || this.error?.code === "other_tab") return;
     const note = {};
+    const text = JSON.stringify(this.copy);
     for (const each of [this.stored, this.writing]) {
-      if (each) note[each.rev] = diff(asDoc(each.copy), asDoc(this.copy));
+      if (each) note[each.rev] = { edits: editsBetween(JSON.stringify(each.copy), text) };
     }
     try {
       localStorage.setItem(noteKey(this.address), JSON.stringify(note));
@@ -671,6 +709,10 @@ var Journal = class _Journal {
 };
 function otherTab() {
   return new GrantlaneError("other_tab", "the game is open in another tab");
+}
+function changed(copy, change) {
+  if (Array.isArray(change)) return patched(copy, change);
+  return JSON.parse(edited(JSON.stringify(copy), change.edits));
 }
 function put(store, address, revision) {
   store.put(revision.copy, [...address, "copy"]);
@@ -895,6 +937,30 @@ function reopen(run) {
   run.halt = run.epoch = run.openId = null;
 }
 
+// clients/js/src/sync/base.ts
+var texts = /* @__PURE__ */ new WeakMap();
+function textOf(state) {
+  const text = texts.get(state) ?? JSON.stringify(state);
+  texts.set(state, text);
+  return text;
+}
+function storedText({ state, text }) {
+  return state && (text ?? textOf(state));
+}
+function baseOf(ver, text, current) {
+  if (text === null) return { ver, state: null };
+  const stored2 = text === textOf(current) ? current : JSON.parse(text);
+  const state = equal(stored2, current) ? current : stored2;
+  return text === textOf(state) ? { ver, state } : { ver, state, text };
+}
+function baseFrom({ ver, data }, current) {
+  return baseOf(ver, data && (textAsSent(data) ?? textOf(data)), current);
+}
+function patchedText(base, patch) {
+  const text = storedText(base);
+  return text && JSON.stringify(patched(JSON.parse(text), patch));
+}
+
 // clients/js/src/sync/ack.ts
 function covers(ack, seq) {
   return ack !== null && (seq <= ack.through || ack.also.includes(seq));
@@ -936,9 +1002,9 @@ function withValue(parent, [key, ...rest], value) {
 // clients/js/src/sync/standing.ts
 async function checkStanding(run) {
   const epoch = run.epoch ?? "";
-  const { stale, why } = await run.send(get("/api/save/status", { epoch }));
+  const { stale, why, ver } = await run.send(get("/api/save/status", { epoch }));
   run.due.check = false;
-  if (!stale) return;
+  if (!stale) return ver;
   const detail = why === "open" ? "the realm was opened somewhere else" : `the server changed the save (${why})`;
   throw new GrantlaneError("stale_epoch", detail, { problem: { why } });
 }
@@ -1129,8 +1195,7 @@ async function sendDismantle(run, entry) {
     run.game.report(error);
   }
   const { state, base } = run.copy;
-  const stored2 = base.state && patched(base.state, answer.patch);
-  run.update({ base: { ver: answer.ver, state: equal(stored2, state) ? state : stored2 } });
+  run.update({ base: baseOf(answer.ver, patchedText(base, answer.patch), state) });
   if (answer.grant && run.epoch) applyGrants(run, [answer.grant], false);
   finishEntry(run, entry, answer);
 }
@@ -1158,13 +1223,13 @@ function element(tag, attributes = {}, ...children) {
   node.append(...children);
   return node;
 }
-function mount(tag, css, content, signal) {
+function mount(tag, css, content2, signal) {
   const host = document.createElement(tag);
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(THEME + css);
   const root = host.attachShadow({ mode: "open" });
   root.adoptedStyleSheets = [sheet];
-  root.append(content);
+  root.append(content2);
   host.lang = "en";
   document.documentElement.append(host);
   signal.addEventListener("abort", () => host.remove());
@@ -1329,7 +1394,7 @@ function takeTheirs(run, stored2) {
   run.update({
     state,
     ack: stored2.data && shape && ackIn(state, shape),
-    base: { ver: stored2.ver, state: stored2.data },
+    base: baseFrom(stored2, state),
     generation: stored2.generation,
     changedAt: stored2.saved_at ? Date.parse(stored2.saved_at) - run.skew : Date.now(),
     lineage: linksOf(stored2.write_id),
@@ -1387,13 +1452,43 @@ async function ask(run, conflict, signal) {
   return askPlayer(conflict, signal);
 }
 
+// clients/js/src/json/crc32.ts
+var TABLE = new Int32Array(8 * 256);
+for (let at = 0; at < TABLE.length; at++) {
+  let crc = at < 256 ? at : TABLE[at - 256];
+  for (let bit = 0; bit < 8; bit++) crc = crc & 1 ? 3988292384 ^ crc >>> 1 : crc >>> 1;
+  TABLE[at] = crc;
+}
+var PIECE_BYTES = 16384;
+function crc32(text) {
+  const encoder = new TextEncoder();
+  const bytes = new Uint8Array(PIECE_BYTES);
+  const view = new DataView(bytes.buffer);
+  let crc = -1;
+  for (let at = 0; at < text.length; ) {
+    const { read: read2, written } = encoder.encodeInto(text.slice(at, at + PIECE_BYTES), bytes);
+    crc = advanced(crc, view, written, TABLE);
+    at += read2;
+  }
+  return ~crc >>> 0;
+}
+function advanced(crc, view, length, table) {
+  let at = 0;
+  for (; at + 8 <= length; at += 8) {
+    const low = crc ^ view.getInt32(at, true);
+    const high = view.getInt32(at + 4, true);
+    crc = table[1792 + (low & 255)] ^ table[1536 + (low >>> 8 & 255)] ^ table[1280 + (low >>> 16 & 255)] ^ table[1024 + (low >>> 24)] ^ table[768 + (high & 255)] ^ table[512 + (high >>> 8 & 255)] ^ table[256 + (high >>> 16 & 255)] ^ table[high >>> 24];
+  }
+  for (; at < length; at++) crc = table[(crc ^ view.getUint8(at)) & 255] ^ crc >>> 8;
+  return crc;
+}
+
 // clients/js/src/sync/flights.ts
 var MOST_CLAIMS = 1e4;
-var MOST_OPERATIONS = 1e5;
-function launched(copy, base, epoch, schema) {
+var MOST_EDITS = 1e5;
+function launched(copy, base, { epoch, schema, takesEdits }) {
   const { state, force } = copy;
-  const patch = base.state && diff(base.state, state);
-  if (patch?.length === 0 && !copy.claims.length && !force) return null;
+  if (equal(base.state, state) && !copy.claims.length && !force) return null;
   const claims = copy.claims.slice(0, MOST_CLAIMS);
   const id = newWriteId(copy);
   const envelope = {
@@ -1404,9 +1499,9 @@ function launched(copy, base, epoch, schema) {
     ...force && { force },
     ...claims.length > 0 && { consume: claims }
   };
-  const whole = JSON.stringify({ ...envelope, data: state });
-  const partial = patch && patch.length <= MOST_OPERATIONS && JSON.stringify({ ...envelope, patch });
-  const flight = partial && partial.length < whole.length ? { id, method: "PATCH", body: partial, claims, force } : { id, method: "POST", body: whole, claims, force };
+  const { method, fields } = content(takesEdits ? storedText(base) : null, textOf(state));
+  const body = `${JSON.stringify(envelope).slice(0, -1)},${fields}}`;
+  const flight = { id, method, body, claims, force };
   return {
     ...copy,
     flights: [...copy.flights, flight],
@@ -1414,11 +1509,25 @@ function launched(copy, base, epoch, schema) {
     force: false
   };
 }
+function content(old, text) {
+  const whole = `"data":${text}`;
+  const edits = old === null ? null : editsBetween(old, text);
+  if (edits && edits.length <= 3 * MOST_EDITS) {
+    const fields = `"edits":${JSON.stringify(edits)},"crc32":${crc32(text)}`;
+    if (byteLength(fields) < byteLength(whole)) return { method: "PATCH", fields };
+  }
+  return { method: "POST", fields: whole };
+}
 function landed(copy, ver = copy.base.ver + 1) {
   const [flight, ...flights] = copy.flights;
-  const sent = JSON.parse(flight.body);
-  const state = sent.data ?? patched(copy.base.state ?? {}, sent.patch);
-  return { ...copy, flights, base: { ver, state: equal(state, copy.state) ? copy.state : state } };
+  return { ...copy, flights, base: baseOf(ver, textAfter(copy.base, flight), copy.state) };
+}
+function textAfter(base, flight) {
+  const { data, edits, patch } = JSON.parse(flight.body);
+  if (data) return JSON.stringify(data);
+  if (!edits) return patchedText(base, patch);
+  const old = storedText(base);
+  return old && edited(old, edits);
 }
 function grounded(copy) {
   return {
@@ -1501,8 +1610,7 @@ function reconcile(run, opened) {
   const neverSaved = ver === 0 && !opened.data;
   const untouched = ver === 0 ? equal(copy.state, run.game.fresh()) : equal(copy.state, base);
   if (newest || ver === opened.ver || restoredWhole || neverSaved || equal(copy.state, opened.data)) {
-    const state = equal(copy.state, opened.data) ? copy.state : opened.data;
-    run.update({ base: { ver: opened.ver, state }, generation: opened.generation });
+    run.update({ base: baseFrom(opened, copy.state), generation: opened.generation });
     run.inStep = true;
   } else if (untouched && !ahead && !copy.claims.length && !copy.force) {
     takeTheirs(run, opened);
@@ -1513,6 +1621,7 @@ function reconcile(run, opened) {
 }
 
 // clients/js/src/sync/saving.ts
+var WANTS_A_PATCH = "missing required field `patch`";
 function startSave(run, epoch) {
   run.due.save = false;
   run.mirror.capture();
@@ -1520,9 +1629,9 @@ function startSave(run, epoch) {
   const head = nextEntry(run);
   run.covering = copy.outbox.filter((entry) => isBattle(entry) || entry === head).map((entry) => entry.id);
   run.attempted = copy.state;
-  const next = launched(copy, copy.base, epoch, run.game.settings.schema);
+  const next = launched(copy, copy.base, run.terms(epoch));
   if (next) return run.update(next);
-  if (run.unsaved) run.update({ base: { ...copy.base, state: copy.state } });
+  if (run.unsaved) run.update({ base: baseOf(copy.base.ver, storedText(copy.base), copy.state) });
   stored(run);
 }
 async function sendFlight(run) {
@@ -1535,6 +1644,7 @@ async function sendFlight(run) {
     answer = await run.send({ method, path: "/api/save", body });
   } catch (error) {
     if (!isFinal(error)) throw error;
+    if (hasCode(error, "bad_request") && error.message.includes(WANTS_A_PATCH)) return await giveUpEdits(run);
     return await refused(run, method, error);
   } finally {
     sent.awaited = false;
@@ -1546,6 +1656,13 @@ async function sendFlight(run) {
   run.inStep = true;
   stored(run);
 }
+async function giveUpEdits(run) {
+  run.host.takesEdits = false;
+  const hasLanded = await checkStanding(run) > run.copy.base.ver;
+  run.update(hasLanded ? landed(run.copy) : grounded(run.copy));
+  run.due.drain ||= hasLanded;
+  run.due.save = true;
+}
 function stored(run) {
   run.refusal = null;
   for (const id of run.covering) run.covered.add(id);
@@ -1554,7 +1671,7 @@ async function refused(run, method, error) {
   run.update(grounded(run.copy));
   const conflict = ["version_conflict", "regression"].includes(error.code);
   if (method === "PATCH" && (conflict || hasCode(error, "bad_patch"))) {
-    run.update({ base: { ...run.copy.base, state: null } });
+    run.update({ base: { ver: run.copy.base.ver, state: null } });
     run.due.save = true;
   } else if (conflict) {
     await resolveConflict(run, error);
@@ -1843,6 +1960,9 @@ var Run = class {
     const { state, base, claims, force } = this.copy;
     return state !== base.state || claims.length > 0 || force;
   }
+  terms(epoch) {
+    return { epoch, schema: this.game.settings.schema, takesEdits: this.host.takesEdits };
+  }
   /** Updates made with no await between them are stored as one. */
   update(changes) {
     if (this.ended) return;
@@ -1937,6 +2057,7 @@ var Client = class {
   absence = null;
   onStatus = () => {
   };
+  takesEdits = true;
   tabs;
   told = "";
   moves = Promise.resolve();
@@ -2132,7 +2253,7 @@ function lastFlights(run) {
   if (run.copy.flights[0]?.id !== sent?.id) run.update(grounded(run.copy));
   const { copy } = run;
   const base = copy.flights.length ? landed(copy).base : copy.base;
-  const next = launched(copy, base, epoch, run.game.settings.schema) ?? copy;
+  const next = launched(copy, base, run.terms(epoch)) ?? copy;
   const leaving = next.flights.filter((flight) => !(flight.id === sent?.id && sent.awaited));
   if (leaving.reduce((bytes, flight) => bytes + byteLength(flight.body), 0) > KEEPALIVE_CAP) return [];
   run.update(next);

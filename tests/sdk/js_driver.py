@@ -80,6 +80,9 @@ class JsDevice(Device):
 
         return result
 
+    def evaluate(self, script):
+        return self._page.evaluate(script)
+
     def close(self):
         self._context.close()
 

@@ -8,7 +8,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import httpx
+
 _PASSED_ON = ("Authorization", "Content-Type", "Content-Encoding")
+_WANTS_A_PATCH = {"status": 400, "code": "bad_request", "detail": "Object missing required field `patch`"}
 
 
 @dataclass
@@ -30,6 +33,8 @@ class Network:
         self.api, self.pages, self.url = api, pages, None
         self.offline = False
         self.fate_of = lambda route: "delivered"
+        # The server answers edits as one from before them does.
+        self.is_old = False
         self._log, self._faults = [], []
         # One exchange at a time, so that none is half done when a test looks or pulls the plug.
         self._lock = threading.Lock()
@@ -55,7 +60,10 @@ class Network:
             self._log.append(exchange)
             if exchange.fate in ("dropped", "busy"):
                 return exchange.fate, None
-            response = self.api.http.request(method, target, headers=headers, content=body)
+            if self.is_old and route == "PATCH /api/save" and "patch" not in exchange.body:
+                response = httpx.Response(400, json=_WANTS_A_PATCH)
+            else:
+                response = self.api.http.request(method, target, headers=headers, content=body)
             exchange.answer = response.json()
             return exchange.fate, response
 

@@ -27,6 +27,7 @@ export class Client implements Host {
   /** Why there is no engine, unless one is starting. */
   absence: GrantlaneError | null = null;
   onStatus: (status: Status) => void = () => {};
+  takesEdits = true;
   private readonly tabs: Tabs;
   private told = "";
   private moves: Promise<unknown> = Promise.resolve();

@@ -19,6 +19,7 @@ export declare class Client implements Host {
     /** Why there is no engine, unless one is starting. */
     absence: GrantlaneError | null;
     onStatus: (status: Status) => void;
+    takesEdits: boolean;
     private readonly tabs;
     private told;
     private moves;

@@ -36,7 +36,7 @@ class Write(TypedDict):
 
 
 # Each is as large as a save, so each has a row of its own, which is written only when it changes.
-_TEXTS = ("state", "base", "sent", "blank")
+_TEXTS = ("state", "base", "spelled", "sent", "blank")
 
 
 @dataclass
@@ -45,6 +45,8 @@ class Copy:
     state: str = ""
     # The stored save at `ver`. With none, the next save is whole.
     base: str | None = None
+    # What the server holds, where another client spelled it otherwise than `base` does.
+    spelled: str | None = None
     # The state that `flight` carries.
     sent: str | None = None
     # The new game that this copy began as, until it has met a stored save.
@@ -86,7 +88,7 @@ class Copy:
         return not self.is_stored and (self.state != self.blank or self.force)
 
     def landed(self, ver: int) -> None:
-        self.base, self.ver, self.blank = self.sent, ver, None
+        self.base, self.spelled, self.ver, self.blank = self.sent, None, ver, None
         self.flight = self.sent = None
 
     def did_not_land(self) -> None:

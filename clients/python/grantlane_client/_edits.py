@@ -15,6 +15,8 @@ _FIELD = 48
 _EVIDENCE = 16
 # A replacement that is followed by this many equal bytes is not doubted.
 _CERTAIN = 1024
+# Past this many steps, a likely replacement is doubted only at every eighth, to save time.
+_CAREFUL_STEPS = 128
 # How far a shift is looked for at the least, and by how much a step may multiply that.
 _REACH = 256
 _MOST_REACHES = 1024
@@ -63,7 +65,8 @@ def _rejoin(old: bytes, i: int, new: bytes, j: int, lost: int, steps: int) -> tu
     if to_i < 0 or to_j < 0:
         to_i, to_j = min(i + stride + _EVIDENCE, len(old)), min(j + stride + _EVIDENCE, len(new))
     run = _same_after(old, to_i, new, to_j)
-    if run >= _CERTAIN:
+    is_trusted = run >= _EVIDENCE and steps > _CAREFUL_STEPS and steps % 8 > 0
+    if is_trusted or run >= _CERTAIN:
         return to_i, to_j, run
     # Every second step looks twice as far, every fourth four times, and so on: far shifts are found, cheaply.
     reach = _REACH * (min(steps & -steps, _MOST_REACHES) + stride)

@@ -34,9 +34,13 @@ class Link:
     hold: Hold = field(default_factory=Hold)
     # The player agrees to go on as a new account.
     starts_anew: bool = False
+    # False once the server has shown itself too old for edits.
+    takes_edits: bool = True
 
-    async def check_hold(self) -> None:
+    async def check_hold(self) -> int:
+        """Raises `stale_epoch`, or gives the stored `ver`."""
         standing = await self.session.get("/api/save/status", epoch=self.hold.epoch)
         if standing["stale"]:
             detail = f"this client no longer holds the realm ({standing['why']})"
             raise GrantlaneError("stale_epoch", detail, problem=standing)
+        return int(standing["ver"])

@@ -11,6 +11,7 @@ from grantlane_client._lineage import builds_on, links_of
 from grantlane_client._link import Hold, Link
 from grantlane_client._outbox import Outbox
 from grantlane_client._profiles import Profile
+from grantlane_client._source import Stored
 
 
 def switch(link: Link, outbox: Outbox, profile: Profile) -> None:
@@ -76,10 +77,14 @@ def take(device: Device, stored: dict[str, Any]) -> None:
     base = None if stored["data"] is None else text_of(stored["data"])
     device.replace(base or device.fresh())
     copy = device.copy
-    copy.base, copy.blank = base, None if base else copy.state
+    copy.base, copy.spelled, copy.blank = base, _spelled(stored, base), None if base else copy.state
     copy.ver, copy.generation = stored["ver"], stored["generation"]
     copy.lineage = links_of(stored["write_id"])
     copy.claims, copy.force, copy.flight, copy.sent = [], False, None, None
+
+
+def _spelled(stored: dict[str, Any], base: str | None) -> str | None:
+    return stored.text if isinstance(stored, Stored) and stored.text != base else None
 
 
 def _meet_account(link: Link, opened: dict[str, Any]) -> None:
@@ -113,6 +118,7 @@ def _reconcile(device: Device, opened: dict[str, Any]) -> bool:
         take(device, opened)
     elif follows or json.loads(copy.state) == opened["data"]:
         copy.base = None if opened["data"] is None else text_of(opened["data"])
+        copy.spelled = _spelled(opened, copy.base)
         copy.ver, copy.generation = ver, opened["generation"]
     else:
         # A whole save from our own `ver` is refused with both sides, and goes into history.

@@ -111,7 +111,8 @@ class Outbox:
         if copy.base is not None:
             base = json.loads(copy.base)
             _items.remove(base, device.inventory, uids)
-            copy.base = encode(base)
+            # If another client's spellings are lost here, the next save fails its checksum, and goes whole.
+            copy.base, copy.spelled = encode(base), None
         copy.ver = answer["ver"]
         self._answered(write, answer)
 

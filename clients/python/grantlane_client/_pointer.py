@@ -10,10 +10,6 @@ def parse(pointer: str) -> Path:
     return tuple(token.replace("~1", "/").replace("~0", "~") for token in pointer.split("/")[1:])
 
 
-def spell(path: Path) -> str:
-    return "".join("/" + token.replace("~", "~0").replace("/", "~1") for token in path)
-
-
 def members(value: Any) -> list[tuple[str, Any]]:
     if isinstance(value, dict):
         return list(value.items())

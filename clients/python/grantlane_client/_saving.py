@@ -1,11 +1,11 @@
-"""Sending the state: one save in flight, as a patch when that is smaller."""
+"""Sending the state: one save in flight, as edits when those are smaller."""
 
-import json
+import zlib
 
 from grantlane_client._copy import Flight
-from grantlane_client._diff import diff
+from grantlane_client._edits import edits_between
 from grantlane_client._errors import GrantlaneError, is_verdict
-from grantlane_client._json import encode
+from grantlane_client._json import encode, to_bytes
 from grantlane_client._lineage import new_write_id
 from grantlane_client._link import Link
 
@@ -13,7 +13,9 @@ CONFLICTS = ("version_conflict", "regression")
 
 # The protocol's limits on one save.
 _MOST_CLAIMS = 10_000
-_MOST_OPERATIONS = 100_000
+_MOST_EDITS = 100_000
+# How a server from before `edits` refuses them.
+_WANTS_A_PATCH = "missing required field `patch`"
 
 
 async def save(link: Link) -> None:
@@ -46,18 +48,26 @@ def _prepare(link: Link) -> None:
     }
     head |= {"consume": flight["claims"]} if flight["claims"] else {}
     head |= {"force": True} if copy.force else {}
-    method, name, content = "POST", "data", copy.state
-    if copy.base is not None:
-        operations = diff(json.loads(copy.base), json.loads(copy.state))
-        if len(patch := encode(operations)) < len(copy.state) and len(operations) <= _MOST_OPERATIONS:
-            method, name, content = "PATCH", "patch", patch
-    link.hold.request = method, f'{encode(head)[:-1]},"{name}":{content}}}'
+    old = (copy.spelled or copy.base) if copy.base and link.takes_edits else None
+    method, fields = _content(old, copy.state)
+    link.hold.request = method, f"{encode(head)[:-1]},{fields}}}"
     copy.flight, copy.sent, copy.claims, copy.force = flight, copy.state, copy.claims[_MOST_CLAIMS:], False
     link.device.keep()
 
 
+def _content(old: str | None, state: str) -> tuple[str, str]:
+    """The method and the fields: edits if there is a text to edit and they are smaller, and else the whole save."""
+    whole = f'"data":{state}'
+    if old is not None:
+        edits = edits_between(to_bytes(old), new := to_bytes(state))
+        fields = f'"edits":{encode(edits)},"crc32":{zlib.crc32(new)}'
+        if len(edits) <= 3 * _MOST_EDITS and len(to_bytes(fields)) < len(to_bytes(whole)):
+            return "PATCH", fields
+    return "POST", whole
+
+
 async def _send(link: Link) -> bool:
-    """False if it was a patch that must go again whole."""
+    """False if it was edits, and must go again whole."""
     copy, hold = link.device.copy, link.hold
     assert hold.request and copy.sent
     method, body = hold.request
@@ -66,6 +76,8 @@ async def _send(link: Link) -> bool:
     except GrantlaneError as error:
         if not is_verdict(error):
             raise
+        if error.code == "bad_request" and _WANTS_A_PATCH in error.message:
+            return await _give_up_edits(link)
         hold.request, sent = None, copy.sent
         copy.did_not_land()
         # Only a whole save that is refused goes into history, where support can find it.
@@ -83,3 +95,18 @@ async def _send(link: Link) -> bool:
     copy.landed(saved["ver"])
     link.device.keep()
     return True
+
+
+async def _give_up_edits(link: Link) -> bool:
+    """Such a server refuses before it looks for a replay, and a newer one beside it may have taken an earlier try."""
+    copy, hold = link.device.copy, link.hold
+    link.takes_edits = False
+    ver = await link.check_hold()
+    hold.request = None
+    if has_landed := ver > copy.ver:
+        hold.refused, hold.grants_wait = None, True
+        copy.landed(ver)
+    else:
+        copy.did_not_land()
+    link.device.keep()
+    return has_landed

@@ -12,6 +12,7 @@ import httpx
 from grantlane_client._errors import GrantlaneError, failure
 from grantlane_client._json import encode, to_bytes
 from grantlane_client._profiles import Profiles
+from grantlane_client._source import with_source
 from grantlane_client._types import Login
 
 LoginHook = Callable[[], Login | Awaitable[Login]]
@@ -140,6 +141,8 @@ def _read(response: httpx.Response) -> dict[str, Any]:
         answer = response.json()
     except ValueError:
         answer = None
+    if isinstance(answer, dict) and "/api/save" in response.request.url.path:
+        answer = with_source(answer, response.content.decode(errors="replace"))
     if isinstance(answer, dict) and status == 200:
         return answer
     if isinstance(answer, dict) and "code" in answer and "detail" in answer:

@@ -24,7 +24,7 @@ async ([seed, rounds]) => {
     "é\0",
     "\ud800",
   ];
-  const LEAVES = [0, 1, 1, -1.5, 1e21, "", "1", "😀", "\udc00", true, false, null];
+  const LEAVES = [0, 1, 1, -1.5, 1e21, "", "1", "😀", "😁", "\ufeff", "\udc00", true, false, null];
   const several = (make) => Array.from({ length: below(7) }, make);
   const value = (depth) => {
     const kind = depth ? below(4) : 0;

@@ -12,7 +12,7 @@ BIG = """state.log = Array.from({ length: 1900 }, (_, turn) =>
 
 
 def test_a_localstorage_game_becomes_the_first_save_and_autosaves(tiny, new_device):
-    old = {"heroName": "Old hand", "maxFloor": 7, "bag": [], "notes": "long enough for a patch to pay"}
+    old = {"heroName": "Old hand", "maxFloor": 7, "bag": [], "notes": "long enough for edits to pay"}
     before = f"localStorage.save ??= {json.dumps(json.dumps(old))}"
     page = tiny.open(new_device(), "{ autosaveSeconds: 0.05 }", before)
     player = tiny.player(page)
@@ -22,9 +22,7 @@ def test_a_localstorage_game_becomes_the_first_save_and_autosaves(tiny, new_devi
     page.evaluate("for (let i = 0; i < 50; i++) state.maxFloor++")
     wait_for(lambda: player.data()["maxFloor"] == 57, "the autosave")
     play(page, "")
-    assert [body_of(each)["patch"] for each in sent] == [
-        [{"op": "replace", "path": "/maxFloor", "value": 57}]
-    ]
+    assert [body_of(each)["edits"] for each in sent] == [[len('{"heroName":"Old hand","maxFloor":'), 0, "5"]]
     assert player.data() == old | {"maxFloor": 57}
     shows(page, "Saved")
 
@@ -39,9 +37,9 @@ def test_a_battle_in_a_145_kb_save_costs_under_1_kb(tiny, new_device):
     play(
         page, "await lane.battle('rat'); state.gold += 5; state.log.shift(); state.log.splice(900, 0, 'rat')"
     )
-    [patch] = sent
-    assert patch.method == "PATCH" and len(patch.post_data_buffer) < 1000
-    assert "content-encoding" not in patch.headers
+    [save] = sent
+    assert save.method == "PATCH" and len(save.post_data_buffer) < 1000
+    assert "content-encoding" not in save.headers
     stored = tiny.player(page).data()
     assert stored == page.evaluate("state") and len(stored["bag"]) == 1
 
@@ -101,5 +99,5 @@ def test_random_edits_leave_the_server_with_the_same_save(tiny, new_device):
     sent = uploads(page)
     edits = Path(__file__).with_name("edits.js").read_text()
     assert page.evaluate(edits, [20300107, 80]) is None
-    # A wrong patch could hide behind the whole save that follows `bad_patch`.
+    # Wrong edits could hide behind the whole save that follows `bad_patch`.
     assert [each.method for each in sent[1:]] == ["PATCH"] * 80

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from grantlane.document.patch import MAX_OPERATIONS
-from grantlane_client._diff import diff
+from tools.bench.json_patch import diff
 from tools.bench.players import edits_fields
 from tools.bench.traces import spelling
 from tools.bench.traces.file import Trace

@@ -1,7 +1,8 @@
 /** Keeps a copy in IndexedDB. Each write names the revision that it follows, so only one tab can write. */
 
 import { GrantlaneError, failure } from "../errors.js";
-import { type Operation, diff, patched } from "../json/patch.js";
+import { type Edits, edited, editsBetween } from "../json/edits.js";
+import { type Operation, patched } from "../json/patch.js";
 import type { Doc } from "../json/value.js";
 import { randomId } from "../random.js";
 import type { Copy } from "./copy.js";
@@ -14,11 +15,10 @@ interface Revision {
   copy: Copy;
 }
 
-/** For each revision that may turn out to be the stored one, the patch that brings it up to date. */
-type Note = Record<string, Operation[]>;
+/** For each revision that may turn out to be the stored one, what brings it up to date. Earlier releases left a patch. */
+type Note = Record<string, { edits: Edits } | Operation[]>;
 
 const noteKey = (address: Address) => `grantlane:${JSON.stringify(address)}`;
-const asDoc = (copy: Copy) => copy as unknown as Doc;
 
 export class Journal {
   copy: Copy;
@@ -43,8 +43,8 @@ export class Journal {
     const stored = await transact(async (store) => {
       const rev = (await result(store.get([...address, "rev"]))) as string;
       const found = (await result(store.get([...address, "copy"]))) as Copy | undefined;
-      const patch = (JSON.parse(localStorage.getItem(noteKey(address)) ?? "{}") as Note)[rev];
-      const copy = found && patch ? (patched(asDoc(found), patch) as unknown as Copy) : (found ?? first);
+      const change = (JSON.parse(localStorage.getItem(noteKey(address)) ?? "{}") as Note)[rev];
+      const copy = found && change ? changed(found, change) : (found ?? first);
       return put(store, address, { rev: randomId(), copy });
     });
     localStorage.removeItem(noteKey(address));
@@ -60,8 +60,9 @@ export class Journal {
   leaveNote(): void {
     if (this.copy === this.stored.copy || this.error?.code === "other_tab") return;
     const note: Note = {};
+    const text = JSON.stringify(this.copy);
     for (const each of [this.stored, this.writing]) {
-      if (each) note[each.rev] = diff(asDoc(each.copy), asDoc(this.copy));
+      if (each) note[each.rev] = { edits: editsBetween(JSON.stringify(each.copy), text) };
     }
     try {
       localStorage.setItem(noteKey(this.address), JSON.stringify(note));
@@ -90,6 +91,11 @@ export class Journal {
 
 export function otherTab(): GrantlaneError {
   return new GrantlaneError("other_tab", "the game is open in another tab");
+}
+
+function changed(copy: Copy, change: Note[string]): Copy {
+  if (Array.isArray(change)) return patched(copy as unknown as Doc, change) as unknown as Copy;
+  return JSON.parse(edited(JSON.stringify(copy), change.edits)) as Copy;
 }
 
 function put(store: IDBObjectStore, address: Address, revision: Revision): Revision {

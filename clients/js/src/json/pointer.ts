@@ -14,10 +14,6 @@ export function parse(pointer: string): string[] {
     .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
 }
 
-export function child(pointer: string, key: string | number): string {
-  return `${pointer}/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`;
-}
-
 export function valueAt(root: Json, path: string[]): Json | undefined {
   return path.reduce<Json | undefined>(member, root);
 }

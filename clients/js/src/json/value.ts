@@ -4,6 +4,8 @@ export interface Doc {
 }
 export type Container = Json[] | Doc;
 
+const BEYOND_ASCII = /[\u0080-\uffff]/;
+
 export function isDoc(value: unknown): value is Doc {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
@@ -18,7 +20,7 @@ export function clone<T>(value: T): T {
 }
 
 export function byteLength(text: string): number {
-  return new TextEncoder().encode(text).length;
+  return BEYOND_ASCII.test(text) ? new TextEncoder().encode(text).length : text.length;
 }
 
 /** Own members only: a player may well name something `constructor`. */

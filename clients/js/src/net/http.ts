@@ -1,7 +1,8 @@
 /** One request, and one kind of error. */
 
 import { GrantlaneError, failure } from "../errors.js";
-import { isDoc } from "../json/value.js";
+import { memberText } from "../json/source.js";
+import { type Doc, isDoc } from "../json/value.js";
 import type { Settings } from "../settings.js";
 
 export interface Call {
@@ -24,6 +25,13 @@ const UPLOAD_BYTES_PER_MS = 10;
 const FINISH_MS = 600_000;
 // These refuse the client, and say nothing about the request.
 const NOT_THE_REQUEST = ["unauthorized", "banned", "stale_epoch", "client_outdated"];
+
+const sentTexts = new WeakMap<Doc, string | undefined>();
+
+/** The very text of a save that came in an answer. */
+export function textAsSent(data: Doc): string | undefined {
+  return sentTexts.get(data);
+}
 
 /** The request may succeed if it is sent again unchanged, and it may have landed already. */
 export function isTransient(error: GrantlaneError): boolean {
@@ -81,6 +89,7 @@ export async function exchange<T>(settings: Settings, call: Call, token?: string
 function read(response: Response, text: string): object {
   const { status } = response;
   const answer = parseOrNull(text);
+  if (isDoc(answer)) noteSave(answer, text);
   if (isDoc(answer) && response.ok) return answer;
   if (isDoc(answer) && typeof answer.code === "string") {
     const wait = Number(response.headers.get("Retry-After"));
@@ -94,6 +103,12 @@ function read(response: Response, text: string): object {
     status,
     problem,
   });
+}
+
+/** An open has the save as `data`, and a refusal as `current.data`. */
+function noteSave({ data, current }: Doc, text: string): void {
+  if (isDoc(data)) sentTexts.set(data, memberText(text, "data"));
+  else if (isDoc(current)) noteSave(current, memberText(text, "current") ?? "");
 }
 
 function parseOrNull(text: string): unknown {

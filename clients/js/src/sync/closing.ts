@@ -31,7 +31,7 @@ function lastFlights(run: Run): Flight[] {
   // A second save follows on from the one in flight. If it arrives first, its `base_ver` gets it refused.
   const { copy } = run;
   const base = copy.flights.length ? landed(copy).base : copy.base;
-  const next = launched(copy, base, epoch, run.game.settings.schema) ?? copy;
+  const next = launched(copy, base, run.terms(epoch)) ?? copy;
   const leaving = next.flights.filter((flight) => !(flight.id === sent?.id && sent.awaited));
   if (leaving.reduce((bytes, flight) => bytes + byteLength(flight.body), 0) > KEEPALIVE_CAP) return [];
   run.update(next);

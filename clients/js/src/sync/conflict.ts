@@ -4,6 +4,7 @@ import type { BothSides, Stored } from "../net/answers.js";
 import type { Choice, Conflict } from "../types.js";
 import { askPlayer } from "../ui/dialog.js";
 import { ackIn } from "./ack.js";
+import { baseFrom } from "./base.js";
 import { linksOf } from "./lineage.js";
 import type { Run } from "./run.js";
 
@@ -14,7 +15,7 @@ export function takeTheirs(run: Run, stored: Stored): void {
   run.update({
     state,
     ack: stored.data && shape && ackIn(state, shape),
-    base: { ver: stored.ver, state: stored.data },
+    base: baseFrom(stored, state),
     generation: stored.generation,
     changedAt: stored.saved_at ? Date.parse(stored.saved_at) - run.skew : Date.now(),
     lineage: linksOf(stored.write_id),

@@ -2,12 +2,12 @@
 
 import type { Entry } from "../device/copy.js";
 import { type GrantlaneError, hasCode } from "../errors.js";
-import { patched } from "../json/patch.js";
-import { clone, equal } from "../json/value.js";
+import { clone } from "../json/value.js";
 import type { Dismantled } from "../net/answers.js";
 import { isFinal } from "../net/http.js";
 import { post } from "../net/session.js";
 import type { Uid } from "../wire.js";
+import { baseOf, patchedText } from "./base.js";
 import { applyGrants } from "./grants.js";
 import { removeItems } from "./items.js";
 import { editEntry, finishEntry } from "./outbox.js";
@@ -53,8 +53,7 @@ export async function sendDismantle(run: Run, entry: Entry): Promise<void> {
     run.game.report(error as GrantlaneError);
   }
   const { state, base } = run.copy;
-  const stored = base.state && patched(base.state, answer.patch);
-  run.update({ base: { ver: answer.ver, state: equal(stored, state) ? state : stored } });
+  run.update({ base: baseOf(answer.ver, patchedText(base, answer.patch), state) });
   // While opening, the copy is not yet known to follow the stored save. The drain after that brings the grant.
   if (answer.grant && run.epoch) applyGrants(run, [answer.grant], false);
   finishEntry(run, entry, answer);

@@ -1,19 +1,28 @@
 /** Making a save, and what becomes of the copy once it has landed or cannot. These functions are pure. */
 
-import type { Copy, Flight } from "../device/copy.js";
-import { type Operation, diff, patched } from "../json/patch.js";
-import { type Doc, equal } from "../json/value.js";
+import type { Base, Copy, Flight } from "../device/copy.js";
+import { crc32 } from "../json/crc32.js";
+import { type Edits, edited, editsBetween } from "../json/edits.js";
+import type { Operation } from "../json/patch.js";
+import { type Doc, byteLength, equal } from "../json/value.js";
+import { baseOf, patchedText, storedText, textOf } from "./base.js";
 import { newWriteId } from "./lineage.js";
 
 // The server's limits on one save.
 const MOST_CLAIMS = 10_000;
-const MOST_OPERATIONS = 100_000;
+const MOST_EDITS = 100_000;
+
+/** What a save is sent under. */
+export interface Terms {
+  epoch: string;
+  schema: number;
+  takesEdits: boolean;
+}
 
 /** The copy with one more flight, or null if `base` already has everything. */
-export function launched(copy: Copy, base: Copy["base"], epoch: string, schema: number): Copy | null {
+export function launched(copy: Copy, base: Base, { epoch, schema, takesEdits }: Terms): Copy | null {
   const { state, force } = copy;
-  const patch = base.state && diff(base.state, state);
-  if (patch?.length === 0 && !copy.claims.length && !force) return null;
+  if (equal(base.state, state) && !copy.claims.length && !force) return null;
   const claims = copy.claims.slice(0, MOST_CLAIMS);
   const id = newWriteId(copy);
   const envelope = {
@@ -24,12 +33,9 @@ export function launched(copy: Copy, base: Copy["base"], epoch: string, schema: 
     ...(force && { force }),
     ...(claims.length > 0 && { consume: claims }),
   };
-  const whole = JSON.stringify({ ...envelope, data: state });
-  const partial = patch && patch.length <= MOST_OPERATIONS && JSON.stringify({ ...envelope, patch });
-  const flight: Flight =
-    partial && partial.length < whole.length
-      ? { id, method: "PATCH", body: partial, claims, force }
-      : { id, method: "POST", body: whole, claims, force };
+  const { method, fields } = content(takesEdits ? storedText(base) : null, textOf(state));
+  const body = `${JSON.stringify(envelope).slice(0, -1)},${fields}}`;
+  const flight: Flight = { id, method, body, claims, force };
   return {
     ...copy,
     flights: [...copy.flights, flight],
@@ -38,12 +44,30 @@ export function launched(copy: Copy, base: Copy["base"], epoch: string, schema: 
   };
 }
 
+/** Edits if there is a text to edit and they are smaller, and else the whole save. */
+function content(old: string | null, text: string): { method: Flight["method"]; fields: string } {
+  const whole = `"data":${text}`;
+  const edits = old === null ? null : editsBetween(old, text);
+  if (edits && edits.length <= 3 * MOST_EDITS) {
+    const fields = `"edits":${JSON.stringify(edits)},"crc32":${crc32(text)}`;
+    if (byteLength(fields) < byteLength(whole)) return { method: "PATCH", fields };
+  }
+  return { method: "POST", fields: whole };
+}
+
 /** The copy once its first flight has landed as `ver`. */
 export function landed(copy: Copy, ver = copy.base.ver + 1): Copy {
   const [flight, ...flights] = copy.flights;
-  const sent = JSON.parse(flight.body) as { data?: Doc; patch: Operation[] };
-  const state = sent.data ?? patched(copy.base.state ?? {}, sent.patch);
-  return { ...copy, flights, base: { ver, state: equal(state, copy.state) ? copy.state : state } };
+  return { ...copy, flights, base: baseOf(ver, textAfter(copy.base, flight), copy.state) };
+}
+
+function textAfter(base: Base, flight: Flight): string | null {
+  const { data, edits, patch } = JSON.parse(flight.body) as { data?: Doc; edits?: Edits; patch: Operation[] };
+  if (data) return JSON.stringify(data);
+  // A flight that an earlier release stored has a patch.
+  if (!edits) return patchedText(base, patch);
+  const old = storedText(base);
+  return old && edited(old, edits);
 }
 
 /** The copy once its flights are known never to land. What they carried goes with the next save. */

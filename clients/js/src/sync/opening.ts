@@ -8,6 +8,7 @@ import type { Opened, Shape } from "../net/answers.js";
 import { get, post } from "../net/session.js";
 import { randomId } from "../random.js";
 import { ackIn, stamped } from "./ack.js";
+import { baseFrom } from "./base.js";
 import { takeTheirs } from "./conflict.js";
 import { recoverDismantle } from "./dismantle.js";
 import { grounded, landed } from "./flights.js";
@@ -98,8 +99,7 @@ function reconcile(run: Run, opened: Opened): void {
   const untouched = ver === 0 ? equal(copy.state, run.game.fresh()) : equal(copy.state, base);
 
   if (newest || ver === opened.ver || restoredWhole || neverSaved || equal(copy.state, opened.data)) {
-    const state = equal(copy.state, opened.data) ? copy.state : opened.data;
-    run.update({ base: { ver: opened.ver, state }, generation: opened.generation });
+    run.update({ base: baseFrom(opened, copy.state), generation: opened.generation });
     run.inStep = true;
   } else if (untouched && !ahead && !copy.claims.length && !copy.force) {
     takeTheirs(run, opened);

@@ -8,12 +8,15 @@ import type { Doc } from "../json/value.js";
 import { type Call, isFinal } from "../net/http.js";
 import type { Session } from "../net/session.js";
 import type { Choice } from "../types.js";
+import type { Terms } from "./flights.js";
 import { Mirror } from "./mirror.js";
 import type { Waiters } from "./waiters.js";
 
 export interface Host {
   game: Game;
   waiters: Waiters;
+  /** False once the server has shown itself too old for edits. */
+  takesEdits: boolean;
   /** Something that the status depends on may have changed. */
   changed(): void;
   /** Another tab has claimed the copy. */
@@ -88,6 +91,10 @@ export class Run {
   get unsaved(): boolean {
     const { state, base, claims, force } = this.copy;
     return state !== base.state || claims.length > 0 || force;
+  }
+
+  terms(epoch: string): Terms {
+    return { epoch, schema: this.game.settings.schema, takesEdits: this.host.takesEdits };
   }
 
   /** Updates made with no await between them are stored as one. */

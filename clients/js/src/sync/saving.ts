@@ -1,10 +1,15 @@
 import { type GrantlaneError, hasCode } from "../errors.js";
 import type { Saved } from "../net/answers.js";
 import { isFinal } from "../net/http.js";
+import { baseOf, storedText } from "./base.js";
 import { resolveConflict } from "./conflict.js";
 import { grounded, landed, launched } from "./flights.js";
 import { isBattle, nextEntry } from "./outbox.js";
 import type { Run } from "./run.js";
+import { checkStanding } from "./standing.js";
+
+// How a server from before `edits` refuses them.
+const WANTS_A_PATCH = "missing required field `patch`";
 
 /** Turns the state as it is now into a flight, unless the server has it. */
 export function startSave(run: Run, epoch: string): void {
@@ -15,9 +20,9 @@ export function startSave(run: Run, epoch: string): void {
   // Any other write may need what the entries before it bring, so it gets a save of its own.
   run.covering = copy.outbox.filter((entry) => isBattle(entry) || entry === head).map((entry) => entry.id);
   run.attempted = copy.state;
-  const next = launched(copy, copy.base, epoch, run.game.settings.schema);
+  const next = launched(copy, copy.base, run.terms(epoch));
   if (next) return run.update(next);
-  if (run.unsaved) run.update({ base: { ...copy.base, state: copy.state } });
+  if (run.unsaved) run.update({ base: baseOf(copy.base.ver, storedText(copy.base), copy.state) });
   stored(run);
 }
 
@@ -32,6 +37,7 @@ export async function sendFlight(run: Run): Promise<void> {
     answer = await run.send<Saved>({ method, path: "/api/save", body });
   } catch (error) {
     if (!isFinal(error)) throw error;
+    if (hasCode(error, "bad_request") && error.message.includes(WANTS_A_PATCH)) return await giveUpEdits(run);
     return await refused(run, method, error);
   } finally {
     sent.awaited = false;
@@ -44,6 +50,15 @@ export async function sendFlight(run: Run): Promise<void> {
   stored(run);
 }
 
+/** Such a server refuses before it looks for a replay, and a newer one beside it may have taken an earlier try. */
+async function giveUpEdits(run: Run): Promise<void> {
+  run.host.takesEdits = false;
+  const hasLanded = (await checkStanding(run)) > run.copy.base.ver;
+  run.update(hasLanded ? landed(run.copy) : grounded(run.copy));
+  run.due.drain ||= hasLanded;
+  run.due.save = true;
+}
+
 function stored(run: Run): void {
   run.refusal = null;
   for (const id of run.covering) run.covered.add(id);
@@ -54,7 +69,7 @@ async function refused(run: Run, method: string, error: GrantlaneError): Promise
   const conflict = ["version_conflict", "regression"].includes(error.code);
   if (method === "PATCH" && (conflict || hasCode(error, "bad_patch"))) {
     // Only a whole save gets both summaries, and a place in history.
-    run.update({ base: { ...run.copy.base, state: null } });
+    run.update({ base: { ver: run.copy.base.ver, state: null } });
     run.due.save = true;
   } else if (conflict) {
     await resolveConflict(run, error);

@@ -8,7 +8,7 @@ import type { Run } from "./run.js";
 import { sendFlight, startSave } from "./saving.js";
 import { checkStanding } from "./standing.js";
 
-type Step = () => void | Promise<void>;
+type Step = () => void | Promise<unknown>;
 
 export function nextStep(run: Run): Step | null {
   const { epoch, due, inStep } = run;

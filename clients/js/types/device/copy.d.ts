@@ -13,6 +13,13 @@ export interface Claim {
     uid: Uid;
     reason: string;
 }
+/** The stored save that a copy follows. With no `state`, the next save is whole. */
+export interface Base {
+    ver: number;
+    state: Doc | null;
+    /** What the server holds, where that is not how `JSON.stringify` spells `state`. */
+    text?: string;
+}
 /** A save that may have reached the server. It holds its claims and its `force` until it is answered. */
 export interface Flight {
     id: string;
@@ -49,11 +56,7 @@ export interface Copy {
     /** On the device's clock, and only for showing. */
     changedAt: number;
     ack: Ack | null;
-    /** The stored save that `state` follows. With no `state`, the next save is whole. */
-    base: {
-        ver: number;
-        state: Doc | null;
-    };
+    base: Base;
     claims: Claim[];
     force: boolean;
     /** One at most, but a closing page may add a second. */

@@ -1,4 +1,4 @@
-/** The part of RFC 6902 that the SDK and a dismantle use. */
+/** The part of RFC 6902 that a dismantle's answer uses, as do the flights and notes that earlier releases stored. */
 import { type Doc, type Json } from "./value.js";
 export type Operation = {
     op: "add" | "replace";
@@ -8,5 +8,4 @@ export type Operation = {
     op: "remove";
     path: string;
 };
-export declare function diff(old: Doc, next: Doc): Operation[];
 export declare function patched(doc: Doc, patch: Operation[]): Doc;

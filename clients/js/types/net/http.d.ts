@@ -1,5 +1,6 @@
 /** One request, and one kind of error. */
 import { GrantlaneError } from "../errors.js";
+import { type Doc } from "../json/value.js";
 import type { Settings } from "../settings.js";
 export interface Call {
     method: "GET" | "POST" | "PATCH";
@@ -10,6 +11,8 @@ export interface Call {
     /** The page is closing: nothing may be awaited before the request leaves. */
     closing?: boolean;
 }
+/** The very text of a save that came in an answer. */
+export declare function textAsSent(data: Doc): string | undefined;
 /** The request may succeed if it is sent again unchanged, and it may have landed already. */
 export declare function isTransient(error: GrantlaneError): boolean;
 /** The server has judged the request itself, so it changed nothing and never will. */

@@ -1,7 +1,13 @@
 /** Making a save, and what becomes of the copy once it has landed or cannot. These functions are pure. */
-import type { Copy } from "../device/copy.js";
+import type { Base, Copy } from "../device/copy.js";
+/** What a save is sent under. */
+export interface Terms {
+    epoch: string;
+    schema: number;
+    takesEdits: boolean;
+}
 /** The copy with one more flight, or null if `base` already has everything. */
-export declare function launched(copy: Copy, base: Copy["base"], epoch: string, schema: number): Copy | null;
+export declare function launched(copy: Copy, base: Base, { epoch, schema, takesEdits }: Terms): Copy | null;
 /** The copy once its first flight has landed as `ver`. */
 export declare function landed(copy: Copy, ver?: number): Copy;
 /** The copy once its flights are known never to land. What they carried goes with the next save. */

@@ -7,11 +7,14 @@ import type { Doc } from "../json/value.js";
 import { type Call } from "../net/http.js";
 import type { Session } from "../net/session.js";
 import type { Choice } from "../types.js";
+import type { Terms } from "./flights.js";
 import { Mirror } from "./mirror.js";
 import type { Waiters } from "./waiters.js";
 export interface Host {
     game: Game;
     waiters: Waiters;
+    /** False once the server has shown itself too old for edits. */
+    takesEdits: boolean;
     /** Something that the status depends on may have changed. */
     changed(): void;
     /** Another tab has claimed the copy. */
@@ -82,6 +85,7 @@ export declare class Run {
     get ended(): boolean;
     /** By identity, which is cheap: a save that finds them equal makes them one object. */
     get unsaved(): boolean;
+    terms(epoch: string): Terms;
     /** Updates made with no await between them are stored as one. */
     update(changes: Partial<Copy>): void;
     flush(): Promise<void>;

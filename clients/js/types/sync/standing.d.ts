@@ -1,3 +1,3 @@
 import type { Run } from "./run.js";
-/** Throws `stale_epoch` if this client no longer holds the realm. */
-export declare function checkStanding(run: Run): Promise<void>;
+/** Throws `stale_epoch` if this client no longer holds the realm, and else gives the stored `ver`. */
+export declare function checkStanding(run: Run): Promise<number>;

@@ -1,13 +1,13 @@
-"""The JSON Patch (RFC 6902) from one state to the next."""
+"""The JSON Patch (RFC 6902) from one state to the next, as a client that sends patches would find it."""
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import Any
 
 from grantlane_client._json import encode
-from grantlane_client._pointer import Path, spell
 
 Operation = dict[str, Any]
+Path = tuple[str, ...]
 
 # Lining up arrays with repeated members is quadratic. Past this many pairs, they are compared by position.
 _MOST_PAIRS = 4_000_000
@@ -25,6 +25,10 @@ def diff(old: Any, new: Any, path: Path = ()) -> list[Operation]:
     else:
         return whole
     return parts if len(encode(parts)) < len(encode(whole)) else whole
+
+
+def spell(path: Path) -> str:
+    return "".join("/" + token.replace("~", "~0").replace("/", "~1") for token in path)
 
 
 def _objects(old: dict[str, Any], new: dict[str, Any], path: Path) -> Iterator[Operation]:

@@ -1,4 +1,4 @@
-"""The Python client's patches, applied by another implementation."""
+"""The patches that the benchmark sends, applied by another implementation."""
 
 import json
 
@@ -6,7 +6,7 @@ import jsonpatch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grantlane_client._diff import diff
+from tools.bench.json_patch import diff
 
 # Long values make a patch worth more than a replacement, and few of them make repeats likely.
 _LEAVES = st.sampled_from([None, True, 1, 1.0, 0, False, "a" * 200, "b" * 200])
