@@ -66,7 +66,7 @@ class Settings:
     # A Valkey or Redis, for ranks. It may hold a password.
     redis_url: str | None = field(default=None, repr=False)
     # Megabytes of recent saves that each worker holds.
-    cache_mb: int = 256
+    cache_mb: int = 128
 
 
 @dataclass(frozen=True)

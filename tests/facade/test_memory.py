@@ -2,7 +2,7 @@
 
 import pytest
 
-from grantlane.recent import Recent
+from grantlane.recent import Bounded
 from tests.facade.tables import assert_parts_equal_monolith, elsewhere, large_save, sql, trips
 from tests.support.app import serving
 from tests.support.client import compact, key, noise, ok, put, refused
@@ -132,14 +132,14 @@ def test_a_save_that_was_forgotten_is_read(serve):
 
 
 def test_the_oldest_is_forgotten_first():
-    recent = Recent(30)
+    recent = Bounded(30)
     for name in "abcad":
         recent.put(name, name.upper(), 10)
     assert [recent.get(name) for name in "abcd"] == ["A", None, "C", "D"]
 
 
 def test_dropping_a_value_frees_its_room():
-    recent = Recent(20)
+    recent = Bounded(20)
     recent.put("a", "A", 10)
     recent.put("b", "B", 10)
     recent.drop("b")
@@ -148,19 +148,20 @@ def test_dropping_a_value_frees_its_room():
 
 
 def test_a_value_larger_than_the_memory_is_not_kept_and_pushes_nothing_out():
-    recent = Recent(20)
+    recent = Bounded(20)
     recent.put("b", "B", 20)
     recent.put("a", "A", 21)
     assert [recent.get("a"), recent.get("b")] == [None, "B"]
 
 
-def test_the_memory_is_bounded_by_the_bytes_of_the_saves(serve):
+def test_older_saves_are_kept_packed_and_the_oldest_are_let_go(serve):
+    """Of a megabyte, a third holds two of these saves ready, and the rest about ten of them packed."""
     api = serve("", cache_mb=1)
-    players = [api.player() for _ in range(10)]
+    players = [api.player() for _ in range(16)]
     for each in players:
         ok(each.save(large_save()))
-    assert trips(players[-1].patch(put("/run/hp", 2))) == 1
-    assert trips(players[0].patch(put("/run/hp", 2))) == 2
+    assert [trips(players[n].edit(large_save(), with_hp(2))) for n in (15, 7, 0)] == [1, 1, 2]
+    assert players[7].text() == compact(with_hp(2))
 
 
 def test_a_worker_that_is_behind_fetches_only_the_entries_that_it_lacks(tabs):

@@ -45,7 +45,7 @@ def test_a_patch_that_is_said_to_move_no_item_moves_none():
             "from": dice.choice(paths),
             "value": dice.choice([1, {"uid": "z"}, {"weapon": {"uid": "z"}}, [{"uid": "z"}]]),
         }
-        if may_move_items(patch.parse(Raw(json.dumps([operation]).encode())), RULES):
+        if may_move_items(map(patch.spelled_out, patch.parse(Raw(json.dumps([operation]).encode()))), RULES):
             continue
         try:
             after = jsonpatch.apply_patch(copy.deepcopy(SAVE), [operation])

@@ -49,14 +49,20 @@ def run_bytes(save_bytes: int) -> int:
     return max(RUN_BYTES, save_bytes // USUAL_RUNS)
 
 
+def hot_run_bytes(document: Document) -> int:
+    """What changes is cut finer, while the layout has room, so that cold data does not make it dearer to read."""
+    usual = run_bytes(document.size)
+    return max(RUN_BYTES, usual // 4) if len(document.runs()) < 3 * USUAL_RUNS else usual
+
+
 class Cutter:
     """Builds the segments of one new version of `old`. Call `finish` with the root that they make."""
 
-    def __init__(self, old: Document, groups: Groups, save_bytes: int) -> None:
+    def __init__(self, old: Document, groups: Groups, target: int) -> None:
         self.old = old
         self.marks = dict(old.marks)
         self.patterns = [(name, path) for name, paths in groups.items() for path in paths]
-        self.target = run_bytes(save_bytes)
+        self.target = target
         # Twice the target, so that a run near it is not split and joined by turns.
         self.largest = 2 * self.target
         # New runs that wait for a part, each with the group that it falls under.
@@ -206,7 +212,7 @@ class Cutter:
 
 def cut(text: bytes, groups: Groups, old: Document) -> Document:
     """Cut a whole save, shielded and compact, taking nothing from `old` but the names of its parts."""
-    cutter = Cutter(old, groups, len(text))
+    cutter = Cutter(old, groups, run_bytes(len(text)))
     document = cutter.finish(cutter.root(text))
     return cut(text, {}, old) if groups and document.root.leaves() > MAX_RUNS else document
 

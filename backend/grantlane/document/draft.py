@@ -1,5 +1,9 @@
 """A cut object or array while a patch edits it. Only the runs that the patch reaches are opened."""
 
+from bisect import bisect_right
+from itertools import accumulate
+from typing import Any
+
 from msgspec import Raw
 
 from grantlane.document import nodes
@@ -14,7 +18,7 @@ _SEARCHES = MAX_RUNS
 
 
 class Draft(Container):
-    __slots__ = ("branch", "counts", "document", "opened", "places", "searched", "tail")
+    __slots__ = ("branch", "counts", "document", "opened", "places", "searched", "starts", "tail")
 
     def __init__(self, document: Document, branch: Branch) -> None:
         self.document = document
@@ -24,6 +28,8 @@ class Draft(Container):
         # Where each key of the opened segments is.
         self.places: dict[str, int] = {}
         self.searched: set[str] = set()
+        # In an array: the index of each segment's first member, and then the length. Empty until it is needed.
+        self.starts: list[int] = []
         # New members go last: into the last run, or into a run of their own after anything else.
         self.tail = len(self.counts) - 1
         if not branch.segments or isinstance(branch.segments[-1], Child):
@@ -50,14 +56,23 @@ class Draft(Container):
 
     def _find(self, token: str) -> tuple[int, str]:
         if not self.branch.is_object:
-            for found in locate(token, self.counts):
-                return found
-            raise Missing
+            place, position = self._position(token)
+            return place, str(position)
         if token not in self.places and token not in self.searched:
             self._search(token)
         if token not in self.places:
             raise Missing
         return self.places[token], token
+
+    def _position(self, token: str) -> tuple[int, int]:
+        starts = self.starts = self.starts or list(accumulate(self.counts, initial=0))
+        position = nodes.index(token, starts[-1])
+        place = bisect_right(starts, position) - 1
+        return place, position - starts[place]
+
+    def slot(self, token: str) -> tuple[Any, str | int]:
+        place, inner = self._find(token) if self.branch.is_object else self._position(token)
+        return (self.opened.get(place) or self._open(place)).members, inner
 
     def _search(self, key: str) -> None:
         if len(self.searched) > _SEARCHES:
@@ -88,14 +103,14 @@ class Draft(Container):
             place, inner = self.tail, token if self.branch.is_object else "-"
         container = self._open(place)
         container.add(inner, node)
-        self.counts[place] = len(container.members)
+        self.counts[place], self.starts = len(container.members), []
         if self.branch.is_object:
             self.places[token] = place
 
     def remove(self, token: str) -> Node:
         place, inner = self._find(token)
         node = self._open(place).remove(inner)
-        self.counts[place] -= 1
+        self.counts[place], self.starts = self.counts[place] - 1, []
         self.places.pop(token, None)
         return node
 

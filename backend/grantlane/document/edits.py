@@ -1,6 +1,7 @@
 """Byte edits: triples of `keep, drop, insert` over the UTF-8 text of a save."""
 
 from bisect import bisect_right
+from io import BytesIO
 from itertools import accumulate
 from typing import Annotated, NamedTuple
 
@@ -22,7 +23,8 @@ _decode = msgspec.json.Decoder(list[Annotated[int, Meta(ge=0)] | str]).decode
 
 
 class Edits(NamedTuple):
-    # Two for each edit: the offsets in the old text between which bytes are dropped.
+    # Two for each edit: the bytes kept and the bytes dropped, and the offsets in the old text where those end.
+    lengths: list[int]
     cuts: list[int]
     inserts: list[bytes]
     crc32: int
@@ -51,7 +53,7 @@ def parse(written: bytes, checksum: int) -> Edits:
     try:
         inserts = list(map(str.encode, items[2::3]))
         del items[2::3]
-        return Edits(list(accumulate(items, initial=0))[1:], inserts, checksum)
+        return Edits(items, list(accumulate(items, initial=0))[1:], inserts, checksum)
     except TypeError:
         raise BadPatch(_TRIPLES) from None
 
@@ -81,8 +83,9 @@ def apply_inside(
     """Reads only the runs that the edits lie in. None if the result does not fit them: use `apply` then."""
     texts = document.run_texts()
     for run, start, first, last in stretches:
-        cuts = [cut - start for cut in edits.cuts[2 * first : 2 * last]]
-        texts[run] = _spliced(texts[run], cuts, edits.inserts[first:last])
+        lengths = edits.lengths[2 * first : 2 * last]
+        lengths[0] = edits.cuts[2 * first] - start
+        texts[run] = _spliced(texts[run], lengths, edits.inserts[first:last])
     _check(document.spine().weave(texts), edits.crc32)
     refit = Refit(document, groups)
     return refit.finish() if all(refit.offer(each.run, texts[each.run]) for each in stretches) else None
@@ -90,7 +93,7 @@ def apply_inside(
 
 def apply(document: Document, edits: Edits, groups: Groups) -> Document:
     """For edits that `locate` has found to be in range."""
-    text = _spliced(document.text(), edits.cuts, edits.inserts)
+    text = _spliced(document.text(), edits.lengths, edits.inserts)
     _check([text], edits.crc32)
     try:
         return cut_text(text, groups, document)
@@ -98,11 +101,10 @@ def apply(document: Document, edits: Edits, groups: Groups) -> Document:
         raise BadPatch(f"the edits leave no valid save: {error}") from None
 
 
-def _spliced(text: bytes, cuts: list[int], inserts: list[bytes]) -> bytes:
-    if not text.isascii() and any(text[cut] & 0xC0 == 0x80 for cut in cuts if cut < len(text)):
+def _spliced(text: bytes, lengths: list[int], inserts: list[bytes]) -> bytes:
+    pieces = list(map(BytesIO(text).read, [*lengths, -1]))
+    if not text.isascii() and any(piece[0] & 0xC0 == 0x80 for piece in pieces if piece):
         raise BadPatch("an edit cuts a character in two")
-    pieces = [b""] * (2 * len(inserts) + 1)
-    pieces[::2] = [text[start:end] for start, end in zip([0, *cuts[1::2]], [*cuts[::2], None], strict=True)]
     pieces[1::2] = inserts
     return b"".join(pieces)
 

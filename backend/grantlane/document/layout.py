@@ -60,7 +60,7 @@ class Branch(Struct, array_like=True, gc=False):
         return cls(is_object, 2 + commas + sum([segment.size for segment in segments]), segments)
 
     def wrap(self, members: bytes) -> bytes:
-        return b"{%b}" % members if self.is_object else b"[%b]" % members
+        return wrap(members, self.is_object)
 
     def runs(self) -> list[Run]:
         """Every run at any depth, in the order of the text."""
@@ -125,6 +125,10 @@ class Spine(NamedTuple):
         pieces = [b""] * (2 * len(texts) + 1)
         pieces[::2], pieces[1::2] = self.joints, texts
         return pieces
+
+
+def wrap(members: bytes, in_object: bool) -> bytes:
+    return b"".join((b"{", members, b"}") if in_object else (b"[", members, b"]"))
 
 
 def mark(key: str) -> bytes:

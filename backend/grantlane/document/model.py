@@ -98,7 +98,7 @@ class Document:
         return [known[run.digest] for run in self.runs()]
 
     def part_text(self, name: str) -> bytes:
-        return b"\n".join([self.texts.of(run) for run in self.parts()[name]])
+        return b"\n".join(map(self.texts.of, self.parts()[name]))
 
     def fork(self) -> "Document":
         """The same save, sharing nothing that work on it would change."""

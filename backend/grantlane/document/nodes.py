@@ -10,7 +10,9 @@ from msgspec import Raw
 
 from grantlane.document.text import BACKSLASH, TooDeep, is_plain, meaning, spelling
 
-Node: TypeAlias = "Raw | Container"
+# A container whose keys need no spelling may be held as a bare dict or list, which is quicker to make and encode.
+Bare: TypeAlias = "dict[str, Node] | list[Node]"
+Node: TypeAlias = "Raw | Container | Bare"
 
 _INDEX = re.compile("0|[1-9][0-9]{0,17}")
 _OPEN_ARRAY, _OPEN_OBJECT = b"[{"
@@ -58,6 +60,10 @@ class Container:
     @abstractmethod
     def encodable(self) -> object: ...
 
+    @abstractmethod
+    def slot(self, token: str) -> tuple[Any, str | int]:
+        """The dict or list that has the member, if any has, and its key there."""
+
     def behind(self, token: str) -> int:
         """How many members adding or removing at `token` would shift. It never raises Missing."""
         return 0
@@ -93,6 +99,9 @@ class Object(Container):
         self.spellings.pop(token, None)
         return self.members.pop(token)
 
+    def slot(self, token: str) -> tuple[Any, str | int]:
+        return self.members, token
+
     def encodable(self) -> object:
         if not self.spellings:
             return self.members
@@ -121,6 +130,9 @@ class Array(Container):
     def remove(self, token: str) -> Node:
         return self.members.pop(index(token, len(self.members)))
 
+    def slot(self, token: str) -> tuple[Any, str | int]:
+        return self.members, index(token, len(self.members))
+
     def encodable(self) -> object:
         return self.members
 
@@ -130,15 +142,13 @@ class Array(Container):
 
 
 def index(token: str, length: int) -> int:
-    position = _position(token)
+    position = _SMALL[token] if token in _SMALL else _position(token)
     if position is None or position >= length:
         raise Missing
     return position
 
 
 def _position(token: str) -> int | None:
-    if token in _SMALL:
-        return _SMALL[token]
     return int(token) if _INDEX.fullmatch(token) else None
 
 
@@ -155,6 +165,21 @@ def split(value: Raw | bytes) -> Object | Array | None:
     except RecursionError:
         # Text that `compact` only just got through can overflow here, a few calls further down.
         raise TooDeep from None
+
+
+def split_bare(value: Raw) -> "Container | Bare | None":
+    """The same, but bare where it can be."""
+    text = bytes(value)
+    if text[0] == _OPEN_OBJECT and BACKSLASH not in text:
+        return _split_object(text)  # type: ignore[no-any-return]
+    return _split_array(text) if text[0] == _OPEN_ARRAY else split(text)
+
+
+def dressed(node: "Container | Bare") -> Container:
+    """It shares its members with a bare one."""
+    if isinstance(node, Container):
+        return node
+    return Object(node, {}) if isinstance(node, dict) else Array(node)
 
 
 def _with_escapes(text: bytes, members: dict[str, Node]) -> Object:

@@ -1,16 +1,17 @@
 """RFC 6902 on a cut save. Untouched values keep their bytes, and supplied ones their spelling."""
 
 import json
+import re
 import sys
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 from msgspec import Raw, Struct
 
 from grantlane.document import nodes, numbers, pointer
-from grantlane.document.cut import MAX_RUNS, Cutter, Groups, cut
+from grantlane.document.cut import MAX_RUNS, Cutter, Groups, cut, hot_run_bytes
 from grantlane.document.draft import Draft
 from grantlane.document.model import Document
 from grantlane.document.nodes import Container, Missing, Node
@@ -27,6 +28,7 @@ _SHIFTS_PER_BYTE = 16
 # Longer paths are not cached, so that a client cannot fill the worker's memory with them.
 _USUAL_PATH_LENGTH = 80
 _ABSENT = Raw()
+_is_plain = re.compile(rf"/[^~\\\x00-\x1f]{{0,{_USUAL_PATH_LENGTH}}}").fullmatch
 
 
 class BadPatch(ValueError):
@@ -39,9 +41,9 @@ class PatchTooLarge(ValueError):
 
 class _Written(Struct, gc=False):
     op: Literal["add", "remove", "replace", "move", "copy", "test"]
-    path: str
+    pointer: str = msgspec.field(name="path")
     value: Raw = _ABSENT
-    source: Raw = msgspec.field(default=_ABSENT, name="from")
+    origin: Raw = msgspec.field(default=_ABSENT, name="from")
 
 
 class Operation(NamedTuple):
@@ -50,6 +52,10 @@ class Operation(NamedTuple):
     value: Raw = _ABSENT
     source: Path = ()
 
+
+# Nearly all of a game's operations replace a value at a pointer that has no escapes. Those stay as they were
+# written, since parsing each would cost more than performing it.
+Step = Operation | _Written
 
 _decode = msgspec.json.Decoder(list[_Written]).decode
 
@@ -62,7 +68,7 @@ def _path(spelled: str) -> Path:
 _usual_path = lru_cache(maxsize=4096)(_path)
 
 
-def parse(patch: Raw) -> list[Operation]:
+def parse(patch: Raw) -> list[Step]:
     try:
         written = _decode(patch)
     except msgspec.ValidationError as error:
@@ -73,24 +79,34 @@ def parse(patch: Raw) -> list[Operation]:
         raise BadPatch(str(TooDeep())) from None
     if len(written) > MAX_OPERATIONS:
         raise BadPatch(f"a patch has at most {MAX_OPERATIONS} operations; send the whole save instead")
-    operations = []
-    for number, each in enumerate(written):
-        try:
-            source: Path = ()
-            if each.op in ("move", "copy"):
-                if bytes(each.source)[:1] != b'"':
-                    raise ValueError("`from` must be a JSON Pointer")
-                source = pointer.parse(json.loads(unshield(each.source)))
-            elif each.op != "remove" and each.value is _ABSENT:
-                raise ValueError("`value` is missing")
-            path = (_usual_path if len(each.path) <= _USUAL_PATH_LENGTH else _path)(each.path)
-            operations.append(Operation(each.op, path, each.value, source))
-        except ValueError as error:
-            raise BadPatch(f"operation {number}: {error}") from None
-    return operations
+    return [
+        each
+        if each.op == "replace" and each.value is not _ABSENT and _is_plain(each.pointer)
+        else _parsed(each, number)
+        for number, each in enumerate(written)
+    ]
 
 
-def rereads(document: Document, operations: Sequence[Operation]) -> int:
+def _parsed(each: _Written, number: int) -> Operation:
+    try:
+        source: Path = ()
+        if each.op in ("move", "copy"):
+            if bytes(each.origin)[:1] != b'"':
+                raise ValueError("`from` must be a JSON Pointer")
+            source = pointer.parse(json.loads(unshield(each.origin)))
+        elif each.op != "remove" and each.value is _ABSENT:
+            raise ValueError("`value` is missing")
+        path = (_usual_path if len(each.pointer) <= _USUAL_PATH_LENGTH else _path)(each.pointer)
+    except ValueError as error:
+        raise BadPatch(f"operation {number}: {error}") from None
+    return Operation(each.op, path, each.value, source)
+
+
+def spelled_out(step: Step) -> Operation:
+    return step if isinstance(step, Operation) else _parsed(step, 0)
+
+
+def rereads(document: Document, operations: Sequence[Step]) -> int:
     """At most how many bytes a patch handles besides the runs that it opens. Each copy can double the save."""
     kinds = [each.op for each in operations]
     copies = min(kinds.count("copy"), 32)
@@ -102,17 +118,20 @@ def apply_own(document: Document, operations: Sequence[Operation], groups: Group
     return apply(document, operations, groups, sys.maxsize) if operations else document
 
 
-def apply(document: Document, operations: Sequence[Operation], groups: Groups, limit: int) -> Document:
+def apply(document: Document, steps: Sequence[Step], groups: Groups, limit: int) -> Document:
     """All or nothing: `document` stays as it is. Raises BadPatch or PatchTooLarge."""
     editor = _Editor(document, limit)
     try:
-        for number, operation in enumerate(operations):
+        for number, step in enumerate(steps):
             try:
-                editor.perform(operation)
-            except (Missing, BadPatch) as error:
-                cause = "the path does not exist" if isinstance(error, Missing) else error
-                where = pointer.spell(operation.path)[:200]
-                raise BadPatch(f"operation {number} ({operation.op} {where!a}): {cause}") from None
+                if isinstance(step, _Written):
+                    editor.replace(step.pointer, step.value)
+                else:
+                    editor.perform(step)
+            except (LookupError, BadPatch) as error:
+                cause = "the path does not exist" if isinstance(error, LookupError) else error
+                where = pointer.spell(spelled_out(step).path)[:200]
+                raise BadPatch(f"operation {number} ({step.op} {where!a}): {cause}") from None
         return editor.result(groups)
     except (TooDeep, RecursionError):
         raise BadPatch(f"the result is nested more than {MAX_DEPTH} levels deep") from None
@@ -121,12 +140,39 @@ def apply(document: Document, operations: Sequence[Operation], groups: Groups, l
 class _Editor:
     def __init__(self, document: Document, limit: int) -> None:
         self.document = document
-        self.root: Node = Draft(document, document.root)
+        self.root: Raw | Container = Draft(document, document.root)
         self.copy_allowance = limit
         self.work_allowance = _WORK_FACTOR * limit
+        # The containers that `replace` has reached, by pointer, for as long as nothing can have moved them.
+        self.reached: dict[str, Any] = {}
+
+    def replace(self, plain: str, value: Raw) -> None:
+        members, key = self._slot(plain)
+        if type(members[key]) is not Raw:
+            self.reached.clear()
+        members[key] = value
+
+    def _slot(self, plain: str) -> tuple[Any, str | int]:
+        above, _, token = plain.rpartition("/")
+        node: Any = self.reached.get(above)
+        if node is None:
+            if above:
+                members, key = self._slot(above)
+                if type(node := members[key]) is Raw:
+                    self._spend(len(node))
+                    if (node := nodes.split_bare(node)) is None:
+                        raise Missing
+                    members[key] = node
+            else:
+                node = self._parent(())
+            self.reached[above] = node
+        if type(node) is dict:
+            return node, token
+        return (node, nodes.index(token, len(node))) if type(node) is list else node.slot(token)
 
     def perform(self, operation: Operation) -> None:
         op, path, value, source = operation
+        self.reached.clear()
         if op == "test":
             if not self._equal(self._flat(self._get(path)), value):
                 raise BadPatch("the value is different")
@@ -151,7 +197,7 @@ class _Editor:
 
     def result(self, groups: Groups) -> Document:
         if isinstance(self.root, Draft):
-            cutter = Cutter(self.document, groups, self.document.size)
+            cutter = Cutter(self.document, groups, hot_run_bytes(self.document))
             patched = cutter.finish(self.root.settle(cutter, ()))
             if patched.root.leaves() <= MAX_RUNS:
                 return patched
@@ -179,8 +225,8 @@ class _Editor:
         container = self.root
         for token in path[:-1]:
             member = container.get(token)
-            if isinstance(member, Raw):
-                member = self._opened(member)
+            if not isinstance(member, Container):
+                member = self._opened(member) if isinstance(member, Raw) else nodes.dressed(member)
                 container.replace(token, member)
             container = member
         return container

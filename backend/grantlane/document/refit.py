@@ -10,8 +10,8 @@ from typing import NamedTuple, TypeAlias
 import msgspec
 
 from grantlane.document import nodes
-from grantlane.document.cut import MAX_RUNS, Cutter, Groups
-from grantlane.document.layout import Branch, Child, Run, mark
+from grantlane.document.cut import MAX_RUNS, Cutter, Groups, hot_run_bytes
+from grantlane.document.layout import Branch, Child, Run, mark, wrap
 from grantlane.document.model import Document
 from grantlane.document.pointer import Path
 from grantlane.document.text import MAX_DEPTH, Malformed, admit, shape_of
@@ -35,7 +35,7 @@ class Refit:
     def __init__(self, old: Document, groups: Groups) -> None:
         self._old = old
         self._spine = old.spine()
-        self._cutter = Cutter(old, groups, old.size)
+        self._cutter = Cutter(old, groups, hot_run_bytes(old))
         self._offers: _Offers = {}
         # The new runs by number, for as long as each simply takes the place of an old one.
         self._renewed: dict[int, Run] | None = {}
@@ -44,7 +44,7 @@ class Refit:
         """Take `text` for the run with this number, unless it cannot stand there as it is."""
         route, in_object = self._spine.routes[number], self._spine.in_object[number]
         try:
-            shielded = admit(b"{%b}" % text if in_object else b"[%b]" % text)
+            shielded = admit(wrap(text, in_object))
             container = nodes.split(shielded)
         except (Malformed, msgspec.DecodeError):
             return False
@@ -90,7 +90,8 @@ class Refit:
             size += run.size - was.size
             if run.keys != was.keys:
                 rekeyed.append(place)
-            if run.keys == was.keys and run.size <= self._cutter.largest:
+            is_scalar = run.count == 1 and offer.text[-1] not in b"]}"
+            if run.keys == was.keys and (run.size <= self._cutter.largest or is_scalar):
                 run.part = was.part
                 segments[place] = run
                 self._old.texts.keep_open(run, offer.container)

@@ -19,6 +19,7 @@ MAX_DEPTH = 200
 BACKSLASH = ord("\\")
 
 _BAD_UNICODE_ESCAPE = re.compile(rb"\\u(?![0-9a-fA-F]{4})")
+_NEEDS_SHIELD = re.compile(rb"\\[u/]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _SPACE = b" \t\n\r"
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"' + _SPACE))
@@ -66,10 +67,10 @@ def admit(text: bytes) -> bytes:
             text.decode()
         except UnicodeDecodeError as error:
             raise Malformed(f"the text is not UTF-8 (byte {error.start})") from None
-    # Escaped backslashes are masked, not dropped: digits on either side of one must not meet.
-    if BACKSLASH not in text:
+    if BACKSLASH not in text or not _NEEDS_SHIELD.search(text):
         return text
-    if _BAD_UNICODE_ESCAPE.search(text) and _BAD_UNICODE_ESCAPE.search(text.replace(b"\\\\", b"__")):
+    # Escaped backslashes are masked, not dropped: digits on either side of one must not meet.
+    if _BAD_UNICODE_ESCAPE.search(text.replace(b"\\\\", b"__")):
         raise Malformed(r"JSON is malformed: \u needs four hex digits")
     return shield(text)
 
@@ -87,7 +88,9 @@ def compact(shielded: bytes) -> bytes:
 def shape_of(text: bytes) -> Shape:
     """`text` is valid JSON, or the members of an object or array that is."""
     if BACKSLASH in text:
-        text = text.replace(b"\\\\", b"").replace(b'\\"', b"")
+        # Only the stretch that has escapes is searched for them, which is slow.
+        start, end = text.index(BACKSLASH), text.rindex(BACKSLASH) + 2
+        text = text[:start] + text[start:end].replace(b"\\\\", b"").replace(b'\\"', b"") + text[end:]
     structure = text.translate(_STEPS, _NOT_STRUCTURE)
     if (shape := _shapes.get(key := hash(structure))) is None:
         outside = b"".join(structure.replace(b'""', b"").split(b'"')[::2])

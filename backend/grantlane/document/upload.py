@@ -15,7 +15,7 @@ from msgspec import Raw
 
 from grantlane.document import nodes
 from grantlane.document.align import align
-from grantlane.document.cut import MAX_RUNS, Cutter, Groups, cut, raws, run_bytes, section
+from grantlane.document.cut import MAX_RUNS, Cutter, Groups, cut, hot_run_bytes, raws, run_bytes, section
 from grantlane.document.layout import Branch, Child, Run, mark
 from grantlane.document.model import Document, digest
 from grantlane.document.pointer import Path
@@ -127,7 +127,7 @@ def _find_runs(body: bytes, old: Document) -> list[_Found]:
     view = memoryview(body)
     growth = len(body) - old.size
     # Small runs are cut again with their neighbours, or each append would leave another one behind.
-    smallest = run_bytes(old.size) // 4
+    smallest = hot_run_bytes(old) // 4
     found: list[_Found] = []
     end = shift = 0
     allowance = _SEARCH_FACTOR * len(body)
@@ -169,7 +169,7 @@ class _Filler(Cutter):
     """Cuts text that has stand-ins, and puts their runs back."""
 
     def __init__(self, old: Document, groups: Groups, save_bytes: int, found: list[_Found]) -> None:
-        super().__init__(old, groups, save_bytes)
+        super().__init__(old, groups, run_bytes(save_bytes))
         self.found = found
         self.placed = 0
         self.containers = {each.path for each in found}

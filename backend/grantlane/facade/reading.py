@@ -24,9 +24,12 @@ class Seen(NamedTuple, Generic[T]):
     found: T
 
 
-async def read(call: Call) -> Stored:
-    """The whole realm. Of a save that the worker remembers, only the entries since then are fetched."""
-    if known := memory.recall(call):
+async def read(call: Call, known: Stored | None = None) -> Stored:
+    """The whole realm. Of a save that the worker remembers, only the entries since then are fetched.
+
+    A caller that has recalled it already passes it as `known`.
+    """
+    if known := known or memory.recall(call):
         with suppress(Damaged):
             return await _read(call, known)
     return await load(call)
@@ -71,8 +74,8 @@ async def look(call: Call, paths: Iterable[Path], work: Callable[[Document | Non
 
     It takes one round trip, or two for a large save that the worker does not remember.
     """
-    doubted = None
-    if memory.recall(call) is None:
+    doubted, known = None, memory.recall(call)
+    if known is None:
         row = await parts.fetch(call, whole_up_to=HEAVY_BYTES)
         if row is None or not row["size"]:
             return Seen(monolith.head_in(row) if row else Head(), 0, work(None))
@@ -85,7 +88,7 @@ async def look(call: Call, paths: Iterable[Path], work: Callable[[Document | Non
                     monolith.head_in(row), row["size"], await _by_parts(call, shelf, outline, paths, work)
                 )
             doubted = row["ver"]
-    stored = await read(call)
+    stored = await read(call, known)
     # If the save has moved on, a fold may have come between the two fetches.
     if doubted == stored.head.ver:
         stored = await repair.mend(call, f"a part did not match ver {doubted}")

@@ -101,7 +101,7 @@ class Patch:
             ) from None
         fence.check_size(new.size, limit)
         if call.game.inventory and len(operations) < _FEW_OPERATIONS:
-            self.moves_items = may_move_items(operations, call.game.inventory)
+            self.moves_items = may_move_items(map(patch.spelled_out, operations), call.game.inventory)
         return new
 
 

@@ -39,11 +39,10 @@ async def save(call: Call, reader: Reader, body: bytes) -> Saved:
     It starts from the worker's memory where it can. Only a write counts then, since only a write is checked
     against the database: a refusal or a replay is decided again from what is stored.
     """
-    guess = facade.recall(call)
-    if guess and not uploads.may_follow(body, guess.head.ver):
-        guess = None
+    known = facade.recall(call)
+    guess = known if known and uploads.may_follow(body, known.head.ver) else None
     while True:
-        stored, upload = guess or await facade.read(call), None
+        stored, upload = guess or await facade.read(call, known), None
         try:
             upload = await reader(call, stored, body)
             if upload.envelope.write_id != stored.head.write_id:
