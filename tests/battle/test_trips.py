@@ -7,7 +7,7 @@ from tests.support.client import ok
 # The lock, the read, the write and the commit. On Citus the boards have a read and a write of their own.
 TRIPS = 6 if citus.URL else 4
 # What an encounter's `requires` adds at most.
-REQUIRES = 3
+REQUIRES = 1
 
 
 def cost(response):

@@ -1,4 +1,4 @@
-"""In every statement, $1 is the account and $2 the realm."""
+"""In every statement that numbers its parameters, $1 is the account and $2 the realm."""
 
 from grantlane.db.query import Query
 from grantlane.facade.head import Head
@@ -87,13 +87,7 @@ SIZES = Query(f"""
     WHERE s.account_id = $1 AND s.realm = $2
 """)
 
-CREATE = Query(
-    f"""
-    INSERT INTO saves (account_id, realm, size, {", ".join(HEAD)})
-    VALUES ($1, $2, 0, {", ".join(f"${n}" for n, _ in enumerate(HEAD, 3))})
-    """,
-    writes="saves",
-)
+CREATE = Query.insert("saves", ", ".join(("account_id", "realm", "size", *HEAD)))
 
 SET_EPOCH = Query(f"UPDATE saves SET epoch = $3, epoch_why = $4 WHERE {_REALM}", writes="saves")
 
@@ -135,14 +129,4 @@ SET_WATERMARK = Query(
     DO UPDATE SET ver = excluded.ver, generation = excluded.generation, parts_ver = excluded.parts_ver
     """,
     writes="save_parts_mark",
-)
-
-RECALL_KEY = Query(f"SELECT digest, answer FROM request_keys WHERE {_REALM} AND kind = $3 AND key = $4")
-
-REMEMBER_KEY = Query(
-    """
-    INSERT INTO request_keys (account_id, realm, kind, key, digest, answer, at)
-    VALUES ($1, $2, $3, $4, $5, $6, $7)
-    """,
-    writes="request_keys",
 )

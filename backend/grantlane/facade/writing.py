@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import asdict, replace
 
 from grantlane.call import Call
 from grantlane.db.query import Query
@@ -13,7 +13,6 @@ from grantlane.facade.head import Head
 from grantlane.facade.lock import Locked
 from grantlane.facade.monolith import compute
 from grantlane.facade.snapshot import Snapshot
-from grantlane.facade.statement import Write
 from grantlane.facade.stored import Stored
 
 _HEAD_BYTES = 200
@@ -40,7 +39,8 @@ async def ensure_realm(tx: Locked) -> Head:
 
 
 async def create_realm(tx: Locked, head: Head, document: Document | None = None) -> None:
-    await tx.db.run(queries.CREATE, tx.account, tx.realm, *astuple(head))
+    _, arguments = queries.CREATE.bind(account_id=tx.account, realm=tx.realm, size=0, **asdict(head))
+    await tx.db.run(queries.CREATE, *arguments)
     if document:
         await rebase(tx, Stored(head, True, Snapshot().then(document)))
     else:
@@ -63,26 +63,15 @@ async def commit(
     changed = entry.changes(stored.snapshot, new)
     plan = await compute(call, changed.size // 2, partial(folding.plan, call, stored, head.ver, new, changed))
     base = await _base(call, head.ver, new) if plan.has_base else None
-    write = Write(
-        call.account,
-        call.realm,
-        *stored.standing,
-        was_generation=stored.head.generation,
-        now=call.now,
-        size=new.size,
-        checksum=new.checksum,
-        load=plan.load,
-        delta=plan.delta,
-        base=base,
-    )
     # Until the parts have been written, `touched` and `base_ver` say which version last changed each.
     written = Stored(head, True, new, stored.base_ver if plan.delta else head.ver, plan.load, plan.touched)
+    append = partial(_append, call, statement, stored, written, plan.delta, base)
     if plan.folds:
         async with call.db.transaction():
-            in_step = await _append(call, statement, write, written)
+            in_step = await append()
             await parts.write(call, written, trusted=in_step)
         written.base_ver, written.touched = head.ver, {}
-    elif not await _append(call, statement, write, written):
+    elif not await append():
         async with call.db.transaction():
             standing = await call.db.one(queries.LOCK_REALM, call.account, call.realm)
             # A write that has come since has met the same watermark, and rebuilds the parts itself.
@@ -91,19 +80,37 @@ async def commit(
     return written
 
 
-async def _append(call: Call, statement: Query, write: Write, written: Stored) -> bool:
+async def _append(
+    call: Call, statement: Query, stored: Stored, written: Stored, delta: bytes | None, base: bytes | None
+) -> bool:
     """Returns whether the watermark was in step."""
-    row = await call.db.one(statement, *write, *astuple(written.head))
+    _, arguments = statement.bind(
+        account=call.account,
+        realm=call.realm,
+        now=call.now,
+        was_ver=stored.head.ver,
+        was_epoch=stored.head.epoch,
+        was_saved_at=stored.head.saved_at,
+        was_generation=stored.head.generation,
+        was_checksum=stored.snapshot.checksum,
+        size=written.size,
+        checksum=written.snapshot.checksum,
+        load=written.load,
+        delta=delta,
+        base=base,
+        **asdict(written.head),
+    )
+    row = await call.db.one(statement, *arguments)
     assert row is not None
     pending, in_step = row
     if pending is None:
         raise Moved
     written.head = replace(written.head, write_pending=pending)
     call.db.charge("saves", 1, _HEAD_BYTES)
-    call.db.charge("save_journal", 1, _ENTRY_BYTES + len(write.delta or b"") + len(write.base or b""))
+    call.db.charge("save_journal", 1, _ENTRY_BYTES + len(delta or b"") + len(base or b""))
     call.db.charge("save_parts_mark", int(in_step), _WATERMARK_BYTES)
     if not in_step:
-        call.flag("watermark_behind", f"the watermark did not match ver {write.was_ver}")
+        call.flag("watermark_behind", f"the watermark did not match ver {stored.head.ver}")
     return bool(in_step)
 
 

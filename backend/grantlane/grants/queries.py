@@ -9,10 +9,10 @@ _GRANT = """
 """
 
 
-def is_pending(settled_through: str, also: str, now: str) -> str:
+def is_pending(settled_through: str, also: str, now: str, account: str = "$1", realm: str = "$2") -> str:
     """A condition on the grant `g`: minted in this realm, not closed, and not acked."""
     return f"""
-        g.account_id = $1 AND g.realm = $2 AND g.seq > {settled_through} AND g.seq <> ALL({also})
+        g.account_id = {account} AND g.realm = {realm} AND g.seq > {settled_through} AND g.seq <> ALL({also})
         AND g.revoked_at IS NULL AND (g.expires_at IS NULL OR g.expires_at > {now})
     """
 

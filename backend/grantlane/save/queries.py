@@ -7,9 +7,11 @@ from grantlane.grants.queries import is_pending
 _REALM = "account_id = $1 AND realm = $2"
 
 _PENDING = is_pending(
-    "greatest({ack_through}::bigint, {closed_through}::bigint)",
-    "{ack_also}::bigint[]",
-    "{saved_at}::timestamptz",
+    "greatest($ack_through::bigint, $closed_through::bigint)",
+    "$ack_also::bigint[]",
+    "$saved_at::timestamptz",
+    account="$account",
+    realm="$realm",
 )
 COMMIT = committing(f"(SELECT count(*) FROM grants g WHERE {_PENDING})")
 

@@ -14,10 +14,11 @@ from grantlane.web.door import Door
 
 # An id is the time in microseconds, or the next free number. A sequence would start again in a restored
 # database, and its new rows would collide with those of the backups.
+# Not VALUES, in which Citus refuses a subquery.
 ADD_AUDIT = Query(
     """
     INSERT INTO audit_log (id, at, actor, address, door, target, realm, content)
-    VALUES (greatest($1, (SELECT max(id) + 1 FROM audit_log)), $2, $3, $4, $5, $6, $7, $8)
+    SELECT greatest($1, max(id) + 1), $2, $3, $4, $5, $6, $7, $8 FROM audit_log
     ON CONFLICT (id) DO NOTHING
     """,
     writes="audit_log",
