@@ -4,5 +4,5 @@ from tests.inventory.fixtures import authority  # noqa: F401
 
 # So that an assertion in these shows its values, as one in a test does.
 pytest.register_assert_rewrite(
-    *(f"tests.machine.{name}" for name in ("economy", "invariants", "machine", "model"))
+    *(f"tests.machine.{name}" for name in ("economy", "invariants", "journal", "machine", "model"))
 )

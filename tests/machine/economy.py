@@ -42,8 +42,8 @@ def scaled(amounts, times):
 
 
 class Economy(Realm):
-    def __init__(self, api, authority):
-        super().__init__(api, authority)
+    def __init__(self, workers, authority):
+        super().__init__(workers, authority)
         self.tallies = Tallies(self.model)
         self.breedings, self.hatches, self.payments, self.refunds = {}, {}, {}, {}
         self.welcomed = set()
@@ -308,7 +308,7 @@ class Economy(Realm):
         """Save until the tab has nothing that the stored save lacks."""
         tab.drain()
         while tab.waiting or tab.force or tab.claims or tab.data != tab.stored:
-            self._save(tab, True, "arrives")
+            self._save(tab, "edits", "arrives")
 
     def _are_held(self, uids):
         return self.model.live.issuperset(uids) and saves.copies(self.model.data).keys() >= set(uids)

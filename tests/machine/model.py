@@ -19,7 +19,10 @@ class Model:
         self.is_server, self.clock = authority == "server", clock
         self.generation, self.saved_at = 1, None
         self.data, self.ver, self.epoch, self.write_id = None, 0, None, None
-        self.versions = {}
+        # The save of each `ver` and when it was stored, and the text of each whole save that was refused.
+        self.versions, self.times, self.refused = {}, {}, set()
+        # The journal owes every version that has stood since this moment, which the last pruning set.
+        self.horizon = None
         # Every grant by `seq`, and the last one that a reset closed.
         self.grants, self.closed_through = {}, 0
         self.minted, self.adopted, self.dead = {}, set(), set()
@@ -97,6 +100,7 @@ class Model:
         (self.dead if self.is_server else self.adopted).update(unknown)
         self.data, self.ver, self.write_id = data, self.ver + 1, write_id
         self.versions[self.ver], self.saved_at = data, data and self.clock.now
+        self.times[self.ver] = self.clock.now
         # An ack in time cancels an expiry. So does an item that the client took up in time and saved late.
         held, expired = saves.copies(data).keys() - self.dead, self.expired()
         for seq in list(self.expiries):

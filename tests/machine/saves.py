@@ -11,6 +11,7 @@ from tests.inventory.games import game
 EXTRAS = """
 [save]
 grow_only = ["/tick"]
+rewind_hours = 2
 
 [save.parts]
 run = ["/tick"]
@@ -100,7 +101,7 @@ def acks(data, seq):
 
 
 def patched(data, patch):
-    """For the two operations that a dismantle answers with."""
+    """For the operations of `difference` and of a dismantle. Keys come in the order that the server must keep."""
     data = deepcopy(data)
     for operation in patch:
         *parents, last = [
@@ -109,8 +110,10 @@ def patched(data, patch):
         container = reduce(getitem, parents, data)
         if operation["op"] == "remove":
             del container[last]
+        elif operation["op"] == "add" and isinstance(container, list):
+            container.insert(last, deepcopy(operation["value"]))
         else:
-            container[last] = operation["value"]
+            container[last] = deepcopy(operation["value"])
     return data
 
 

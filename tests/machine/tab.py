@@ -1,11 +1,13 @@
 """A client: the save in its memory, what it does to it, and the write that it is waiting on."""
 
+import zlib
 from copy import deepcopy
 from dataclasses import dataclass
 from random import Random
 
+from grantlane_client._edits import edits_between
 from tests.machine import saves
-from tests.support.client import key
+from tests.support.client import compact, key
 
 # With this on each item, a few of them fill more than one part.
 NOTES_BYTES = 1500
@@ -37,19 +39,23 @@ class Tab:
         if not self.force:
             self.data, self.claims = deepcopy(self.stored) or saves.new_save(), []
 
-    def write(self, *, by_patch):
+    def write(self, way):
         """The write that is still unanswered, or else a new one."""
         if self.waiting is None:
             self.data["tick"] += 1
             fields = {"write_id": key(), "consume": self.claims, "force": self.force}
-            if by_patch and self.stored:
-                request = (
-                    "PATCH",
-                    self.player.body("patch", saves.difference(self.stored, self.data), **fields),
-                )
+            data = deepcopy(self.data)
+            if way == "whole" or not self.stored:
+                request = "POST", self.player.body("data", data, **fields)
+            elif way == "edits":
+                edits = edits_between(compact(self.stored), compact(data))
+                request = "PATCH", self.player.body("edits", edits, crc32=zlib.crc32(compact(data)), **fields)
             else:
-                request = "POST", self.player.body("data", self.data, **fields)
-            self.waiting = Write(*request, fields["write_id"], deepcopy(self.data), list(self.claims))
+                patch = saves.difference(self.stored, data)
+                data = saves.patched(self.stored, patch)
+                assert data == self.data
+                request = "PATCH", self.player.body("patch", patch, **fields)
+            self.waiting = Write(*request, fields["write_id"], data, list(self.claims))
         return self.waiting
 
     def hear(self, saved):

@@ -8,26 +8,31 @@ import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis.stateful import run_state_machine_as_test
 
-from tests.machine import saves
+from grantlane.facade import folding
+from tests.machine import journal, saves
 from tests.machine.economy import Economy
 
 EXAMPLES = os.environ.get("GRANTLANE_MACHINE_EXAMPLES")
+# So that a short history meets several folds.
+LONGEST_JOURNAL = 4
 
 
 @pytest.fixture
-def api(serve, authority):
-    """Its `sql` keeps one connection, since the invariants use it after every step."""
-    api = serve(saves.toml(authority))
+def workers(serve, authority, monkeypatch):
+    """A warm one and a cold one. That one's `sql` keeps a connection, since the invariants use it at every step."""
+    monkeypatch.setattr(folding, "FULL", folding.FULL // folding.MAX_ENTRIES * LONGEST_JOURNAL)
+    warm = serve(saves.toml(authority))
+    api = serve(saves.toml(authority), clock=warm.clock, cache_mb=0)
     with asyncio.Runner() as runner:
         connection = runner.run(asyncpg.connect(api.database_url))
         api.sql = lambda *statement: [tuple(row) for row in runner.run(connection.fetch(*statement))]
-        yield api
+        yield warm, api
         runner.run(connection.close())
 
 
-def test_every_history_keeps_the_promises(api, authority):
+def test_every_history_keeps_the_promises(workers, authority):
     run_state_machine_as_test(
-        lambda: Economy(api, authority),
+        lambda: Economy(workers, authority),
         settings=settings(
             max_examples=int(EXAMPLES or 7),
             stateful_step_count=25,
@@ -40,9 +45,9 @@ def test_every_history_keeps_the_promises(api, authority):
     )
 
 
-def test_one_history_through_the_whole_economy(api, authority):
+def test_one_history_through_the_whole_economy(workers, authority):
     """A few random histories may pass a rule by."""
-    machine = Economy(api, authority)
+    machine = Economy(workers, authority)
     settle = ("an_honest_client_can_save_and_ends_with_each_item_once",)
     steps = [
         ("start", []),
@@ -94,3 +99,29 @@ def test_one_history_through_the_whole_economy(api, authority):
     sources = {grant["source"] for grant in machine.model.grants.values()}
     assert sources >= {"starter", "reward", "hatch", "breed", "payment", "shop", "spend", "dismantle"}
     assert machine.model.revoked and machine.model.expired()
+
+
+def test_one_history_through_folds_and_pruning(workers, authority):
+    machine = Economy(workers, authority)
+    turns = [(0, "edits"), (1, "patch"), (0, "edits"), (1, "edits"), (1, "whole"), (0, "patch")]
+
+    def take(*steps):
+        for name, *arguments in steps:
+            getattr(machine, name)(*arguments)
+            machine.check()
+        return journal.rows(machine.watcher)
+
+    rows = take(
+        ("start", ["oak-club"] * 3), ("play", 0, "all", [], "whole", "arrives"), *[("autosave", turns)] * 2
+    )
+    assert sum(bool(row["delta"] and row["base"]) for row in rows) >= 2
+    assert 1 < take(("night", 0))[0]["ver"] < machine.model.ver
+    detached = "SELECT count(*) FROM save_history WHERE account_id = $1 AND anchor IS NOT NULL"
+    assert workers[-1].sql(detached, machine.watcher.account) != [(0,)]
+    take(("play", 1, "none", [], "whole", "arrives"), ("roll_back", -1, True), ("autosave", turns[:2]))
+    assert machine.model.refused
+    assert len(take(("night", 3))) == 1
+    take(
+        ("autosave", turns[:3]), ("reset", []), ("night", 3), ("roll_back", 0, True), ("autosave", turns[:2])
+    )
+    machine.teardown()
