@@ -2,14 +2,21 @@ import os
 import shutil
 import subprocess
 import tempfile
+from functools import partial
 from pathlib import Path
 from urllib.parse import parse_qs, unquote, urlsplit
 
 import pytest
 
+from grantlane import upkeep
 from grantlane.db.migrate import migrate
-from tests.support.app import accepts, serving
-from tests.support.client import ok, put, together
+from grantlane.facade import folding
+from grantlane.jobs.runner import run_due
+from grantlane.offload import HEAVY_BYTES
+from tests.facade.tables import GATED, elsewhere
+from tests.jobs.support import with_calls
+from tests.support.app import Clock, accepts, serving
+from tests.support.client import compact, noise, ok, put, together
 from tests.support.postgres import fresh_database
 from tests.support.server import free_port, wait_for
 
@@ -63,3 +70,46 @@ def test_it_migrates_and_plays_behind_pgbouncer(pooled_url):
 
     with serving(pooled_url, pgbouncer=True) as api:
         assert together(*[play] * 8) == [(9, 1, [])] * 8
+
+
+def test_the_journal_is_written_read_and_pruned_behind_pgbouncer(pooled_url, monkeypatch):
+    migrate(pooled_url)
+    monkeypatch.setattr(folding, "FULL", folding.FULL // folding.MAX_ENTRIES * 4)
+    # So large that a read by parts goes back for the part that it needs.
+    world = {f"zone{n}": noise(n, HEAVY_BYTES // 25) for n in range(30)}
+
+    def at(ver):
+        return compact({"run": {"hp": ver}, "world": world})
+
+    def play(player):
+        ok(player.save(at(1)))
+        behind, unknown = elsewhere(other, player), elsewhere(cold, player)
+        for ver in range(2, 9):
+            assert behind.text() == at(ver - 1)
+            ok(player.edit(at(ver - 1), at(ver), force=ver == 3))
+            assert unknown.get("/api/rewards")["rewards"]["deep"]["locked"] == (ver < 5)
+        assert behind.text() == unknown.text() == at(8)
+
+    def count(player, what):
+        return api.sql(f"SELECT {what} FROM save_journal WHERE account_id = $1", player.account)[0][0]
+
+    server = partial(serving, pooled_url, GATED, pgbouncer=True, clock=Clock())
+    with server() as api, server() as other, server(cache_mb=0) as cold:
+        players = [api.player() for _ in range(4)]
+        together(*(partial(play, player) for player in players))
+        for player in players:
+            assert count(player, "count(*)") == 8
+            assert count(player, "count(*) FILTER (WHERE delta IS NOT NULL AND base IS NOT NULL)") >= 1
+
+        api.clock.advance(days=2)
+        with_calls(api, partial(run_due, upkeep.JOBS), GATED, pgbouncer=True)
+        assert {job["state"] for job in ok(api.ops("jobs"))["jobs"]} == {"idle"}
+        for player in players:
+            assert count(player, "count(*)") == 1
+            assert [each["ver"] for each in player.history()] == [2, 1]
+            for each in player.history():
+                kept = player.ops("version", id=each["id"])
+                assert kept.content.endswith(b'"data":%b}' % at(each["ver"]))
+            ok(player.edit(at(8), at(9)))
+            assert elsewhere(cold, player).text() == at(9)
+            assert player.flags() == {}

@@ -50,6 +50,7 @@ def test_every_index_is_needed_and_every_per_player_table_can_be_distributed(url
     assert faults == []
     assert {line.partition(":")[0] for line in listing} == set(metadata.tables)
     assert set(per_player_tables()) == set(metadata.tables) - SHARED
+    assert {"save_journal", "save_anchors"} <= set(per_player_tables())
 
 
 def test_the_audit_names_each_kind_of_fault(url):
