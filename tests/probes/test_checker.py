@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from tests.support.postgres import query
-from tools.faults import audit, books, game
+from tools.faults import audit, books, game, journal
 from tools.faults.network import Network
 from tools.faults.records import Records, Write
 from tools.faults.tables import check_tables
@@ -48,6 +48,23 @@ def test_an_acknowledged_save_that_was_overwritten(records):
     assert broken(records) == set()
     audit.check_saves(records, records.lineage("c"))
     assert broken(records) == {Invariant.SAVES}
+
+
+@pytest.mark.parametrize(
+    ("seen", "holds"),
+    [
+        ({1: {11}, 2: {22}}, True),
+        ({2: {22}}, False),
+        ({1: {22}, 2: {22}}, False),
+        ({1: {11, 12}, 2: {22}}, False),
+        ({1: {11, None}, 2: {22}}, False),
+        ({1: {11}, 2: {22}, 3: {33}}, False),
+    ],
+)
+def test_the_journal_has_each_accepted_text_and_no_other(records, seen, holds):
+    records.journal = seen
+    journal.check_journal(records, [Write("a", None, 0, 11, (), {}), Write("b", "a", 1, 22, (), {})])
+    assert broken(records) == (set() if holds else {Invariant.JOURNAL})
 
 
 @pytest.mark.parametrize(

@@ -40,6 +40,7 @@ def test_nothing_is_lost_under_faults():
             "rewards",
             "revoked items",
         ),
+        *("data", "patch", "edits", "folds", "pruned versions", "history copies", "detached copies"),
     ):
         assert re.search(rf"\b{met} [1-9]", said), said
 
@@ -50,6 +51,7 @@ def test_nothing_is_lost_under_faults():
         ("fence", [Invariant.SAVES, Invariant.FENCE], [Invariant.LEDGER]),
         ("ack", [Invariant.REWARDS], [Invariant.SAVES, Invariant.PARTS]),
         ("watermark", [Invariant.PARTS], [Invariant.SAVES, Invariant.REWARDS]),
+        ("journal", [Invariant.JOURNAL], [Invariant.LEDGER]),
         ("tallies", [Invariant.PURCHASES, Invariant.SCHEDULE], [Invariant.SAVES, Invariant.REWARDS]),
     ],
 )
@@ -70,6 +72,7 @@ def test_a_sabotage_is_caught(name, broken, intact):
     [
         ("fence", "grantlane.save.fence.check_epoch", lambda head, epoch, device: None),
         ("ack", "grantlane.grants.lane.pending", lambda call: None),
+        ("journal", "grantlane.facade.entry.delta", lambda changed: None),
         ("watermark", "grantlane.db.query.Query", type("Query", (), {})),
     ],
 )

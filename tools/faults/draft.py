@@ -1,13 +1,19 @@
 """A tab's own copy of the save, and what it has changed since the version that it follows."""
 
+import zlib
 from collections.abc import Container
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal, get_args
 
 import msgspec
 
+from grantlane_client._edits import edits_between
 from tools.faults.game import Json
 from tools.faults.records import Write, digest_of
+
+# The field of the request that carries a save.
+Way = Literal["data", "patch", "edits"]
+WAYS = get_args(Way)
 
 
 @dataclass
@@ -21,6 +27,9 @@ class Draft:
     patch: list[Json] = field(default_factory=list)
     applied: list[int] = field(default_factory=list)
     claims: dict[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._base_text = msgspec.json.encode(self.data)
 
     def set(self, path: str, value: object) -> None:
         container, key = self._place(path)
@@ -80,13 +89,18 @@ class Draft:
         through = max(seq, ack["through"])
         self.set("/grantAck", {"through": through, "also": [each for each in ack["also"] if each > through]})
 
-    def seal(self, write_id: str, *, whole: bool) -> tuple[Write, Json]:
+    def seal(self, write_id: str, way: Way) -> tuple[Write, Json]:
         """The record of this draft as a write, and its request's fields, all but the epoch."""
         parent = self.parent
         self.set("/run/write", write_id)
         text = msgspec.json.encode(self.data)
         fields: Json = {"base_ver": self.base_ver, "write_id": write_id}
-        fields |= {"data": msgspec.Raw(text)} if whole or parent is None else {"patch": self.patch}
+        if way == "data" or parent is None:
+            fields["data"] = msgspec.Raw(text)
+        elif way == "patch":
+            fields["patch"] = self.patch
+        else:
+            fields |= {"edits": edits_between(self._base_text, text), "crc32": zlib.crc32(text)}
         if self.claims:
             fields["consume"] = [{"uid": uid, "reason": reason} for uid, reason in self.claims.items()]
         return Write(

@@ -60,7 +60,7 @@ CLAIM_REASONS = sorted(_CLAIMS)
 OFFERS: dict[str, Json] = _GAME["shop"]
 REWARDS: dict[str, Json] = _GAME["rewards"]
 BREEDING_PRICE: dict[str, int] = _GAME["breed"][0]["price"]
-# Some 40 KB: enough for several parts, and for a base besides the overlay.
+# Some 40 KB: enough for several parts.
 JOURNAL_PAGES = 100
 
 

@@ -55,6 +55,8 @@ class Records:
     # The `ver` of each write that a server acknowledged or showed as stored.
     acknowledged: dict[str, int] = field(default_factory=dict)
     highest_ver: int = 0
+    # The digests that the journal was seen to give for each `ver`. None is a version that it could not give.
+    journal: dict[int, set[int | None]] = field(default_factory=dict)
     # Each grant at its fullest, by `seq`.
     grants: dict[int, Json] = field(default_factory=dict)
     # What each gid that a client asked for must hold, as far as the client knows.

@@ -23,6 +23,7 @@ from grantlane.db.embedded.install import install, shared_prefix
 from grantlane.db.migrate import migrate
 from grantlane.settings import Settings, read_environment
 from tools.faults.game import write_game
+from tools.faults.served import HONEST
 from tools.faults.wire import HOST, Lost, Wire, encode_request
 
 SERVERS = 2
@@ -76,6 +77,7 @@ class Rig:
     database_url: str
     ops_key: str
     cluster: Cluster
+    game: Path
     servers: list[Server]
 
     def kill_postgres(self) -> None:
@@ -104,13 +106,13 @@ def rigged(sabotage: str | None) -> Iterator[Rig]:
         url = stack.enter_context(
             own_database(
                 folder,
-                connections=SERVERS * Settings.pool_size,
+                connections=SERVERS * Settings.pool_size + 1,
                 programs=given.postgres_bin or install(shared_prefix()),
                 user=given.postgres_user,
             )
         )
         migrate(url)
-        rig = Rig(url, secrets.token_hex(32), Cluster(folder / "postgres"), [])
+        rig = Rig(url, secrets.token_hex(32), Cluster(folder / "postgres"), folder / "game", [])
         environment = {
             name: value for name, value in os.environ.items() if not name.startswith("GRANTLANE_")
         } | {
@@ -118,8 +120,8 @@ def rigged(sabotage: str | None) -> Iterator[Rig]:
             "GRANTLANE_SECRET": secrets.token_hex(32),
             "GRANTLANE_OPS_KEY": rig.ops_key,
         }
-        program = ["tools.faults.sabotaged", sabotage] if sabotage else ["grantlane.cli"]
-        command = [sys.executable, "-m", *program, "serve", f"--game={folder / 'game'}", f"--data={folder}"]
+        program = ["tools.faults.served", sabotage or HONEST]
+        command = [sys.executable, "-m", *program, "serve", f"--game={rig.game}", f"--data={folder}"]
         for number in range(SERVERS):
             port = stack.enter_context(_reserved_port())
             rig.servers.append(Server(port, command, environment, folder / f"server-{number}.log"))

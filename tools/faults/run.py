@@ -11,6 +11,7 @@ import uvloop
 
 from tools.faults.actions import ACTIONS
 from tools.faults.audit import audit
+from tools.faults.journal import Pruner, check_history, check_journal
 from tools.faults.network import Network, Unanswered
 from tools.faults.records import Records
 from tools.faults.rig import Rig, RigError, rigged
@@ -69,17 +70,33 @@ async def _run(plan: Plan, rig: Rig, verdict: Verdict) -> None:
             await action(tab)
             verdict.count("operations", action.__name__)
 
+    async def play_all() -> None:
+        await _together([schedule.kill(rig, verdict), *map(play, tabs)])
+        pruner.stop()
+
+    async def audit_all(tab: Tab) -> None:
+        lineage = tab.records.lineage(tab.draft.parent)
+        check_journal(tab.records, lineage)
+        await check_history(tab, lineage)
+        await audit(tab)
+
+    pruner = Pruner(rig, accounts)
     tabs = [new_tab(records, "a") for records in accounts] + [
         new_tab(records, "b") for records in accounts[::3]
     ]
     try:
         await rig.wait_until_healthy()
-        await _together([schedule.kill(rig, verdict), *map(play, tabs)])
+        await _together([play_all(), pruner.run()])
         await network.calm()
         # First, since a server that reads damaged parts would mend them.
         await check_tables(rig.database_url, accounts)
-        await _together(audit(new_tab(records, "z")) for records in accounts)
+        auditors = [new_tab(records, "z") for records in accounts]
+        # Once these hold the realms, no straggling save can add to a journal.
+        await _together(tab.reopen() for tab in auditors)
+        await pruner.read_what_is_left()
+        await _together(map(audit_all, auditors))
     finally:
+        await pruner.close()
         for server in rig.servers:
             server.wire.close()
 

@@ -15,13 +15,13 @@ class StalePatch(Exception):
 
 def fence() -> None:
     """Any epoch and any base_ver will do."""
-    _replace("grantlane.save.fence", "check_epoch", lambda head, epoch: None)
-    _replace("grantlane.save.fence", "check_version", lambda head, base_ver: None)
+    replace("grantlane.save.fence", "check_epoch", lambda head, epoch: None)
+    replace("grantlane.save.fence", "check_version", lambda head, base_ver: None)
 
 
 def ack() -> None:
     """A grant counts as acked once it has been offered, whether or not a save ever holds it."""
-    honest = _find("grantlane.grants.lane", "pending")
+    honest = find("grantlane.grants.lane", "pending")
     offered: dict[object, int] = {}
 
     async def pending(call: Any, after: int) -> Any:
@@ -30,12 +30,23 @@ def ack() -> None:
             offered[call.account] = grants[-1].seq
         return grants, more
 
-    _replace("grantlane.grants.lane", "pending", pending)
+    replace("grantlane.grants.lane", "pending", pending)
 
 
 def watermark() -> None:
     """The watermark moves on, and vouches for parts that kept their old content."""
     _rewrite("INSERT INTO save_parts (", r"(?s)DO UPDATE SET .*", "DO NOTHING")
+
+
+def journal() -> None:
+    """A delta leaves out what changed in the part `party`, though a worker's memory has it."""
+    honest = find("grantlane.facade.entry", "delta")
+
+    def delta(ver: int, changed: Any) -> Any:
+        pieces = {name: texts for name, texts in changed.pieces.items() if name != "party"}
+        return honest(ver, changed._replace(pieces=pieces))
+
+    replace("grantlane.facade.entry", "delta", delta)
 
 
 def tallies() -> None:
@@ -44,22 +55,24 @@ def tallies() -> None:
     async def write(tx: Any, head: Any, kind: str, name: str, scope: str, tally: Any) -> None:
         pass
 
-    _replace("grantlane.economy.tallies", "write", write)
+    replace("grantlane.economy.tallies", "write", write)
 
 
-SABOTAGES: dict[str, Callable[[], None]] = {each.__name__: each for each in (fence, ack, watermark, tallies)}
+SABOTAGES: dict[str, Callable[[], None]] = {
+    each.__name__: each for each in (fence, ack, watermark, journal, tallies)
+}
 
 
-def _find(module: str, name: str) -> Any:
+def find(module: str, name: str) -> Any:
     importlib.import_module("grantlane.app")
     if not hasattr(sys.modules.get(module), name):
         raise StalePatch(f"the server no longer has {module}.{name}")
     return getattr(sys.modules[module], name)
 
 
-def _replace(module: str, name: str, broken: Callable[..., object]) -> None:
+def replace(module: str, name: str, broken: Callable[..., object]) -> None:
     """Also in every module that imported the function by name."""
-    honest = _find(module, name)
+    honest = find(module, name)
     if list(inspect.signature(honest).parameters) != list(inspect.signature(broken).parameters):
         raise StalePatch(f"{module}.{name} now takes {inspect.signature(honest)}")
     for each in [loaded for path, loaded in sys.modules.items() if path.startswith("grantlane.")]:
@@ -69,7 +82,7 @@ def _replace(module: str, name: str, broken: Callable[..., object]) -> None:
 
 def _rewrite(marker: str, pattern: str, replacement: str) -> None:
     """Change, in place, every Query that says `marker`, whichever module or object holds it."""
-    kind = _find("grantlane.db.query", "Query")
+    kind = find("grantlane.db.query", "Query")
     queries = [each for each in gc.get_objects() if type(each) is kind and marker in each.sql]
     if not queries:
         raise StalePatch(f"no Query says {marker} any more")

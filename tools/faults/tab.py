@@ -4,10 +4,11 @@ import asyncio
 from datetime import UTC, datetime
 from itertools import count
 from random import Random
+from urllib.parse import urlencode
 
 import msgspec
 
-from tools.faults.draft import Draft
+from tools.faults.draft import WAYS, Draft, Way
 from tools.faults.game import Json, new_save
 from tools.faults.network import Network, Witness
 from tools.faults.records import Loaded, Records, Write
@@ -51,8 +52,10 @@ class Tab:
             self._luck, encode_request(method, path, self.records.token, body), witness
         )
 
-    async def ops(self, door: str, body: Json | None = None, witness: Witness | None = None) -> Reply:
-        target = f"/api/ops/{door}?account={self.records.account_id}"
+    async def ops(
+        self, door: str, body: Json | None = None, witness: Witness | None = None, **query: int
+    ) -> Reply:
+        target = f"/api/ops/{door}?{urlencode({'account': self.records.account_id, **query})}"
         request = encode_request("POST" if body else "GET", target, self._ops_key, body)
         return await self._network.request(self._luck, request, witness)
 
@@ -143,7 +146,8 @@ class Tab:
         self.draft = Draft(msgspec.json.decode(opened.data) or new_save(self.dice), opened.ver, opened.write)
 
     def _seal(self, whole: bool) -> tuple[Write, Json]:
-        write, fields = self.draft.seal(self.new_key(), whole=whole)
+        way: Way = "data" if whole else "edits" if self.dice.random() < 0.5 else "patch"
+        write, fields = self.draft.seal(self.new_key(), way)
         self.records.writes[write.id] = write
         return write, fields
 
@@ -161,6 +165,7 @@ class Tab:
         """Send the save. False if the epoch is stale. A true conflict is settled for the server's side."""
         reply = await self.write(_method(fields), "/api/save", fields, self._witness(write))
         if reply.status == 200:
+            self.records.verdict.count("saved as", next(way for way in WAYS if way in fields))
             self.draft = Draft(self.draft.data, reply.body["ver"], write.id)
         elif reply.outcome == "version_conflict" and reopened and reopened.ver != write.base_ver:
             self._adopt(reopened)
@@ -175,4 +180,4 @@ class Refused(Exception):
 
 
 def _method(fields: Json) -> str:
-    return "PATCH" if "patch" in fields else "POST"
+    return "POST" if "data" in fields else "PATCH"

@@ -20,6 +20,7 @@ class Invariant(Enum):
     CLOSED = "a revoked or expired item never comes back"
     LEDGER = "the ledger sums to the balance"
     PARTS = "the parts equal the monolith"
+    JOURNAL = "each version in the journal and in history is the text that was accepted"
     PROGRESS = "an honest client can always save"
     ANSWERS = "no answer is a 500"
 
