@@ -31,7 +31,7 @@ def test_trimps(advised, sample):
     }
     records = ("highestLevelCleared", "highestRadonLevelCleared", "totalPortals", "totalRadPortals")
     assert toml["save"]["grow_only"] == [f"/global/{name}" for name in records]
-    assert list(toml["save"]["parts"]) == ["hot"]
+    assert "parts" not in toml["save"]
     assert "Two saves show a single step" in ran.out
 
 
@@ -62,14 +62,15 @@ def test_tower(advised, save):
     assert ran.line("/party/* ").endswith("3 of 3 4 members, up to 4 changed at once")
 
 
-def test_scattered_changes_are_gathered_in_a_part(advised, save):
+@pytest.mark.parametrize(("size", "parts"), [(7000, {"hot": [f"/hot{n}" for n in range(8)]}), (1500, None)])
+def test_scattered_changes_get_a_part_only_if_that_spares_the_folds_much(advised, save, size, parts):
     dice = Random(1)
-    cold = [dice.randbytes(3000).hex() for _ in range(8)]
+    cold = [dice.randbytes(size).hex() for _ in range(8)]
     files = [
         save({key: value for n in range(8) for key, value in ((f"cold{n}", cold[n]), (f"hot{n}", step))})
         for step in range(3)
     ]
-    assert advised(*files)[0]["save"]["parts"] == {"hot": [f"/hot{n}" for n in range(8)]}
+    assert advised(*files)[0]["save"].get("parts") == parts
 
 
 def test_only_records_are_proposed_as_grow_only(advised, save):

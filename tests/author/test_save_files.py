@@ -1,5 +1,7 @@
+import gzip
 import io
 import json
+import lzma
 import sys
 
 import pytest
@@ -34,7 +36,10 @@ def test_the_way_a_file_is_written_changes_nothing(read, save, text):
         (b"", "is empty"),
         (b"eyJnb2xkIjoxfQ==", "is not JSON"),
         (b'{"gold": NaN}', "is not JSON"),
-        (b"{}\n{}", "is not JSON"),
+        (b"{} {}", "is not JSON"),
+        (b"{}\n{", "is not JSON"),
+        pytest.param(gzip.compress(b"{}")[:-4], "cannot be unpacked", id="cut-gzip"),
+        pytest.param(lzma.compress(b"{}")[:12] + b"x" * 40, "cannot be unpacked", id="bad-xz"),
         (b"[1]", "holds an array"),
         (b'"{}"', "holds a string"),
         (TIGHT.encode("utf-16"), "is not UTF-8"),
@@ -46,6 +51,26 @@ def test_a_bad_file_gets_one_line(read, save, data, cause):
     ran = read(save(data))
     assert (ran.status, ran.err.count("\n")) == (1, 1)
     assert cause in ran.err
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, lzma.compress])
+def test_a_trace_is_its_saves_one_by_one(run, save, pack):
+    lines = [TIGHT.replace("3", str(floor)).replace("Zoë", "Zo\u2028ë").encode() for floor in (3, 4, 5)]
+    ran = run("advise", save(pack(b"%b\r\n\n\xef\xbb\xbf%b\n%b\n" % tuple(lines))))
+    assert ran == run("advise", *map(save, lines))
+    assert "3 saves show 2 steps" in ran.out
+
+
+def test_a_bad_trace_gets_one_line(run, folder, save):
+    file = save(b"{}\n\n[]\n")
+    assert run("advise", file) == (
+        1,
+        "",
+        f"{file}: line 3: holds an array, and a save must be a JSON object\n",
+    )
+    assert "has over 1,000 saves" in run("advise", save(b"{}\n" * 1001)).err
+    assert run("advise", save(b"{}\n" * 1000)).status == 0
+    assert "is not JSON" in run("check", folder(GAME), "--save", save(b"{}\n{}")).err
 
 
 def test_a_missing_file_and_a_folder(read, tmp_path):

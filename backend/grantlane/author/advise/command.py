@@ -10,7 +10,7 @@ from grantlane.author.advise.inventory import advise_inventory, find_inventory
 from grantlane.author.advise.parts import advise_parts
 from grantlane.author.advise.shape import Shape
 from grantlane.author.advise.table import table
-from grantlane.author.saves import BadSave, read_save
+from grantlane.author.saves import BadSave, read_saves
 from grantlane.author.terminal import print_utf8
 from grantlane.document.model import Document
 from grantlane.game.model import Limits
@@ -18,7 +18,7 @@ from grantlane.game.model import Limits
 
 def advise(files: Sequence[Path]) -> int:
     try:
-        saves = [read_save(file) for file in files]
+        saves = [save for file in files for save in read_saves(file)]
     except BadSave as error:
         print(error, file=sys.stderr)
         return 1
