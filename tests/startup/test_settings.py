@@ -47,7 +47,7 @@ def test_variables_reach_the_settings():
     )
 
 
-@pytest.mark.parametrize(("value", "megabytes"), [("", 256), ("1", 1), ("1000000", 1_000_000)])
+@pytest.mark.parametrize(("value", "megabytes"), [("", 128), ("1", 1), ("1000000", 1_000_000)])
 def test_the_cache_takes_any_size_within_its_bounds(value, megabytes):
     assert read_environment({"GRANTLANE_CACHE_MB": value}).settings(**KEPT, data=DATA).cache_mb == megabytes
 
