@@ -5,9 +5,11 @@ import pytest
 
 from grantlane.cli import main
 from grantlane.commands.ops.catalog import COMMANDS
+from grantlane.support import readings
 from grantlane.web import audit
 from tests.support.client import key, ok, refused
 from tests.support.server import free_port
+from tests.support_doors.timelines import play, spelled
 
 HOSTILE = "\x1b]0;owned\x07\x9b2J\u202e\nAsh"
 
@@ -54,6 +56,7 @@ def test_a_players_text_reaches_no_terminal_raw(ops, player, monkeypatch):
         ("timeline", account),
         ("inv", account),
         ("compare", account, 1),
+        ("changes", account, "/heroName"),
     ):
         printed = ops(*arguments)
         assert "owned" in printed and printed.replace("\n", "").isprintable() and "\nAsh" not in printed
@@ -150,3 +153,24 @@ def test_a_recovery_code_for_a_player(ops, tower, player):
     code = ops("recovery-code", player.account, "--yes").split()[-1]
     answer = tower.http.post("/api/auth/recovery", json={"recovery_code": code})
     assert ok(answer)["account_id"] == player.account
+
+
+def test_a_value_is_traced_and_the_save_rolled_back_to_a_time(ops, tower, player, monkeypatch):
+    times = play(player, *({"gold": gold, "heroName": "Ash"} for gold in (5, 5, 900, 900)))
+    first, second, third, _ = map(spelled, times)
+    monkeypatch.setattr(readings, "MOST_VERSIONS", 1)
+    assert ops("changes", player.account, "/gold").splitlines() == [
+        *(f"changed in ver 3 of {third}", "  - 5", "  + 900"),
+        *(f"came in ver 1 of {first}", "  + 5"),
+        f"looked back to ver 1 of {first}, where it is 5",
+    ]
+    assert ops("changes", player.account, "/gold", "--limit", 1).endswith("more: add --cursor 2-2\n")
+    assert third in ops("journal", player.account)
+    assert ops("compare", player.account, "--old-ver", 2, "--new-ver", 3) == "/gold\n  - 5\n  + 900\n"
+    assert json.loads(ops("version", player.account, "--at", third))["gold"] == 900
+    assert ops("pin", player.account, "--ver", 3) == "id: 2\n"
+    assert "timezone" in ops("rollback", player.account, "--at", second[:-1], "--yes", status=1)
+    assert f"took: ver 2 of {second}" in ops("rollback", player.account, "--at", second, "--yes")
+    assert player.data()["gold"] == 5
+    assert "(history's id 2)" in ops("rollback", player.account, "--yes", 2)
+    assert player.data()["gold"] == 900

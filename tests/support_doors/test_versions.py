@@ -5,12 +5,9 @@ import pytest
 from grantlane.save.thinning import MAX_PINS
 from grantlane.support import differences
 from tests.support.client import key, noise, ok, refused
+from tests.support_doors.timelines import write
 
 ODD = b'{"z":1.50,"a":"\\u0000\\ud83d\\/","n":1e999}'
-
-
-def write(player, door, **body):
-    return player.ops(door, {"request_id": key(), **body})
 
 
 def upload(player, data, request_id="r1"):

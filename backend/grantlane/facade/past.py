@@ -1,14 +1,38 @@
 """Earlier versions, for as long as the journal has them."""
 
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import datetime
+from typing import TypeVar
 
 from asyncpg import Record
 
 from grantlane.call import Call
+from grantlane.db.query import Query
+from grantlane.document.model import Document, Unloaded
 from grantlane.facade import queries
+from grantlane.facade.entry import Entry, unseal
 from grantlane.facade.monolith import REPLAY_COST, compute
 from grantlane.facade.replay import Replay, Version
 from grantlane.facade.snapshot import Damaged, Snapshot
+
+T = TypeVar("T")
+
+_REALM = "account_id = $1 AND realm = $2"
+_LISTED = Query(
+    f"SELECT ver, at, schema, size FROM save_journal WHERE {_REALM} AND ver < $3 ORDER BY ver DESC LIMIT $4"
+)
+_IS_FORMAT_1 = Query(f"SELECT size > 0 AND base_ver = 0 FROM saves WHERE {_REALM}")
+
+
+async def is_format_1(call: Call) -> bool:
+    """Such a realm has a save, and no journal until it is read."""
+    return bool(await call.db.value(_IS_FORMAT_1, call.account, call.realm))
+
+
+async def listed(call: Call, before: int, most: int) -> list[Record]:
+    """The `ver`, `at`, `schema` and `size` of the versions below `before`, newest first."""
+    return await call.db.fetch(_LISTED, call.account, call.realm, before, most)
 
 
 async def stretch(call: Call, ver: int) -> list[Record]:
@@ -24,7 +48,11 @@ def weight(rows: list[Record]) -> int:
 async def version(call: Call, ver: int) -> Version | None:
     """None if the journal has no such version, or has it no longer."""
     rows = await stretch(call, ver)
-    if not rows or rows[-1]["ver"] != ver:
+    if not rows:
+        # A row with no base under it has lost what it was built on.
+        found = [row for row in await listed(call, ver + 1, 1) if row["ver"] == ver]
+        return Version(ver, found[0]["at"], found[0]["schema"], None) if found else None
+    if rows[-1]["ver"] != ver:
         return None
     last = rows[-1]
 
@@ -44,3 +72,45 @@ async def ver_at(call: Call, moment: datetime) -> int | None:
     """The version that stood then. None if the journal starts later."""
     found: int | None = await call.db.value(queries.VER_AT, call.account, call.realm, moment)
     return found
+
+
+def glances(rows: list[Record], last: int, look: Callable[[Document | None], T]) -> Iterator[T | None]:
+    """What `look` finds in each of the `last` versions of a stretch, oldest first, or None if it is damaged.
+
+    Only the parts that it opens are built, and each is checked against its version's checksum.
+    """
+    pieces = _Pieces()
+    for place, row in enumerate(rows, -len(rows)):
+        pieces.add(row["base"] or row["delta"])
+        if place >= -last:
+            found = None
+            with suppress(Damaged, Unloaded):
+                checksum = row["checksum"]
+                found = look(Snapshot.outlined(pieces.get, checksum).document if checksum else None)
+            yield found
+
+
+class _Pieces:
+    """A replay that puts off each piece's deltas until the piece is asked for."""
+
+    def __init__(self) -> None:
+        self._texts: dict[str, bytes] = {}
+        self._owed: dict[str, list[Entry]] = {}
+        self._is_damaged = False
+
+    def add(self, sealed: bytes | None) -> None:
+        try:
+            entry = unseal(sealed)
+        except Damaged:
+            self._is_damaged = True
+            return
+        for name in (*entry.names(), *entry.gone):
+            self._owed.setdefault(name, []).append(entry)
+
+    def get(self, name: str) -> bytes:
+        """Raises Damaged."""
+        if self._is_damaged:
+            raise Damaged
+        for entry in self._owed.pop(name, ()):
+            self._texts[name] = entry.after(name, self._texts.get(name, b""))
+        return self._texts.get(name, b"")

@@ -1,6 +1,7 @@
 from datetime import datetime
+from typing import Annotated
 
-from msgspec import Raw, Struct
+from msgspec import Meta, Raw, Struct, structs
 from xxhash import xxh3_128_digest
 
 from grantlane import facade
@@ -9,9 +10,12 @@ from grantlane.document.model import Document
 from grantlane.document.text import Malformed
 from grantlane.document.upload import cut_upload
 from grantlane.errors import Refusal
-from grantlane.facade import keys
+from grantlane.facade import keys, past
+from grantlane.game.model import MAX_INTEGER
 from grantlane.offload import offload
-from grantlane.save import fence, history, operations, queries
+from grantlane.save import fence, operations, queries, rewind
+from grantlane.save.progress import summary
+from grantlane.save.rewind import Source, Which
 from grantlane.web.bodies import decode
 from grantlane.web.door import door
 from grantlane.web.fields import Count, JsonObject, Key
@@ -33,13 +37,37 @@ class Version(Struct):
     pin: str | None
 
 
-class WholeVersion(Version):
+class WholeVersion(Struct):
+    """A row of history, with its save. From the journal, `why` is `journal`, and `id` and `kept_at` are null."""
+
+    id: int | None
+    ver: int
+    saved_at: datetime
+    kept_at: datetime | None
+    why: str
+    bytes: int
+    summary: JsonObject
+    pin: str | None
     schema: int
     data: JsonObject
 
 
-class WhichVersion(Struct):
-    id: Count
+class JournalPage(Struct):
+    before: Count = MAX_INTEGER
+    limit: Annotated[int, Meta(ge=1, le=1000)] = 100
+
+
+class JournalVersion(Struct):
+    """`bytes` is 0 where the realm was empty, as after a reset."""
+
+    ver: int
+    saved_at: datetime
+    bytes: int
+
+
+class Journal(Struct):
+    versions: list[JournalVersion]
+    more: bool
 
 
 class History(Struct):
@@ -50,8 +78,8 @@ class Reset(Struct, forbid_unknown_fields=True):
     request_id: Key
 
 
-class Rollback(Reset):
-    id: Count
+class Rollback(Which, kw_only=True, forbid_unknown_fields=True):
+    request_id: Key
 
 
 class Restore(Reset, kw_only=True):
@@ -68,6 +96,12 @@ class Rewritten(Struct):
     replayed: bool = False
 
 
+class RolledBack(Rewritten):
+    """`took` is null only in the replay of a request that an older release answered."""
+
+    took: Source | None = None
+
+
 @door("GET", "/api/ops/history", "ops")
 async def list_history(call: Call) -> History:
     """The kept versions of a realm's save, newest first."""
@@ -75,34 +109,52 @@ async def list_history(call: Call) -> History:
     return History([Version(**{**row, "summary": Raw(row["summary"])}) for row in rows])
 
 
+@door("GET", "/api/ops/journal", "ops")
+async def list_journal(call: Call, query: JournalPage) -> Journal:
+    """Every version that can still be had by its `ver`, newest first."""
+    await rewind.ensure_journal(call)
+    rows = await past.listed(call, query.before, query.limit + 1)
+    versions = [JournalVersion(row["ver"], row["at"], row["size"]) for row in rows]
+    return Journal(versions[: query.limit], len(versions) > query.limit)
+
+
 @door("GET", "/api/ops/version", "ops")
-async def read_version(call: Call, query: WhichVersion) -> WholeVersion:
-    """One kept version, with its save byte for byte."""
-    row = await call.db.one(queries.SHOW_VERSION, call.account, call.realm, query.id)
-    kept = await history.version(call, query.id)
-    if row is None or kept is None:
-        raise no_such_version(query.id)
-    return WholeVersion(**{**row, "summary": Raw(row["summary"])}, data=Raw(kept[0]))
-
-
-def no_such_version(number: int) -> Refusal:
-    return Refusal("not_found", f"the realm's history has no version with the id {number}")
+async def read_version(call: Call, query: Which) -> WholeVersion:
+    """One version, with its save byte for byte. Give exactly one of `id`, `ver` and `at`."""
+    found = await rewind.find(call, query)
+    text, source, document = found.save(), found.source, found.document
+    if document is None:
+        row = await call.db.one(queries.SHOW_VERSION, call.account, call.realm, source.id)
+        if row is None:
+            raise rewind.no_such_copy(source.id)
+        return WholeVersion(**{**row, "summary": Raw(row["summary"])}, data=Raw(text))
+    return WholeVersion(
+        **structs.asdict(source),
+        kept_at=None,
+        why="journal",
+        bytes=len(text),
+        summary=await facade.compute(call, len(text), lambda: summary(document, call.game.save.summary)),
+        pin=None,
+        schema=found.schema,
+        data=Raw(text),
+    )
 
 
 @door("POST", "/api/ops/rollback", "ops", refusals=("key_reused",))
-async def roll_back(call: Call, body: Rollback) -> Rewritten:
-    """Make a kept version the save, under a new `ver`.
+async def roll_back(call: Call, body: Rollback) -> RolledBack:
+    """Make an earlier version the save, under a new `ver`. Give exactly one of `id`, `ver` and `at`.
 
     Dead items stay dead, the ledger stays as it is, and grants that the version had not acked are offered again.
     """
-    digest = keys.digest_of("rollback", body.id)
+    digest = keys.digest_of("rollback", body.content())
     async with facade.locked(call) as tx:
-        if first := await keys.recall(tx, "ops", body.request_id, digest, Rewritten):
-            return Rewritten(first.ver, first.generation, replayed=True)
-        kept = await history.version(tx, body.id)
-        if kept is None:
-            raise no_such_version(body.id)
-        return await _done(tx, body, digest, await operations.replace(tx, "rollback", *kept))
+        if first := await keys.recall(tx, "ops", body.request_id, digest, RolledBack):
+            return structs.replace(first, replayed=True)
+        found = await rewind.find(tx, body)
+        head = await operations.replace(tx, "rollback", found.save(), found.schema)
+        answer = RolledBack(head.ver, head.generation, took=found.source)
+        await keys.remember(tx, "ops", body.request_id, digest, answer)
+        return answer
 
 
 @door("POST", "/api/ops/restore", "ops", refusals=("key_reused",), upload=UploadedSave)
@@ -144,4 +196,4 @@ async def _done(tx: facade.Locked, body: Reset, digest: bytes, head: facade.Head
     return answer
 
 
-DOORS = [list_history, read_version, roll_back, restore_upload, reset]
+DOORS = [list_history, list_journal, read_version, roll_back, restore_upload, reset]

@@ -1,8 +1,10 @@
 """Doors for helping players."""
 
-from grantlane.support import audit, broadcast, compare, find, keys, pins, timeline
+from grantlane.support import audit, broadcast, changes, compare, find, keys, pins, timeline
 
 DOORS = [
-    door for feature in (find, timeline, compare, pins, broadcast, keys, audit) for door in feature.DOORS
+    door
+    for feature in (find, timeline, compare, changes, pins, broadcast, keys, audit)
+    for door in feature.DOORS
 ]
 JOBS = [broadcast.JOB]

@@ -1,4 +1,4 @@
-"""Compare two kept versions, or one with the current save."""
+"""Compare two versions, or one with the current save."""
 
 from itertools import islice
 from typing import Annotated
@@ -11,20 +11,22 @@ from grantlane.document.cut import cut
 from grantlane.document.model import Document
 from grantlane.document.pointer import spell
 from grantlane.document.text import shield
-from grantlane.errors import printable
+from grantlane.errors import Refusal, printable
 from grantlane.game.model import Game
 from grantlane.inventory import scan
 from grantlane.offload import offload
-from grantlane.save import history
-from grantlane.save.ops_routes import no_such_version
+from grantlane.save import rewind
+from grantlane.save.rewind import Which
 from grantlane.support.differences import Difference, differences, excerpt
 from grantlane.web.door import door
 from grantlane.web.fields import Count
 
 
 class WhichVersions(Struct):
-    old: Count
+    old: Count | None = None
     new: Count | None = None
+    old_ver: Count | None = None
+    new_ver: Count | None = None
     limit: Annotated[int, Meta(ge=1, le=5000)] = 200
 
 
@@ -47,20 +49,25 @@ class Comparison(Struct):
 
 @door("GET", "/api/ops/compare", "ops")
 async def compare_versions(call: Call, query: WhichVersions) -> Comparison:
-    """What changed from the version `old` to the version `new`, or to the current save."""
-    old, new = await _text(call, query.old), await _text(call, query.new)
+    """What changed from one version to another, or to the current save. An empty realm counts as `{}`.
+
+    `old` and `new` are ids from history. `old_ver` and `new_ver` name a version by its `ver` instead.
+    """
+    if (query.old is None) == (query.old_ver is None) or None not in (query.new, query.new_ver):
+        raise Refusal(
+            "bad_request", "give one of `old` and `old_ver`, and at most one of `new` and `new_ver`"
+        )
+    old = await _text(call, Which(query.old, query.old_ver))
+    new = await _text(call, Which(query.new, query.new_ver))
     call.db.release()
     return await offload(len(old) + len(new), lambda: _compare(call.game, old, new, query.limit))
 
 
-async def _text(call: Call, number: int | None) -> bytes:
-    if number is None:
+async def _text(call: Call, which: Which) -> bytes:
+    if which == Which():
         document = (await facade.read(call)).document or Document.empty()
         return await offload(document.size, document.text)
-    kept = await history.version(call, number)
-    if kept is None:
-        raise no_such_version(number)
-    return kept[0]
+    return (await rewind.find(call, which)).text or b"{}"
 
 
 def _compare(game: Game, old: bytes, new: bytes, limit: int) -> Comparison:

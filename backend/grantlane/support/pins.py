@@ -7,19 +7,18 @@ from msgspec import Meta, Struct
 from grantlane import facade
 from grantlane.call import Call
 from grantlane.errors import Refusal
-from grantlane.facade import Locked, keys
-from grantlane.save import history, queries
-from grantlane.save.ops_routes import no_such_version
+from grantlane.facade import Head, Locked, keys
+from grantlane.save import history, queries, rewind
+from grantlane.save.rewind import Which
 from grantlane.save.thinning import MAX_PINS
 from grantlane.web.door import door
 from grantlane.web.fields import Count, Key
 
 
-class Pin(Struct, forbid_unknown_fields=True):
-    """With no `id`, the current save is copied to history and pinned."""
+class Pin(Which, kw_only=True, forbid_unknown_fields=True):
+    """With none of `id`, `ver` and `at`, it is the current save. What history lacks is copied there."""
 
     request_id: Key
-    id: Count | None = None
     note: Annotated[str, Meta(max_length=200, pattern=r"^[^\x00]*$")] = ""
 
 
@@ -36,16 +35,16 @@ class Pinned(Struct):
 @door("POST", "/api/ops/pin", "ops", refusals=("key_reused",))
 async def pin(call: Call, body: Pin) -> Pinned:
     """Keep a version until it is unpinned. Pinning it again replaces its note."""
-    digest = keys.digest_of("pin", body.id, body.note)
+    digest = keys.digest_of("pin", body.content() if body.given() else None, body.note)
     async with facade.locked(call) as tx:
         if first := await keys.recall(tx, "ops", body.request_id, digest, Pinned):
             return Pinned(first.id, replayed=True)
+        answer = Pinned(await _copy_of(tx, body))
         pinned = await _pinned_by_id(tx)
-        if body.id is not None and body.id not in pinned:
-            raise no_such_version(body.id)
-        if sum(is_pinned for number, is_pinned in pinned.items() if number != body.id) >= MAX_PINS:
+        if answer.id not in pinned:
+            raise rewind.no_such_copy(answer.id)
+        if sum(is_pinned for number, is_pinned in pinned.items() if number != answer.id) >= MAX_PINS:
             raise Refusal("bad_request", f"a realm has at most {MAX_PINS} pins; unpin one", limit=MAX_PINS)
-        answer = Pinned(await _keep_current(tx) if body.id is None else body.id)
         await tx.db.run(queries.PIN, tx.account, tx.realm, answer.id, body.note, tx.now)
         await keys.remember(tx, "ops", body.request_id, digest, answer)
         return answer
@@ -66,6 +65,21 @@ async def unpin(call: Call, body: Unpin) -> Pinned:
 
 async def _pinned_by_id(tx: Locked) -> dict[int, bool]:
     return {row["id"]: row["pinned"] for row in await tx.db.fetch(queries.KEPT, tx.account, tx.realm)}
+
+
+async def _copy_of(tx: Locked, which: Which) -> int:
+    if which.id is not None:
+        return which.id
+    if not which.given():
+        return await _keep_current(tx)
+    found = await rewind.find(tx, which)
+    source = found.source
+    if (number := source.id or await rewind.copy_with(tx, source.ver)) is not None:
+        return number
+    if found.document is None:
+        raise rewind.was_empty(source)
+    head = Head(source.ver, saved_at=source.saved_at, schema=found.schema)
+    return await history.keep(tx, "pin", head, found.document)
 
 
 async def _keep_current(tx: Locked) -> int:

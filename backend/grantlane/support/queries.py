@@ -29,6 +29,12 @@ SAVES_AFTER = Query(
     "SELECT account_id, realm FROM saves WHERE (account_id, realm) > ($1, $2) ORDER BY account_id, realm LIMIT $3"
 )
 
+# One copy of each version below $3. A refused save was never a version.
+COPIES_BELOW = Query(f"""
+    SELECT DISTINCT ON (ver) id, ver, saved_at, size FROM save_history
+    WHERE {_REALM} AND why <> 'refused' AND ver < $3 ORDER BY ver DESC, id DESC
+""")
+
 _BROADCAST = "gid, realm, digest, gift, created_at, finished_at"
 BROADCAST = Query(f"SELECT {_BROADCAST} FROM broadcasts WHERE gid = $1")
 LAST_BROADCASTS = Query(f"SELECT {_BROADCAST} FROM broadcasts ORDER BY created_at DESC, gid LIMIT $1")

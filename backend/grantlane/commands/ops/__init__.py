@@ -18,7 +18,10 @@ def add(commands: Commands) -> None:
             command.name, help=command.help, description=command.help, allow_abbrev=False
         )
         for names, settings in command.arguments:
-            parser.add_argument(*names, **settings)
+            action = parser.add_argument(*names, **settings)
+            # With nargs="?", argparse would not take it after an option, as in `ACCOUNT --yes 7`.
+            if action.dest in command.optional:
+                action.required = False
         _add_common(parser, command)
         parser.set_defaults(run=partial(_run, command))
 

@@ -20,6 +20,8 @@ class Command:
     key: str = ""
     # What it destroys. If it has one, it asks first.
     warning: str = ""
+    # Positional arguments that an option can stand in for.
+    optional: tuple[str, ...] = ()
 
 
 def _arg(*names: str, **settings: Any) -> Argument:
@@ -59,6 +61,11 @@ _LIMIT = _arg("--limit", type=int, metavar="N")
 _BEFORE = _arg("--before", type=int, metavar="N", help="the last row of the page before")
 _UID = _arg("--uid", help="only this item")
 _VERSION = _arg("id", type=int, metavar="ID", help="from `history`")
+_WHICH = (
+    _arg("id", type=int, metavar="ID", help="from `history`; or give --ver or --at in its place"),
+    _arg("--ver", type=int, metavar="N", help="from `journal` or `changes`"),
+    _arg("--at", metavar="TIME", help="the save that stood then, such as 2030-01-07T12:00:00Z or ...+02:00"),
+)
 _CURRENCY = _arg("--currency", action=_Amounts, metavar="NAME=AMOUNT", help="repeatable")
 _GIFT = (
     _arg(
@@ -103,28 +110,40 @@ COMMANDS = (
     ),
     Command("parts", "GET parts", "which parts of the save are large", _PLAYER),
     Command("history", "GET history", "the kept versions of a save", _PLAYER),
-    Command("version", "GET version", "print one kept save", (*_PLAYER, _VERSION)),
+    Command("journal", "GET journal", "every recent version of a save", (*_PLAYER, _BEFORE, _LIMIT)),
+    Command(
+        "changes",
+        "GET changes",
+        "which saves changed one value",
+        (
+            *_PLAYER,
+            _arg("pointer", metavar="POINTER", help="a JSON Pointer, such as /bag/3/level"),
+            _arg("--limit", type=int, default=50, metavar="N", help="default: %(default)s"),
+            _arg("--cursor"),
+        ),
+    ),
+    Command("version", "GET version", "print one earlier save", (*_PLAYER, *_WHICH), optional=("id",)),
     Command(
         "compare",
         "GET compare",
         "what changed between two versions",
         (
             *_PLAYER,
-            _arg("old", type=int, metavar="OLD"),
+            _arg("old", type=int, metavar="OLD", help="an id from `history`; or give --old-ver"),
             _arg("new", type=int, nargs="?", metavar="NEW", help="default: the current save"),
+            _arg("--old-ver", type=int, metavar="N", help="a version, in place of OLD"),
+            _arg("--new-ver", type=int, metavar="N", help="a version, in place of NEW"),
             _LIMIT,
         ),
+        optional=("old",),
     ),
     Command(
         "pin",
         "POST pin",
-        "keep a version until it is unpinned",
-        (
-            *_PLAYER,
-            _arg("id", type=int, nargs="?", metavar="ID", help="default: the current save"),
-            _arg("--note"),
-        ),
+        "keep a version, by default the current save, until it is unpinned",
+        (*_PLAYER, *_WHICH, _arg("--note")),
         _ID,
+        optional=("id",),
     ),
     Command(
         "unpin",
@@ -135,7 +154,13 @@ COMMANDS = (
         "The version may then be dropped.",
     ),
     Command(
-        "rollback", "POST rollback", "bring back a kept or refused save", (*_PLAYER, _VERSION), _ID, _REPLACES
+        "rollback",
+        "POST rollback",
+        "bring back an earlier or refused save",
+        (*_PLAYER, *_WHICH),
+        _ID,
+        _REPLACES,
+        optional=("id",),
     ),
     Command(
         "restore",

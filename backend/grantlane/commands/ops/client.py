@@ -47,7 +47,7 @@ def run(command: Command, options: argparse.Namespace) -> int:
             if command.warning and not options.yes:
                 _confirm(command, fields, options.url)
             for answer in _answers(http, command, fields):
-                _print(command, answer, as_json=options.json)
+                _print(command, fields, answer, as_json=options.json)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (Failure, OSError, UnicodeError, KeyboardInterrupt) as error:
@@ -106,6 +106,8 @@ def _confirm(command: Command, fields: Fields, url: str) -> None:
 def _answers(http: httpx.Client, command: Command, fields: Fields) -> Iterator[bytes]:
     if command.name == "find":
         yield _find(http, command, fields)
+    elif command.name == "changes":
+        yield _changes(http, command, fields)
     elif command.name == "delete":
         yield _send(http, command, fields | {"confirm": fields["account"]})
     elif command.name == "export":
@@ -170,19 +172,35 @@ def _find(http: httpx.Client, command: Command, fields: Fields) -> bytes:
             return b'{"players":[%b],"next":null}' % b",".join(filter(None, pages))
 
 
-def _print(command: Command, answer: bytes, *, as_json: bool) -> None:
+def _changes(http: httpx.Client, command: Command, fields: Fields) -> bytes:
+    """Follows the search until it has `limit` changes, or has ended."""
+    changes: list[object] = []
+    damaged, limit = 0, fields["limit"]
+    while True:
+        page = json.loads(_send(http, command, fields | {"limit": limit - len(changes)}))
+        changes += page["changes"]
+        damaged += page["damaged"]
+        fields["cursor"] = page["next"]
+        if page["next"] is None or len(changes) >= limit:
+            return json.dumps(page | {"changes": changes, "damaged": damaged}).encode()
+
+
+def _print(command: Command, fields: Fields, answer: bytes, *, as_json: bool) -> None:
     if as_json or command.name == "export":
         print(show.json_text(answer))
     elif command.name == "version":
-        _print_save(answer)
+        _print_save(answer, by_time="at" in fields)
     else:
         print("\n".join(show.lines(command.name, answer)))
     sys.stdout.flush()
 
 
-def _print_save(version: bytes) -> None:
+def _print_save(version: bytes, *, by_time: bool) -> None:
     rest, save = take_field(admit(version), "data")
     print(show.json_text(unshield(save)))
+    about = json.loads(rest, parse_int=str, parse_float=str)
+    if by_time:
+        print(f"grantlane: this is {show.version(about)}", file=sys.stderr)
     # The file cannot hold it, and under schema 0 the game would migrate this save a second time.
-    if (schema := json.loads(rest, parse_int=str, parse_float=str)["schema"]) != "0":
+    if (schema := about["schema"]) != "0":
         print(f"grantlane: to restore this save, add --schema {safe(schema)}", file=sys.stderr)

@@ -39,6 +39,10 @@ def lines(command: str, answer: bytes) -> Iterator[str]:
         fields["boards"] = [{"board": name, **each} for name, each in fields["boards"].items()]
     if command == "compare":
         return _comparison(fields)
+    if command == "changes":
+        return _changes(fields)
+    if command == "rollback" and fields.get("took"):
+        fields["took"] = version(fields["took"])
     return _fields(fields, _LEFT_OUT.get(command, ()))
 
 
@@ -48,9 +52,35 @@ def _comparison(fields: dict[str, Any]) -> Iterator[str]:
         yield "no changes"
     for change in fields["changes"]:
         yield cell(change["path"])
-        sides = (("-", change["before"]), ("+", change["after"]))
-        yield from (f"  {sign} {safe(value)}" for sign, value in sides if value is not None)
+        yield from _sides(change)
     yield from _fields({name: fields[name] for name in ("came", "went", "more") if fields[name]}, ())
+
+
+def _changes(fields: dict[str, Any]) -> Iterator[str]:
+    if not fields["changes"]:
+        yield "no changes"
+    for change in fields["changes"]:
+        when = "in" if change["exact"] else f"somewhere after {version(change['since'])}, and by"
+        yield f"{cell(change['kind'])} {when} {version(change)}"
+        yield from _sides(change)
+    if reached := fields["reached"]:
+        value = "absent" if fields["value"] is None else safe(fields["value"])
+        yield f"looked back to {version(reached)}, where it is {value}"
+        if reached["id"]:
+            yield "past the journal only history's copies were read, so a change that was undone may not show"
+    if fields["damaged"] != "0":
+        yield f"damaged versions that could not be read: {cell(fields['damaged'])}"
+    yield from _fields({"next": fields["next"]}, ())
+
+
+def _sides(change: dict[str, Any]) -> Iterator[str]:
+    sides = (("-", change["before"]), ("+", change["after"]))
+    return (f"  {sign} {safe(value)}" for sign, value in sides if value is not None)
+
+
+def version(source: dict[str, Any]) -> str:
+    copy = f" (history's id {cell(source['id'])})" if source["id"] else ""
+    return f"ver {cell(source['ver'])} of {cell(source['saved_at'])}{copy}"
 
 
 def _fields(fields: dict[str, Any], left_out: tuple[str, ...]) -> Iterator[str]:
