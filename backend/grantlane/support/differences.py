@@ -64,5 +64,8 @@ def _paired(before: Raw, after: Raw) -> Iterator[_Pair] | None:
 
 
 def excerpt(value: Raw) -> str:
-    text = unshield(value)
+    return shortened(unshield(value))
+
+
+def shortened(text: bytes) -> str:
     return text[:VALUE_BYTES].decode(errors="ignore") + ("..." if len(text) > VALUE_BYTES else "")

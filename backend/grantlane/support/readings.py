@@ -17,7 +17,7 @@ from grantlane.facade import past
 from grantlane.save import history, rewind
 from grantlane.save.rewind import Source
 from grantlane.support import queries
-from grantlane.support.differences import excerpt
+from grantlane.support.differences import shortened
 
 # What one request may read, as the sum of its versions' sizes. Each counts for at least a thousandth of it.
 WORK_BYTES = 256_000_000
@@ -105,5 +105,5 @@ def _cost(row: Record) -> int:
 def _glimpse(document: Document, value: Value | None) -> Glimpse:
     if value is None:
         return Glimpse()
-    raw = document.raw(value)
-    return Glimpse(xxh3_128_digest(memoryview(raw)), excerpt(raw))
+    text = document.text(value)
+    return Glimpse(xxh3_128_digest(text), shortened(text))

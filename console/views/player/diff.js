@@ -5,8 +5,10 @@ import { h } from "../../lib/dom.js";
 import { count, plural } from "../../lib/format.js";
 import { inPages, pagedTable } from "../../lib/table.js";
 import { code, muted, note } from "../../lib/widgets.js";
+import { sides } from "./versions.js";
 
 /** @import { Player } from "../../lib/player.js" */
+/** @import { Named } from "./versions.js" */
 /**
  * @typedef {{ uid: string, place: string, state: string }} Moved
  * @typedef {{ changes: { path: string, before: string | null, after: string | null }[], came: Moved[], went: Moved[],
@@ -14,13 +16,15 @@ import { code, muted, note } from "../../lib/widgets.js";
  */
 
 const LISTED = 1000;
+// The door cuts a path to this length, and what is left of it names another place.
+const PATH_LENGTH = 500;
 
-/** With no `newer`, against the current save. @param {Player} player @param {number} older @param {number} [newer] @returns {Promise<Comparison>} */
+/** With no `newer`, against the current save. @param {Player} player @param {Named} older @param {Named} [newer] @returns {Promise<Comparison>} */
 export function compare(player, older, newer) {
-  return call("compare", { ...player.target, old: older, new: newer, limit: LISTED });
+  return call("compare", { ...player.target, ...sides(older, newer), limit: LISTED });
 }
 
-/** The door compares from a kept version, and a rollback goes to one. @param {Comparison} comparison @returns {Comparison} */
+/** The door compares from an earlier version, and a rollback goes to one. @param {Comparison} comparison @returns {Comparison} */
 export function reversed({ changes, came, went, more }) {
   return {
     changes: changes.map(({ path, before, after }) => ({ path, before: after, after: before })),
@@ -30,8 +34,19 @@ export function reversed({ changes, came, went, more }) {
   };
 }
 
-/** @param {Comparison} comparison @param {string} from @param {string} to Titles of the two sides. */
-export async function diff({ changes, came, went, more }, from, to) {
+/** @param {"del" | "ins"} tag @param {string | null} value */
+export const sideOf = (tag, value) => (value === null ? muted("absent") : h(tag, {}, value));
+
+/**
+ * @param {Comparison} comparison @param {string} from @param {string} to Titles of the two sides.
+ * @param {(pointer: string) => string} [hrefOf] Where a click on a path leads.
+ */
+export async function diff({ changes, came, went, more }, from, to, hrefOf) {
+  /** @param {string} path */
+  const place = (path) =>
+    hrefOf && path.length < PATH_LENGTH
+      ? h("a", { href: hrefOf(path), title: "Which save changed this?" }, code(path))
+      : code(path);
   return h(
     "div",
     { class: "diff" },
@@ -40,9 +55,9 @@ export async function diff({ changes, came, went, more }, from, to) {
     await items(came, `only in “${to}”`),
     await pagedTable(
       [
-        ["Path", (change) => code(change.path)],
-        [from, ({ before }) => (before === null ? muted("absent") : h("del", {}, before))],
-        [to, ({ after }) => (after === null ? muted("absent") : h("ins", {}, after))],
+        ["Path", (change) => place(change.path)],
+        [from, ({ before }) => sideOf("del", before)],
+        [to, ({ after }) => sideOf("ins", after)],
       ],
       inPages(changes),
       "The two saves are the same.",

@@ -1,6 +1,6 @@
 import { call } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
-import { bytes } from "../../lib/format.js";
+import { bytes, plural } from "../../lib/format.js";
 import { inPages, pagedTable } from "../../lib/table.js";
 import { badge, card, clipped, code, empty, muted, share, stats } from "../../lib/widgets.js";
 
@@ -12,7 +12,7 @@ export default async function ({ player }) {
   if (!player.realms.some(({ realm, bytes }) => realm === player.target.realm && bytes > 0)) {
     return card("Parts", {}, empty("This realm has no save."));
   }
-  /** @type {{ ver: number, bytes: number, base_bytes: number, overlay_bytes: number, in_step: boolean, parts: Part[] }} */
+  /** @type {{ ver: number, bytes: number, base_bytes: number, journal_entries: number, journal_bytes: number, in_step: boolean, parts: Part[] }} */
   const save = await call("parts", player.target);
   /** @type {{ parts: { name: string, places: string[], unlisted: number }[] }} */
   const { parts: contents } = await call("parts/places", player.target);
@@ -22,15 +22,18 @@ export default async function ({ player }) {
     stats([
       ["Save", [bytes(save.bytes), h("small", {}, ` of ${bytes(player.save_bytes)}`)]],
       ["Stored base", bytes(save.base_bytes)],
-      ["Stored overlay", bytes(save.overlay_bytes)],
+      [
+        "Journal since the base",
+        [bytes(save.journal_bytes), h("small", {}, ` in ${plural(save.journal_entries, "save")}`)],
+      ],
       ["Watermark", standing],
     ]),
     card(
       "Parts",
       {
         about: [
-          "A save writes only the parts that changed, so a large part that changes often is what costs. ",
-          "The server cuts those named ~N by itself. The overlay holds parts that changed lately, and the base the rest. ",
+          "A save adds only what changed to the journal. Now and then a fold writes a new base, and the parts that changed. ",
+          "The server cuts those named ~N by itself. Compressed sizes are as of the last fold. ",
           "The watermark says whether these parts match the whole save.",
         ],
       },

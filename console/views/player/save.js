@@ -1,4 +1,4 @@
-// The current save, or with `?id=` a kept one.
+// The current save, or with `?id=` or `?ver=` an earlier one.
 
 import { call } from "../../lib/api.js";
 import { form, input } from "../../lib/controls.js";
@@ -8,7 +8,7 @@ import { fromPointer, locate, matches, toPointer } from "../../lib/search.js";
 import { PAGE, pagedTable } from "../../lib/table.js";
 import { glimpse, tree } from "../../lib/tree.js";
 import { button, card, empty, note, time } from "../../lib/widgets.js";
-import { nameOf } from "./history-actions.js";
+import { nameOf } from "./versions.js";
 
 /** @import { Raw } from "../../lib/json.js" */
 /** @import { Player } from "../../lib/player.js" */
@@ -17,9 +17,9 @@ import { nameOf } from "./history-actions.js";
 
 /** @param {{ query: URLSearchParams, player: Player }} context */
 export default async function ({ query, player }) {
-  const id = query.get("id");
+  const [id, ver] = [query.get("id"), query.get("ver")];
   /** @type {{ ver: number, why?: string, schema: number, saved_at: string | null, data: Raw | null }} */
-  const save = await call(id ? "version" : "save", { ...player.target, id });
+  const save = await call(id || ver ? "version" : "save", { ...player.target, id, ver });
   if (!save.data) return card("Save", {}, empty("This realm has no save."));
   const { text } = save.data;
   const file = new Blob([text], { type: "application/json" });
@@ -79,10 +79,10 @@ export default async function ({ query, player }) {
 
   open([]);
   return [
-    id &&
+    (id || ver) &&
       note(
         "info",
-        "This is a copy from history.",
+        id ? "This is a copy from history." : "This is a version from the journal.",
         h("a", { href: player.href("save") }, "Show the current save"),
       ),
     card(

@@ -5,7 +5,7 @@ import { count, signed } from "../../lib/format.js";
 import { pagedTable } from "../../lib/table.js";
 import { badge, card, clipped, code, muted, time } from "../../lib/widgets.js";
 import { grantContents, grantState, itemLink } from "./grant-text.js";
-import { nameOf } from "./history-actions.js";
+import { nameOf } from "./versions.js";
 
 /** @import { Player } from "../../lib/player.js" */
 /** @import { Source } from "../../lib/table.js" */

@@ -30,7 +30,8 @@ def test_a_read_key_sees_every_write_disabled_until_it_is_revoked(tower, player,
     }.items():
         ops.visit(f"players/{player.account}/{tab}")
         assert set(ops.page.locator("main button:disabled").all_inner_texts()) == set(writes)
-        assert set(ops.page.locator("main button:enabled").all_inner_texts()) <= {"Refresh", "Filter"}
+        enabled = set(ops.page.locator("main button:enabled").all_inner_texts())
+        assert enabled <= {"Refresh", "Filter", "Find", "Trace"}
     ok(tower.ops("keys/revoke", {"name": made["name"]}))
     ops.press("Refresh")
     expect(ops.page.get_by_role("alert")).to_have_text("The server no longer takes that key.")

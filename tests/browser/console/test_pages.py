@@ -41,7 +41,8 @@ def test_markup_stays_text_on_every_page_and_none_is_wider_than_a_phone(serve, c
 
     tabs = routes(ops, "Player")
     assert len(tabs) >= 10
-    for route in [*routes(ops, "Pages"), *tabs, f"{tabs[3]}&old=1"]:
+    questions = ("old=1", f"pointer=/{quote(MARKUP)}&list=journal&at=2030-01-07T12:00:00Z")
+    for route in [*routes(ops, "Pages"), *tabs, *(f"{tabs[3]}&{each}" for each in questions)]:
         ops.visit(route)
         name = route.removeprefix(f"players/{player.account}/").partition("?")[0]
         # Other tests' rows can crowd this player's out of the pages about everybody.
