@@ -19,6 +19,7 @@ from grantlane.document.upload import cut_text
 MAX_EDITS = 100_000
 
 _TRIPLES = "`edits` must be a flat array of triples: two whole numbers from 0 up, then a string"
+_NOT_SHAPE = bytes(set(range(256)) - set(b'[]{}"\\ \t\n\r'))
 _decode = msgspec.json.Decoder(list[Annotated[int, Meta(ge=0)] | str]).decode
 
 
@@ -82,18 +83,29 @@ def apply_inside(
 ) -> Document | None:
     """Reads only the runs that the edits lie in. None if the result does not fit them: use `apply` then."""
     texts = document.run_texts()
+    alike = set()
     for run, start, first, last in stretches:
         lengths = edits.lengths[2 * first : 2 * last]
         lengths[0] = edits.cuts[2 * first] - start
-        texts[run] = _spliced(texts[run], lengths, edits.inserts[first:last])
+        pieces, inserts = _pieces(texts[run], lengths), edits.inserts[first:last]
+        # Letters alone can make an escape swallow a quote, but what then follows never parses.
+        if not b"".join(pieces[1::2] + inserts).translate(None, _NOT_SHAPE):
+            alike.add(run)
+        pieces[1::2] = inserts
+        texts[run] = b"".join(pieces)
     _check(document.spine().weave(texts), edits.crc32)
     refit = Refit(document, groups)
-    return refit.finish() if all(refit.offer(each.run, texts[each.run]) for each in stretches) else None
+    for each in stretches:
+        if not refit.offer(each.run, texts[each.run], same_shape=each.run in alike):
+            return None
+    return refit.finish()
 
 
 def apply(document: Document, edits: Edits, groups: Groups) -> Document:
     """For edits that `locate` has found to be in range."""
-    text = _spliced(document.text(), edits.lengths, edits.inserts)
+    pieces = _pieces(document.text(), edits.lengths)
+    pieces[1::2] = edits.inserts
+    text = b"".join(pieces)
     _check([text], edits.crc32)
     try:
         return cut_text(text, groups, document)
@@ -101,12 +113,12 @@ def apply(document: Document, edits: Edits, groups: Groups) -> Document:
         raise BadPatch(f"the edits leave no valid save: {error}") from None
 
 
-def _spliced(text: bytes, lengths: list[int], inserts: list[bytes]) -> bytes:
+def _pieces(text: bytes, lengths: list[int]) -> list[bytes]:
+    """What is kept and what is dropped, by turns."""
     pieces = list(map(BytesIO(text).read, [*lengths, -1]))
     if not text.isascii() and any(piece[0] & 0xC0 == 0x80 for piece in pieces if piece):
         raise BadPatch("an edit cuts a character in two")
-    pieces[1::2] = inserts
-    return b"".join(pieces)
+    return pieces
 
 
 def _check(pieces: list[bytes], wanted: int) -> None:

@@ -40,8 +40,11 @@ class Refit:
         # The new runs by number, for as long as each simply takes the place of an old one.
         self._renewed: dict[int, Run] | None = {}
 
-    def offer(self, number: int, text: bytes) -> bool:
-        """Take `text` for the run with this number, unless it cannot stand there as it is."""
+    def offer(self, number: int, text: bytes, *, same_shape: bool = False) -> bool:
+        """Take `text` for the run with this number, unless it cannot stand there as it is.
+
+        With `same_shape`, it is known to have the old text's brackets, quotes and white space.
+        """
         route, in_object = self._spine.routes[number], self._spine.in_object[number]
         try:
             shielded = admit(wrap(text, in_object))
@@ -49,11 +52,12 @@ class Refit:
         except (Malformed, msgspec.DecodeError):
             return False
         assert container is not None
-        depth, spaced = shape_of(text)
-        if spaced or not container.members or len(route) + depth > MAX_DEPTH:
-            return False
-        if in_object and len(nodes.encode(container)) != len(shielded):
-            return False  # it repeats a key
+        if not container.members or (in_object and len(nodes.encode(container)) != len(shielded)):
+            return False  # it is empty, or repeats a key
+        if not same_shape:
+            depth, spaced = shape_of(text)
+            if spaced or len(route) + depth > MAX_DEPTH:
+                return False
         offers = self._offers
         for place in route[:-1]:
             offers = offers.setdefault(place, {})  # type: ignore[assignment]

@@ -25,20 +25,21 @@ async def keep(tx: Locked, why: str, head: Head, document: Document, frame: byte
     kept = await tx.db.fetch(queries.KEPT, tx.account, tx.realm)
     # The newest copy is never dropped, so an id is never used twice.
     number: int = kept[-1]["id"] + 1 if kept else 1
-    await tx.db.run(
-        queries.KEEP,
-        tx.account,
-        tx.realm,
-        number,
-        head.ver,
-        head.saved_at,
-        tx.now,
-        why,
-        head.schema,
-        document.size,
-        brief,
-        frame,
-    )
+    writes = [
+        queries.KEEP.bind(
+            account_id=tx.account,
+            realm=tx.realm,
+            id=number,
+            ver=head.ver,
+            saved_at=head.saved_at,
+            kept_at=tx.now,
+            why=why,
+            schema=head.schema,
+            size=document.size,
+            summary=brief,
+            frame=frame,
+        )
+    ]
     sort = thinning.sort_of(why)
     alike = [row for row in kept if thinning.sort_of(row["why"]) == sort and not row["pinned"]]
     # Several go at once after copies have been unpinned.
@@ -48,7 +49,8 @@ async def keep(tx: Locked, why: str, head: Head, document: Document, frame: byte
     ) is not None:
         dropped.append(alike.pop(position)["id"])
     if dropped:
-        await tx.db.run(queries.FORGET, tx.account, tx.realm, dropped)
+        writes.append(queries.FORGET.bind(tx.account, tx.realm, dropped))
+    tx.db.queue(*writes)
     return number
 
 

@@ -1,4 +1,4 @@
-"""In every statement, $1 is the account and $2 the realm."""
+"""In every statement that numbers its parameters, $1 is the account and $2 the realm."""
 
 from grantlane.db.query import Query
 from grantlane.facade.statement import committing
@@ -35,12 +35,8 @@ READ_VERSION = Query("""
     WHERE h.account_id = $1 AND h.realm = $2 AND h.id = $3
 """)
 
-KEEP = Query(
-    """
-    INSERT INTO save_history (account_id, realm, id, ver, saved_at, kept_at, why, schema, size, summary, frame)
-    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
-    """,
-    writes="save_history",
+KEEP = Query.insert(
+    "save_history", "account_id, realm, id, ver, saved_at, kept_at, why, schema, size, summary, frame"
 )
 
 FORGET = Query(f"DELETE FROM save_history WHERE {_REALM} AND id = ANY($3)", writes="save_history")

@@ -75,17 +75,22 @@ async def _commit(call: Call, upload: Upload, passed: Step) -> Saved:
     stored, claims = passed.stored, upload.envelope.consume or ()
     why = _why_keep(call, upload, passed)
     head = _next_head(call, upload, passed, why)
-    if passed.is_plain(call) and not claims and not why:
+    is_plain = passed.is_plain(call) and not claims
+    if is_plain and not why:
         written = await step.write(call, stored, head, passed.document)
     else:
         async with facade.locked(call) as tx:
-            if await facade.lock_realm(tx) != stored.standing:
+            # The commit would notice too, but only after items and scores had been judged by the wrong save.
+            if not is_plain and await facade.lock_realm(tx) != stored.standing:
                 raise Moved
             if stored.document is None:
                 await history.keep(tx, "timed", head, passed.document)
             elif why:
                 await history.keep_stored(tx, why, stored)
-            written = await step.commit(tx, passed, head, claims)
+            if is_plain:
+                written = await step.write(tx, stored, head, passed.document)
+            else:
+                written = await step.commit(tx, passed, head, claims)
     facade.remember(call, written)
     return _saved(call, written)
 

@@ -37,6 +37,9 @@ def tune_interpreter() -> None:
     gc.enable()
     # Each time that the event loop wakes while a large save is cut in a thread, it waits this long.
     sys.setswitchinterval(0.001)
+    # Once it has freed a block this large, glibc keeps twice as much free memory before it gives any back. Else
+    # the pages for each upload are returned to the kernel, and faulted in again for the next.
+    bytearray(4_000_000)
 
 
 def _exit_with_parent() -> None:
