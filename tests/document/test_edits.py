@@ -6,8 +6,9 @@ import zlib
 
 import pytest
 
-from grantlane.document import edits, nodes
+from grantlane.document import edits, nodes, scalars
 from grantlane.document.patch import BadPatch
+from grantlane.document.refit import Refit
 from grantlane.document.text import MAX_DEPTH, Malformed
 from grantlane.document.upload import cut_text
 from grantlane_client._edits import edits_between
@@ -34,7 +35,8 @@ def assert_same_as_cut_afresh(document, text):
 
 @pytest.mark.usefixtures("small_runs")
 @pytest.mark.parametrize("seed", range(4))
-def test_any_splice_is_refused_or_kept_exactly_as_its_upload_is(seed):
+def test_any_splice_is_refused_or_kept_exactly_as_its_upload_is(seed, monkeypatch):
+    monkeypatch.setattr(scalars, "_BYTES_AN_EDIT", 0)
     rng, outcomes = random.Random(seed), {"refused": 0, True: 0, False: 0}
     fillers = [
         "",
@@ -123,4 +125,44 @@ def test_runs_that_did_not_change_are_not_parsed(monkeypatch, way):
     monkeypatch.setattr(nodes, "split", lambda text: parsed.append(len(text)) or split(text))
     result = applied(document, edits_between(old, new), new)[0] if way == "edits" else upload(new, document)
     assert result.text() == new
-    assert 0 < sum(parsed) < len(new) / 20
+    assert sum(parsed) < len(new) / 20
+
+
+WORDS = ["0", "7", "00", "-", ".", "e", "E+", "1.5", "true", "null", "n", "u", "f", ""]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_edits_of_letters_that_are_taken_unparsed_are_those_that_a_parser_takes(seed, monkeypatch):
+    monkeypatch.setattr(scalars, "_BYTES_AN_EDIT", 0)
+    rng, unparsed, revalue = random.Random(seed), [], Refit.revalue
+    monkeypatch.setattr(Refit, "revalue", lambda *given: unparsed.append(revalue(*given)) or unparsed[-1])
+    texts = [
+        rb'{"a":[10,-0.5,1e5,true,[],null,"x:12,\n,\u0012,[7]"],"12":{"b:1,":0},"c":%b,"d":10}' % (b"1" * 30),
+        b'{"k:1,":1,"k:7,":7,"k[0]":false}',
+    ]
+    for _ in range(3000):
+        old = rng.choice(texts)
+        triples, cuts = [], sorted(rng.randrange(len(old)) for _ in range(rng.choice([1, 1, 2])))
+        done, new = 0, b""
+        for cut in cuts:
+            keep, drop, insert = max(cut - done, 0), rng.choice([0, 1, 1, 2, 4]), rng.choice(WORDS)
+            drop = min(drop, len(old) - done - keep)
+            triples += keep, drop, insert
+            new += old[done : done + keep] + insert.encode()
+            done += keep + drop
+        new += old[done:]
+        try:
+            upload(new)
+        except Malformed:
+            with pytest.raises(BadPatch):
+                applied(upload(old), triples, new)
+        else:
+            assert_same_as_cut_afresh(applied(upload(old), triples, new)[0], new)
+    assert unparsed.count(True) > 50 and unparsed.count(False) > 10
+
+
+def test_an_edit_of_a_number_parses_nothing(monkeypatch):
+    old = dump({"units": [{"name": f"unit {n}", "xp": n} for n in range(2000)]}).encode()
+    document, new = upload(old), old.replace(b":1234}", b":1.5e+300}")
+    monkeypatch.delattr(nodes, "split")
+    assert applied(document, edits_between(old, new), new)[0].text() == new

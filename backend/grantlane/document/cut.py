@@ -1,9 +1,11 @@
 """Cut text into runs and give each run a part: by the game's groups first, then by size."""
 
 import json
+import re
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from itertools import accumulate, count, groupby
+from typing import NamedTuple
 
 from msgspec import Raw
 
@@ -28,20 +30,27 @@ HEAD_BYTES = 16
 MAX_KEY_LENGTH = 1024
 
 
+class _Keys(NamedTuple):
+    digest: int
+    marks: bytes
+    is_odd: bool
+
+
 # By the hash of a run's keys, which seldom change and are much the same for every player.
-_known_marks: dict[int, tuple[int, bytes]] = {}
-_KNOWN_MARKS = 2000
+_known_keys: dict[int, _Keys] = {}
+_KNOWN_KEYS = 2000
 _USUAL_KEYS = 2000
+_has_punctuation = re.compile(r"[:,\[]").search
 
 
-def _marks(keys: tuple[str, ...]) -> tuple[int, bytes]:
-    """The digest of the keys, and their marks."""
-    if (found := _known_marks.get(known := hash(keys))) is None:
-        found = digest(json.dumps(keys).encode()), b"".join(map(mark, keys))
-        if len(_known_marks) >= _KNOWN_MARKS:
-            _known_marks.clear()
+def _keys(keys: tuple[str, ...]) -> _Keys:
+    if (found := _known_keys.get(known := hash(keys))) is None:
+        is_odd = bool(_has_punctuation("".join(keys)))
+        found = _Keys(digest(json.dumps(keys).encode()), b"".join(map(mark, keys)), is_odd)
+        if len(_known_keys) >= _KNOWN_KEYS:
+            _known_keys.clear()
         if len(keys) <= _USUAL_KEYS:
-            _known_marks[known] = found
+            _known_keys[known] = found
     return found
 
 
@@ -175,10 +184,10 @@ class Cutter:
         return self.checked_run(text, container)
 
     def checked_run(self, text: bytes, container: nodes.Object | nodes.Array) -> Run:
-        run = Run("", len(container.members), len(text), digest(text), text[:HEAD_BYTES])
+        run = Run("", len(container.members), len(text), digest(text), text[:HEAD_BYTES], odd_keys=False)
         self.old.texts.known[run.digest] = text
         if isinstance(container, nodes.Object):
-            run.keys, marks = _marks(tuple(container.members))
+            run.keys, marks, run.odd_keys = _keys(tuple(container.members))
             self.marks[run.keys] = marks
         return run
 

@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Meta
 from zlib_ng.zlib_ng import crc32
 
+from grantlane.document import scalars
 from grantlane.document.cut import Groups
 from grantlane.document.model import Document
 from grantlane.document.patch import BadPatch
@@ -19,7 +20,6 @@ from grantlane.document.upload import cut_text
 MAX_EDITS = 100_000
 
 _TRIPLES = "`edits` must be a flat array of triples: two whole numbers from 0 up, then a string"
-_NOT_SHAPE = bytes(set(range(256)) - set(b'[]{}"\\ \t\n\r'))
 _decode = msgspec.json.Decoder(list[Annotated[int, Meta(ge=0)] | str]).decode
 
 
@@ -82,23 +82,18 @@ def apply_inside(
     document: Document, edits: Edits, stretches: list[Stretch], groups: Groups
 ) -> Document | None:
     """Reads only the runs that the edits lie in. None if the result does not fit them: use `apply` then."""
-    texts = document.run_texts()
-    alike = set()
+    texts, refit, fits = document.run_texts(), Refit(document, groups), True
     for run, start, first, last in stretches:
         lengths = edits.lengths[2 * first : 2 * last]
         lengths[0] = edits.cuts[2 * first] - start
         pieces, inserts = _pieces(texts[run], lengths), edits.inserts[first:last]
-        # Letters alone can make an escape swallow a quote, but what then follows never parses.
-        if not b"".join(pieces[1::2] + inserts).translate(None, _NOT_SHAPE):
-            alike.add(run)
+        changed = b"".join(pieces[1::2] + inserts)
         pieces[1::2] = inserts
-        texts[run] = b"".join(pieces)
+        text = texts[run] = b"".join(pieces)
+        if fits and not (scalars.only_values_differ(text, pieces, changed) and refit.revalue(run, text)):
+            fits = refit.offer(run, text, same_shape=scalars.keeps_shape(changed))
     _check(document.spine().weave(texts), edits.crc32)
-    refit = Refit(document, groups)
-    for each in stretches:
-        if not refit.offer(each.run, texts[each.run], same_shape=each.run in alike):
-            return None
-    return refit.finish()
+    return refit.finish() if fits else None
 
 
 def apply(document: Document, edits: Edits, groups: Groups) -> Document:

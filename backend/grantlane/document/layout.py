@@ -25,6 +25,8 @@ class Run(Struct, array_like=True, tag=0, gc=False):
     head: bytes
     # In an object: a digest of this run's keys. A Document holds their marks under it, since they seldom change.
     keys: int = 0
+    # Whether one of those keys may hold punctuation, so that some of it could be mistaken for a value.
+    odd_keys: bool = True
 
 
 class Child(Struct, array_like=True, tag=1, gc=False):

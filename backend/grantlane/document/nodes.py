@@ -167,12 +167,22 @@ def split(value: Raw | bytes) -> Object | Array | None:
         raise TooDeep from None
 
 
-def split_bare(value: Raw) -> "Container | Bare | None":
-    """The same, but bare where it can be."""
+def split_bare(value: Raw) -> "Container | Bare":
+    """The same, but bare where it can be. Raises Missing for a scalar."""
     text = bytes(value)
     if text[0] == _OPEN_OBJECT and BACKSLASH not in text:
         return _split_object(text)  # type: ignore[no-any-return]
-    return _split_array(text) if text[0] == _OPEN_ARRAY else split(text)
+    if text[0] == _OPEN_ARRAY:
+        return _split_array(text)  # type: ignore[no-any-return]
+    if (container := split(text)) is None:
+        raise Missing
+    return container
+
+
+def slot(node: "Container | Bare", token: str) -> tuple[Any, str | int]:
+    if isinstance(node, dict):
+        return node, token
+    return (node, index(token, len(node))) if isinstance(node, list) else node.slot(token)
 
 
 def dressed(node: "Container | Bare") -> Container:

@@ -147,28 +147,25 @@ class _Editor:
         self.reached: dict[str, Any] = {}
 
     def replace(self, plain: str, value: Raw) -> None:
-        members, key = self._slot(plain)
+        above, _, token = plain.rpartition("/")
+        node = self.reached.get(above) or self._reach(above)
+        members, key = (node, token) if type(node) is dict else nodes.slot(node, token)
         if type(members[key]) is not Raw:
             self.reached.clear()
         members[key] = value
 
-    def _slot(self, plain: str) -> tuple[Any, str | int]:
+    def _reach(self, plain: str) -> Any:
+        """Open the container at a pointer."""
+        if not plain:
+            return self._parent(())
         above, _, token = plain.rpartition("/")
-        node: Any = self.reached.get(above)
-        if node is None:
-            if above:
-                members, key = self._slot(above)
-                if type(node := members[key]) is Raw:
-                    self._spend(len(node))
-                    if (node := nodes.split_bare(node)) is None:
-                        raise Missing
-                    members[key] = node
-            else:
-                node = self._parent(())
-            self.reached[above] = node
-        if type(node) is dict:
-            return node, token
-        return (node, nodes.index(token, len(node))) if type(node) is list else node.slot(token)
+        parent = self.reached.get(above) or self._reach(above)
+        members, key = parent.slot(token) if type(parent) is Draft else nodes.slot(parent, token)
+        if type(node := members[key]) is Raw:
+            self._spend(len(node))
+            node = members[key] = nodes.split_bare(node)
+        self.reached[plain] = node
+        return node
 
     def perform(self, operation: Operation) -> None:
         op, path, value, source = operation

@@ -10,17 +10,19 @@ from typing import NamedTuple, TypeAlias
 import msgspec
 
 from grantlane.document import nodes
-from grantlane.document.cut import MAX_RUNS, Cutter, Groups, hot_run_bytes
+from grantlane.document.cut import HEAD_BYTES, MAX_RUNS, Cutter, Groups, hot_run_bytes
 from grantlane.document.layout import Branch, Child, Run, mark, wrap
-from grantlane.document.model import Document
+from grantlane.document.model import Document, digest
 from grantlane.document.pointer import Path
 from grantlane.document.text import MAX_DEPTH, Malformed, admit, shape_of
 
 
 class _Offer(NamedTuple):
     number: int
-    text: bytes
-    container: nodes.Object | nodes.Array
+    # It has no part if it is to be cut again.
+    run: Run
+    # None for a run that was not parsed, which has the old one's keys and is not to be cut.
+    container: nodes.Object | nodes.Array | None
 
 
 # By the place of a segment in its branch.
@@ -34,7 +36,7 @@ class _KeyRepeats(Exception):
 class Refit:
     def __init__(self, old: Document, groups: Groups) -> None:
         self._old = old
-        self._spine = old.spine()
+        self._spine, self._runs = old.spine(), old.runs()
         self._cutter = Cutter(old, groups, hot_run_bytes(old))
         self._offers: _Offers = {}
         # The new runs by number, for as long as each simply takes the place of an old one.
@@ -58,11 +60,29 @@ class Refit:
             depth, spaced = shape_of(text)
             if spaced or len(route) + depth > MAX_DEPTH:
                 return False
+        run, was = self._cutter.checked_run(text, container), self._runs[number]
+        is_scalar = run.count == 1 and text[-1] not in b"]}"
+        if run.keys == was.keys and (run.size <= self._cutter.largest or is_scalar):
+            run.part = was.part
+            self._old.texts.keep_open(run, container)
+        self._take(route, _Offer(number, run, container))
+        return True
+
+    def revalue(self, number: int, text: bytes) -> bool:
+        """Take, unparsed, a text that passed `scalars.only_values_differ`. False if it must be offered."""
+        was = self._runs[number]
+        if was.odd_keys or len(text) > self._cutter.largest:
+            return False
+        run = Run(was.part, was.count, len(text), digest(text), text[:HEAD_BYTES], was.keys, odd_keys=False)
+        self._old.texts.known[run.digest] = text
+        self._take(self._spine.routes[number], _Offer(number, run, None))
+        return True
+
+    def _take(self, route: tuple[int, ...], offer: _Offer) -> None:
         offers = self._offers
         for place in route[:-1]:
             offers = offers.setdefault(place, {})  # type: ignore[assignment]
-        offers[route[-1]] = _Offer(number, text, container)
-        return True
+        offers[route[-1]] = offer
 
     def finish(self) -> Document | None:
         old = self._old
@@ -90,22 +110,18 @@ class Refit:
                 size += inner.size - was.branch.size
                 continue
             assert isinstance(offer, _Offer)
-            run = self._cutter.checked_run(offer.text, offer.container)
+            number, run, container = offer
             size += run.size - was.size
+            if run.part:
+                segments[place] = run
+                if self._renewed is not None:
+                    self._renewed[number] = run
+                continue
+            assert container is not None
+            segments[place : place + 1] = self._cutter.segments(container, path, _first(branch, place))
+            self._renewed = None
             if run.keys != was.keys:
                 rekeyed.append(place)
-            is_scalar = run.count == 1 and offer.text[-1] not in b"]}"
-            if run.keys == was.keys and (run.size <= self._cutter.largest or is_scalar):
-                run.part = was.part
-                segments[place] = run
-                self._old.texts.keep_open(run, offer.container)
-                if self._renewed is not None:
-                    self._renewed[offer.number] = run
-            else:
-                segments[place : place + 1] = self._cutter.segments(
-                    offer.container, path, _first(branch, place)
-                )
-                self._renewed = None
         if rekeyed:
             self._refuse_repeats(branch, offers, rekeyed)
         return Branch(branch.is_object, size, segments)
@@ -128,7 +144,7 @@ class Refit:
         segment, offer = branch.segments[place], offers.get(place)
         if isinstance(segment, Child):
             return {segment.token(0)}
-        container = offer.container if isinstance(offer, _Offer) else self._old.open(branch, segment)
+        container = (isinstance(offer, _Offer) and offer.container) or self._old.open(branch, segment)
         assert isinstance(container, nodes.Object)
         return set(container.members)
 

@@ -85,6 +85,11 @@ def compact(shielded: bytes) -> bytes:
         raise TooDeep from None
 
 
+def tight(shielded: bytes) -> bytes:
+    """Compact, for text whose syntax is checked by the split that follows."""
+    return compact(shielded) if any(space in shielded for space in _SPACE) or not shielded else shielded
+
+
 def shape_of(text: bytes) -> Shape:
     """`text` is valid JSON, or the members of an object or array that is."""
     if BACKSLASH in text:

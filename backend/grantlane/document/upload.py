@@ -11,6 +11,7 @@ from array import array
 from contextlib import suppress
 from typing import NamedTuple
 
+import msgspec
 from msgspec import Raw
 
 from grantlane.document import nodes
@@ -51,7 +52,10 @@ def take_field(shielded: bytes, name: str) -> tuple[bytes, Raw]:
 
 def take_one_of(shielded: bytes, names: tuple[str, ...]) -> tuple[bytes, str, Raw]:
     """The same, for a body that has exactly one of these fields. It also says which."""
-    body = nodes.split(shielded)
+    try:
+        body = nodes.split(shielded)
+    except msgspec.DecodeError as error:
+        raise Malformed(str(error)) from None
     if not isinstance(body, nodes.Object):
         raise Malformed("the body must be a JSON object")
     given = [name for name in names if name in body.members]
@@ -95,7 +99,7 @@ def cut_text(text: bytes, groups: Groups, old: Document) -> Document:
     shielded = compact(admit(text))
     if shielded[0] != ord("{"):
         raise Malformed("a save must be a JSON object")
-    if len(tight := unshield(shielded)) != len(text) and (document := _cut_like(tight, groups, old)):
+    if len(bare := unshield(shielded)) != len(text) and (document := _cut_like(bare, groups, old)):
         return document
     return cut(shielded, groups, old)
 

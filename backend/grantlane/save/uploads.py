@@ -12,7 +12,7 @@ from grantlane.call import Call
 from grantlane.document import edits, patch
 from grantlane.document.cut import run_bytes
 from grantlane.document.model import Document
-from grantlane.document.text import Malformed, admit, compact, unshield
+from grantlane.document.text import Malformed, admit, tight, unshield
 from grantlane.document.upload import cut_upload, take_one_of
 from grantlane.errors import Refusal
 from grantlane.facade import Stored, compute
@@ -162,7 +162,7 @@ async def read_whole(call: Call, stored: Stored, body: bytes) -> Whole:
 
 async def read_change(call: Call, stored: Stored, body: bytes) -> Patch | Edited:
     def work() -> Patch | Edited:
-        rest, name, change = take_one_of(compact(admit(body)), ("patch", "edits"))
+        rest, name, change = take_one_of(tight(admit(body)), ("patch", "edits"))
         if memoryview(change)[0] != ord("["):
             raise Malformed(f"`{name}` must be an array of {'operations' if name == 'patch' else 'triples'}")
         if name == "patch":

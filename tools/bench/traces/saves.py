@@ -35,7 +35,8 @@ async def measure(site: Site, plan: Plan, workers: int) -> None:
                 f"{trace.name} grown tenfold would be over {Limits.save_bytes:,} bytes, so that is left out."
             )
             replays = [each for each in replays if not isinstance(each.way, TenfoldEdits)]
-        await site.db.execute("CHECKPOINT")
+        # Else one game's rows would land in the gaps that another's left, and pay for those pages.
+        await site.forget_players()
         costs[trace.title] = await _take_turns(site, replays, plan)
         await require_intact(site, replays)
     print(saves_tables(costs))

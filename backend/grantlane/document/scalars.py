@@ -1,0 +1,38 @@
+"""Tell without parsing that a few edits only turned numbers and literals into others, as most edits do.
+
+Each edit drops and inserts nothing but the letters of such values, and the whole word that it leaves is one,
+between the punctuation that a value stands between. Outside a string, that is one value for another. Inside a
+string it changes a few plain letters, which matters only in a key.
+"""
+
+import re
+from itertools import accumulate
+
+_LETTERS = b"0123456789.eE+-truefalsn"
+_NOT_SHAPE = bytes(set(range(256)) - set(b'[]{}"\\ \t\n\r'))
+_is_value = re.compile(
+    rb"(?<![^:,\[])(?:-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?|true|false|null)(?![^,\]}])"
+).match
+# The longest that a float is written. An edit farther into a number is left to the parser.
+_WORD_BYTES = 24
+# Looking at one edit takes as long as parsing about this much.
+_BYTES_AN_EDIT = 400
+
+
+def only_values_differ(new: bytes, pieces: list[bytes], changed: bytes) -> bool:
+    """`pieces` are `new` as what was kept and what was inserted, by turns. `changed` is all that came or went."""
+    if len(pieces) // 2 * _BYTES_AN_EDIT > len(new) or changed.translate(None, _LETTERS):
+        return False
+    for start in list(accumulate(map(len, pieces)))[:-1:2]:
+        before = new[max(start - _WORD_BYTES, 0) : start]
+        if not _is_value(new, start - len(before) + len(before.rstrip(_LETTERS))):
+            return False
+    return True
+
+
+def keeps_shape(changed: bytes) -> bool:
+    """Whether a text that still parses has the depth and the white space that it had.
+
+    Letters alone can make an escape swallow a quote, but what then follows never parses.
+    """
+    return not changed.translate(None, _NOT_SHAPE)
