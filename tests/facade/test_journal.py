@@ -15,7 +15,7 @@ def journal(player):
     return {ver: (delta, base) for ver, delta, base in rows}
 
 
-def test_the_three_ways_of_saving_append_the_same_small_delta(plain):
+def test_the_three_ways_of_saving_each_append_one_small_delta(plain):
     old, new = large_save(), large_save()
     for zone in new["world"]:
         new["world"][zone] = "é" + new["world"][zone][1:]
@@ -24,15 +24,13 @@ def test_the_three_ways_of_saving_append_the_same_small_delta(plain):
         lambda player: player.edit(old, new),
         lambda player: player.patch([put(f"/world/{zone}", text)[0] for zone, text in new["world"].items()]),
     ]
-    deltas = set()
     for way in ways:
         player = plain.player()
         ok(player.save(old))
         assert trips(way(player)) == 1
         assert player.text() == compact(new)
-        deltas.update(delta for (delta,) in sql(player, "SELECT delta FROM save_journal") if delta)
-    [delta] = deltas
-    assert len(delta) < 2000
+        delta, base = journal(player)[2]
+        assert delta < 2000 and base is None
 
 
 def test_a_change_inside_one_huge_value_costs_what_changed(plain):

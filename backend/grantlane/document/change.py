@@ -68,6 +68,10 @@ class Change:
         return self._steps[token, ordered]
 
     def _unshared(self, ordered: bool) -> tuple[_Placed, _Placed]:
+        if _are_like_objects(self.old, self.new):
+            pairs = zip(self.old.segments, self.new.segments, strict=True)  # type: ignore[union-attr]
+            moved = [(place, was, now) for place, (was, now) in enumerate(pairs) if was != now]
+            return [(place, was) for place, was, _ in moved], [(place, now) for place, _, now in moved]
         old, new = _placed(self.old), _placed(self.new)
         if not (isinstance(self.old, Branch) and isinstance(self.new, Branch)):
             return old, new
@@ -115,6 +119,13 @@ class Change:
         for _, segment in segments:
             assert isinstance(value, Branch)
             yield self.document.raw(Branch(value.is_object, 0, [segment]))
+
+
+def _are_like_objects(old: Value | None, new: Value | None) -> bool:
+    """As a rule, the new version of an object has the old one's segments, and shares most of them."""
+    if not (isinstance(old, Branch) and isinstance(new, Branch)):
+        return False
+    return old.is_object and new.is_object and len(old.segments) == len(new.segments)
 
 
 def _placed(value: Value | None) -> _Placed:

@@ -1,7 +1,6 @@
 """Byte edits: triples of `keep, drop, insert` over the UTF-8 text of a save."""
 
 from bisect import bisect_right
-from io import BytesIO
 from itertools import accumulate
 from typing import Annotated, NamedTuple
 
@@ -11,7 +10,7 @@ from zlib_ng.zlib_ng import crc32
 
 from grantlane.document import scalars
 from grantlane.document.cut import Groups
-from grantlane.document.model import Document
+from grantlane.document.model import Document, Splice
 from grantlane.document.patch import BadPatch
 from grantlane.document.refit import Refit
 from grantlane.document.text import Malformed
@@ -19,8 +18,8 @@ from grantlane.document.upload import cut_text
 
 MAX_EDITS = 100_000
 
-_TRIPLES = "`edits` must be a flat array of triples: two whole numbers from 0 up, then a string"
-_decode = msgspec.json.Decoder(list[Annotated[int, Meta(ge=0)] | str]).decode
+_TRIPLES = "`edits` must be a flat array of triples: two whole numbers from 0 to 2^53, then a string"
+_decode = msgspec.json.Decoder(list[Annotated[int, Meta(ge=0, le=2**53)] | str]).decode
 
 
 class Edits(NamedTuple):
@@ -83,22 +82,29 @@ def apply_inside(
 ) -> Document | None:
     """Reads only the runs that the edits lie in. None if the result does not fit them: use `apply` then."""
     texts, refit, fits = document.run_texts(), Refit(document, groups), True
+    splices: dict[int, Splice] = {}
     for run, start, first, last in stretches:
         lengths = edits.lengths[2 * first : 2 * last]
         lengths[0] = edits.cuts[2 * first] - start
-        pieces, inserts = _pieces(texts[run], lengths), edits.inserts[first:last]
+        inserts = edits.inserts[first:last]
+        pieces = _pieces(texts[run], splices.setdefault(run, Splice(lengths, inserts)))
         changed = b"".join(pieces[1::2] + inserts)
         pieces[1::2] = inserts
         text = texts[run] = b"".join(pieces)
         if fits and not (scalars.only_values_differ(text, pieces, changed) and refit.revalue(run, text)):
             fits = refit.offer(run, text, same_shape=scalars.keeps_shape(changed))
     _check(document.spine().weave(texts), edits.crc32)
-    return refit.finish() if fits else None
+    new = refit.finish() if fits else None
+    # The journal can then store them as they are, and need not find them again.
+    if new and new.spine() is document.spine():
+        before, after = document.runs(), new.runs()
+        new.texts.splices |= {(before[run].digest, after[run].digest): each for run, each in splices.items()}
+    return new
 
 
 def apply(document: Document, edits: Edits, groups: Groups) -> Document:
     """For edits that `locate` has found to be in range."""
-    pieces = _pieces(document.text(), edits.lengths)
+    pieces = _pieces(document.text(), Splice(edits.lengths, edits.inserts))
     pieces[1::2] = edits.inserts
     text = b"".join(pieces)
     _check([text], edits.crc32)
@@ -108,9 +114,8 @@ def apply(document: Document, edits: Edits, groups: Groups) -> Document:
         raise BadPatch(f"the edits leave no valid save: {error}") from None
 
 
-def _pieces(text: bytes, lengths: list[int]) -> list[bytes]:
-    """What is kept and what is dropped, by turns."""
-    pieces = list(map(BytesIO(text).read, [*lengths, -1]))
+def _pieces(text: bytes, splice: Splice) -> list[bytes]:
+    pieces = splice.pieces(text)
     if not text.isascii() and any(piece[0] & 0xC0 == 0x80 for piece in pieces if piece):
         raise BadPatch("an edit cuts a character in two")
     return pieces

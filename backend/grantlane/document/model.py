@@ -3,7 +3,9 @@
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from io import BytesIO
 from itertools import accumulate
+from typing import NamedTuple
 
 from msgspec import Raw
 from xxhash import xxh3_64_intdigest
@@ -27,6 +29,22 @@ class Unloaded(Exception):
         self.part = part
 
 
+class Splice(NamedTuple):
+    """The bytes to keep and to drop, by turns, and what takes the place of each that is dropped."""
+
+    lengths: list[int]
+    inserts: list[bytes]
+
+    def pieces(self, text: bytes) -> list[bytes]:
+        """What is kept of `text` and what is dropped, by turns."""
+        return list(map(BytesIO(text).read, [*self.lengths, -1]))
+
+    def applied(self, text: bytes) -> bytes:
+        pieces = self.pieces(text)
+        pieces[1::2] = self.inserts
+        return b"".join(pieces)
+
+
 @dataclass(slots=True)
 class Texts:
     """The text of runs, by digest. A save and the versions made from it share one of these."""
@@ -36,6 +54,8 @@ class Texts:
     supply: Callable[[str], bytes] | None = None
     # The first few runs that were opened. A write opens them, and then the checks on it do.
     split: dict[tuple[int, bool], nodes.Object | nodes.Array] = field(default_factory=dict)
+    # How edits made a run from another, by the digests of the old one and the new.
+    splices: dict[tuple[int, int], Splice] = field(default_factory=dict)
 
     def learn(self, part: bytes) -> None:
         # Compact JSON has no line break of its own.

@@ -1,8 +1,9 @@
 """What the journal stores for a version: a delta from the one before, addressed by piece, or a base.
 
-A piece's delta is an LZ4 block with its old text as the dictionary, which is about five times as quick to make
-and to replay as zstd's. One pass of zstd over the whole entry then wins back most of the size. Sealed, an entry
-is eight bytes of checksum and then that frame. It is stored, so a field may be added last; none may be moved.
+A piece's delta is the client's own edits where it sent some. Otherwise it is an LZ4 block with the old text as
+its dictionary, which is about five times as quick to make and to replay as zstd's. One pass of zstd over the
+whole entry then wins back most of the size. Sealed, an entry is eight bytes of checksum and then that frame.
+It is stored, so a field may be added last; none may be moved.
 """
 
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from msgspec import Struct
 from xxhash import xxh3_64_digest
 
 from grantlane.document import frames
+from grantlane.document.model import Splice
 from grantlane.facade.snapshot import LAYOUT, MARKS, Damaged, Snapshot
 
 # LZ4 looks 64 KB back, and text that has moved is farther from its old place than the piece is long.
@@ -29,12 +31,21 @@ class Entry(Struct, array_like=True, omit_defaults=True, gc=False):
     far: dict[str, bytes] = {}
     whole: dict[str, bytes] = {}
     gone: list[str] = []
+    # The lengths of a Splice, and its inserts with a line break between them.
+    spliced: dict[str, tuple[list[int], bytes]] = {}
 
     def names(self) -> list[str]:
-        return [*self.near, *self.far, *self.whole]
+        return [*self.near, *self.far, *self.whole, *self.spliced]
+
+    @property
+    def edits(self) -> int:
+        return sum([len(lengths) for lengths, _ in self.spliced.values()]) // 2
 
     def after(self, name: str, before: bytes) -> bytes:
         """One piece, given its text at the version before. Raises Damaged."""
+        if name in self.spliced:
+            lengths, inserts = self.spliced[name]
+            return Splice(lengths, inserts.split(b"\n")).applied(before)
         try:
             if name in self.near:
                 return lz4.block.decompress(self.near[name], dict=before)  # type: ignore[no-any-return]
@@ -50,6 +61,7 @@ class Changes(NamedTuple):
 
     pieces: dict[str, tuple[bytes, bytes]]
     gone: list[str]
+    splices: dict[str, Splice]
 
     @property
     def size(self) -> int:
@@ -62,22 +74,31 @@ _unpack = msgspec.msgpack.Decoder(Entry).decode
 
 def changes(old: Snapshot, new: Snapshot) -> Changes:
     if old.document is None or new.document is None:
-        return Changes({name: (b"", text) for name, text in new.pieces().items()}, [])
+        return Changes({name: (b"", text) for name, text in new.pieces().items()}, [], {})
     before, after = old.document.parts(), new.document.parts()
-    pieces = {
-        name: (old.document.part_text(name) if name in before else b"", new.document.part_text(name))
-        for name, runs in after.items()
-        if before.get(name) != runs
-    }
+    pieces: dict[str, tuple[bytes, bytes]] = {}
+    splices: dict[str, Splice] = {}
+    for name, runs in after.items():
+        if (earlier := before.get(name)) != runs:
+            pieces[name] = old.document.part_text(name) if earlier else b"", new.document.part_text(name)
+            if earlier and len(earlier) == len(runs) == 1:
+                splice = new.document.texts.splices.get((earlier[0].digest, runs[0].digest))
+                splices |= {name: splice} if splice else {}
     for name, was, now in ((LAYOUT, old.layout, new.layout), (MARKS, old.marks, new.marks)):
         if was != now:
             pieces[name] = was, now
-    return Changes(pieces, list(before.keys() - after.keys()))
+    return Changes(pieces, list(before.keys() - after.keys()), splices)
 
 
 def delta(ver: int, changed: Changes) -> Entry:
     entry = Entry(ver, False, gone=changed.gone)
     for name, (old, new) in changed.pieces.items():
+        if splice := changed.splices.get(name):
+            inserts = b"\n".join(splice.inserts)
+            # Edits that are coarse or very many are no good account of what changed.
+            if 4 * (len(inserts) + len(splice.lengths)) <= len(new):
+                entry.spliced[name] = splice.lengths, inserts
+                continue
         if len(old) > _NEAR_BYTES:
             kind, data = entry.far, frames.compress_against(new, old)
         else:

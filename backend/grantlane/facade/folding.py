@@ -19,6 +19,8 @@ MAX_ENTRIES = 128
 _STORED_FACTOR, _STORED_FLOOR = 2, 16_000
 # The bytes of text that replaying the entries builds, likewise.
 _BUILT_FACTOR, _BUILT_FLOOR = 8, 32_000_000
+# The edits that they hold, each of which is replayed in Python.
+_EDITS = 50_000
 
 FULL = MAX_ENTRIES * 1000
 _AN_ENTRY = FULL // MAX_ENTRIES
@@ -43,7 +45,7 @@ def plan(call: Call, stored: Stored, ver: int, new: Snapshot, changed: Changes) 
         sealed, touched, load = None, {}, stored.load + _AN_ENTRY
     else:
         sealed, touched = entry.seal(delta), stored.touched | dict.fromkeys(changed.pieces, ver)
-        load = stored.load + _weight(len(sealed), changed.size, new.size)
+        load = stored.load + max(_weight(len(sealed), changed.size, new.size), FULL * delta.edits // _EDITS)
     if load > FULL:
         return Plan(sealed, True, True, fresh_load(call, ver), touched)
     return Plan(sealed, sealed is None, False, load, touched)
