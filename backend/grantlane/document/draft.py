@@ -56,23 +56,22 @@ class Draft(Container):
 
     def _find(self, token: str) -> tuple[int, str]:
         if not self.branch.is_object:
-            place, position = self._position(token)
-            return place, str(position)
+            for found in locate(token, self.counts):
+                return found
+            raise Missing
         if token not in self.places and token not in self.searched:
             self._search(token)
         if token not in self.places:
             raise Missing
         return self.places[token], token
 
-    def _position(self, token: str) -> tuple[int, int]:
+    def slot(self, token: str) -> tuple[Any, str | int]:
+        if self.branch.is_object:
+            return self._open(self._find(token)[0]).members, token
         starts = self.starts = self.starts or list(accumulate(self.counts, initial=0))
         position = nodes.index(token, starts[-1])
         place = bisect_right(starts, position) - 1
-        return place, position - starts[place]
-
-    def slot(self, token: str) -> tuple[Any, str | int]:
-        place, inner = self._find(token) if self.branch.is_object else self._position(token)
-        return (self.opened.get(place) or self._open(place)).members, inner
+        return (self.opened.get(place) or self._open(place)).members, position - starts[place]
 
     def _search(self, key: str) -> None:
         if len(self.searched) > _SEARCHES:

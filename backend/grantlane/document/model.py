@@ -118,7 +118,8 @@ class Document:
         return [known[run.digest] for run in self.runs()]
 
     def part_text(self, name: str) -> bytes:
-        return b"\n".join(map(self.texts.of, self.parts()[name]))
+        runs = self.parts()[name]
+        return self.texts.of(runs[0]) if len(runs) == 1 else b"\n".join(map(self.texts.of, runs))
 
     def fork(self) -> "Document":
         """The same save, sharing nothing that work on it would change."""

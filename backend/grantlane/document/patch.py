@@ -149,10 +149,11 @@ class _Editor:
     def replace(self, plain: str, value: Raw) -> None:
         above, _, token = plain.rpartition("/")
         node = self.reached.get(above) or self._reach(above)
-        members, key = (node, token) if type(node) is dict else nodes.slot(node, token)
-        if type(members[key]) is not Raw:
+        if type(node) is not dict:
+            node, token = nodes.slot(node, token)  # type: ignore[assignment]
+        if type(node[token]) is not Raw:
             self.reached.clear()
-        members[key] = value
+        node[token] = value
 
     def _reach(self, plain: str) -> Any:
         """Open the container at a pointer."""
