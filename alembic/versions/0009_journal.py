@@ -13,6 +13,7 @@ _STATEMENTS = """
         ADD checksum bytea NOT NULL DEFAULT '',
         ADD base_ver bigint NOT NULL DEFAULT 0,
         ADD load integer NOT NULL DEFAULT 0,
+        ADD weight bigint NOT NULL DEFAULT 0,
         ALTER overlay SET DEFAULT '',
         ALTER layout SET DEFAULT '',
         ALTER key_marks SET DEFAULT '',

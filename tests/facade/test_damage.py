@@ -93,6 +93,7 @@ def test_with_the_parts_gone_too_the_base_before_leads_to_the_same_save(tabs):
     harm(warm, "flipped", "base", fold)
     sql(warm, "DELETE FROM save_parts")
     cold.ver = warm.ver
+    assert ok(cold.api.ops("version", account=cold.account, ver=fold))["data"] == at(fold)
     assert (cold.get("/api/save")["ver"], cold.text()) == (fold + 1, compact(at(fold + 1)))
     assert_whole_again(cold)
 
@@ -128,3 +129,19 @@ def test_a_history_copy_that_rests_on_damage_is_refused(tabs):
     answer = cold.ops("rollback", {"request_id": key(), "id": kept["id"]})
     assert "damaged" in refused(answer, 404, "not_found")["detail"]
     assert warm.text() == compact(at(6))
+
+
+def test_a_pin_does_not_rest_on_the_journal(tabs):
+    warm, cold = tabs
+    number = ok(warm.ops("pin", {"request_id": key()}))["id"]
+    ok(warm.save(at(6)))
+    harm(warm, "flipped", "base", 1)
+    assert ok(cold.api.ops("version", account=cold.account, id=number))["data"] == at(5)
+
+
+def test_a_fallback_does_not_make_the_time_that_was_played_look_like_time_away(tabs):
+    warm, cold = tabs
+    warm.api.clock.advance(hours=2)
+    last = ok(warm.save(at(6)))["saved_at"]
+    harm(warm, "flipped", "delta", 2)
+    assert cold.get("/api/save")["saved_at"] == last

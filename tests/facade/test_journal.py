@@ -94,3 +94,10 @@ def test_a_save_that_changed_throughout_is_written_once(plain, serve, size):
     ok(player.patch(put("/more", 1)))
     assert elsewhere(serve(""), player).data() == {"sealed": noise(5, size), "more": 1}
     assert_parts_equal_monolith(player)
+
+
+def test_a_save_that_shrinks_by_half_is_no_longer_built_from_its_large_base(plain):
+    player = plain.player()
+    ok(player.save(large_save()))
+    ok(player.patch([{"op": "remove", "path": "/world"}]))
+    assert parts(player)["journal_entries"] == 0 and parts(player)["base_bytes"] < 1000

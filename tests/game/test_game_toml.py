@@ -26,6 +26,7 @@ def test_every_key_reaches_the_model(load):
         ack = "/meta/ack"
         parts.run = ["/run", "/xp"]
         rewind_hours = 72
+        rewind_mb = 200
         [inventory]
         authority = "mirror"
         bags = ["/party"]
@@ -61,6 +62,7 @@ def test_every_key_reaches_the_model(load):
         "prestige": {},
         "name": None,
         "rewind_hours": 72,
+        "rewind_mb": 200,
     }
     assert vars(game.inventory) == {
         "authority": "mirror",

@@ -98,3 +98,44 @@ def test_a_save_that_was_begun_anew_gets_an_anchor_of_its_own(player):
             ok(player.api.ops("version", account=player.account, id=each["id"]))["data"]
             == texts[each["ver"] - 1]
         )
+
+
+def test_a_journal_that_outgrows_its_room_is_trimmed_at_once_and_history_stays(serve):
+    player, blob = serve("save.rewind_mb = 1").player(), lambda ver: {"sealed": noise(ver, 100_000)}
+    for ver in range(1, 61):
+        player.api.clock.advance(minutes=2)
+        ok(player.save(blob(ver)))
+        [(weight,)] = sql(player, "SELECT sum(60 + octet_length(base)) FROM save_journal")
+        assert weight <= 1_000_000 and [(weight,)] == sql(player, "SELECT weight FROM saves")
+    assert 10 < len(vers(player)) < 20 and vers(player)[-1] == 60
+    for each in player.history():
+        assert ok(player.api.ops("version", account=player.account, id=each["id"]))["data"] == blob(
+            each["ver"]
+        )
+    assert player.flags() == {}
+
+
+def blobs_then_a_long_absence(player):
+    for ver in range(1, 6):
+        player.api.clock.advance(minutes=11)
+        ok(player.save({"sealed": noise(ver, 5000)}))
+    player.api.clock.advance(days=3)
+    night(player)
+    sql(player, "UPDATE save_journal SET base = 'unreadable'")
+
+
+def test_the_last_base_of_a_player_who_left_has_a_second_copy(player):
+    blobs_then_a_long_absence(player)
+    opened = player.open()
+    assert (opened["ver"], opened["data"]) == (5, {"sealed": noise(5, 5000)})
+
+
+def test_with_both_copies_damaged_the_newest_one_in_history_is_taken(player):
+    blobs_then_a_long_absence(player)
+    sql(player, "DELETE FROM save_parts")
+    player.api.sql("UPDATE save_history SET frame = 'unreadable' WHERE ver = 4")
+    opened = player.open()
+    assert (opened["data"], opened["lost"]) == (
+        {"sealed": noise(3, 5000)},
+        [{"after_ver": 3, "before_ver": 6}],
+    )

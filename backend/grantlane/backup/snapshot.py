@@ -62,12 +62,10 @@ async def _add_rows(call: Call, table: Table, writer: Writer, *account: UUID) ->
 
 
 async def _add_copy(call: Call, row: dict[str, Any], writer: Writer) -> None:
-    """In an archive, a history copy is whole. One that is damaged is flagged, and left out."""
+    """In an archive, a history copy is whole. One that is damaged is flagged, and keeps only its id and its pin."""
     if row.pop("anchor") is not None or row["frame"] is None:
         text = await history.text_of(call, row["id"])
-        if text is None:
-            return
-        row["frame"] = await offload(row["size"], partial(frames.compress_checked, text))
+        row["frame"] = await offload(row["size"], partial(frames.compress_checked, text)) if text else b""
     await offload(
         len(row["frame"]), partial(writer.add, Rows(tables.HISTORY, tuple(row), [tuple(row.values())]))
     )

@@ -15,6 +15,7 @@ from grantlane.document.patch import BadPatch
 from grantlane.document.refit import Refit
 from grantlane.document.text import Malformed
 from grantlane.document.upload import cut_text
+from grantlane.offload import HEAVY_BYTES
 
 MAX_EDITS = 100_000
 
@@ -94,7 +95,7 @@ def apply_inside(
         if fits and not (scalars.only_values_differ(text, pieces, changed) and refit.revalue(run, text)):
             fits = refit.offer(run, text, same_shape=scalars.keeps_shape(changed))
     _check(document.spine().weave(texts), edits.crc32)
-    new = refit.finish() if fits else None
+    new = refit.finish() if fits and not (refit.changes_keys() and document.size >= HEAVY_BYTES) else None
     # The journal can then store them as they are, and need not find them again.
     if new and new.spine() is document.spine():
         before, after = document.runs(), new.runs()

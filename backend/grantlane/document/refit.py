@@ -39,6 +39,7 @@ class Refit:
         self._spine, self._runs = old.spine(), old.runs()
         self._cutter = Cutter(old, groups, hot_run_bytes(old))
         self._offers: _Offers = {}
+        self._rekeyed = False
         # The new runs by number, for as long as each simply takes the place of an old one.
         self._renewed: dict[int, Run] | None = {}
 
@@ -61,6 +62,7 @@ class Refit:
             if spaced or len(route) + depth > MAX_DEPTH:
                 return False
         run, was = self._cutter.checked_run(text, container), self._runs[number]
+        self._rekeyed |= run.keys != was.keys
         is_scalar = run.count == 1 and text[-1] not in b"]}"
         if run.keys == was.keys and (run.size <= self._cutter.largest or is_scalar):
             run.part = was.part
@@ -83,6 +85,10 @@ class Refit:
         for place in route[:-1]:
             offers = offers.setdefault(place, {})  # type: ignore[assignment]
         offers[route[-1]] = offer
+
+    def changes_keys(self) -> bool:
+        """Then `finish` may have to read other runs too."""
+        return self._rekeyed
 
     def finish(self) -> Document | None:
         old = self._old

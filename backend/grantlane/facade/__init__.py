@@ -6,8 +6,8 @@ The facade owns locking, the transaction and the tables that a save is stored in
         stored = await facade.hold(tx)         # the realm's row, which also shuts out plain saves
         await save.edit(tx, stored, ...)       # or another of the operations in `grantlane.save`
 
-Those operations alone call `commit`. A plain save, one that moves no item, ack or score, skips the lock: `commit`
-is guarded by `ver` and the epoch, and raises Moved if another write came first.
+Outside this package, only those operations call `commit`. A plain save, one that moves no item, ack or score,
+skips the lock: `commit` is guarded by `ver` and the epoch, and raises Moved if another write came first.
 """
 
 from grantlane.facade.head import Head

@@ -46,7 +46,8 @@ def plan(call: Call, stored: Stored, ver: int, new: Snapshot, changed: Changes) 
     else:
         sealed, touched = entry.seal(delta), stored.touched | dict.fromkeys(changed.pieces, ver)
         load = stored.load + max(_weight(len(sealed), changed.size, new.size), FULL * delta.edits // _EDITS)
-    if load > FULL:
+    # Else a small save would go on being built from a large base.
+    if load > FULL or 2 * new.size <= stored.size:
         return Plan(sealed, True, True, fresh_load(call, ver), touched)
     return Plan(sealed, sealed is None, False, load, touched)
 

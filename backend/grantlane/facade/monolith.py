@@ -17,6 +17,7 @@ T = TypeVar("T")
 _HEAD_COLUMNS = len(queries.HEAD)
 # Replaying a stored byte takes about as long as parsing this many.
 REPLAY_COST = 8
+_FEW_ENTRIES = 6
 
 
 async def compute(call: Call, size: int, work: Callable[[], T]) -> T:
@@ -56,7 +57,9 @@ async def build(call: Call, row: Record, known: Stored | None = None) -> Stored:
             replay.add(sealed)
         return Stored(head, True, replay.snapshot(checksum), row["base_ver"], row["load"], replay.touched)
 
-    return await compute(call, row["size"] // 4 + REPLAY_COST * sum(map(len, filter(None, entries))), work)
+    # A save that shrinks by half is folded, so within a few entries it was never much larger than it is.
+    size = row["size"] + REPLAY_COST * sum(map(len, filter(None, entries)))
+    return await compute(call, size // 2 if len(entries) <= _FEW_ENTRIES else HEAVY_BYTES, work)
 
 
 async def peek(call: Call) -> Stored:

@@ -45,9 +45,6 @@ class Shelf:
                 text = entry.after(name, text)
         return text
 
-    def at_hand(self) -> int:
-        return sum([len(frame) for frame, _ in self._rows.values()])
-
 
 async def fetch(call: Call, *, whole_up_to: int) -> Record | None:
     """The head and the entries, with the layout's rows, and every other row if the save is this small."""

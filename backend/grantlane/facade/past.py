@@ -1,5 +1,6 @@
 """Earlier versions, for as long as the journal has them."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import datetime
@@ -9,14 +10,19 @@ from asyncpg import Record
 
 from grantlane.call import Call
 from grantlane.db.query import Query
+from grantlane.document import frames
 from grantlane.document.model import Document, Unloaded
 from grantlane.facade import queries
 from grantlane.facade.entry import Entry, unseal
 from grantlane.facade.monolith import REPLAY_COST, compute
-from grantlane.facade.replay import Replay, Version
+from grantlane.facade.replay import Replay, Version, versions
 from grantlane.facade.snapshot import Damaged, Snapshot
+from grantlane.offload import HEAVY_BYTES
 
 T = TypeVar("T")
+
+# How many bases are tried, from the newest back.
+_BASES = 8
 
 _REALM = "account_id = $1 AND realm = $2"
 _LISTED = Query(
@@ -42,7 +48,7 @@ async def stretch(call: Call, ver: int) -> list[Record]:
 
 def weight(rows: list[Record]) -> int:
     """About how many bytes of work it is to build the last of them."""
-    return sum([REPLAY_COST * len(row["base"] or row["delta"] or b"") for row in rows])
+    return sum([row["size"] // 16 + REPLAY_COST * len(row["base"] or row["delta"] or b"") for row in rows])
 
 
 async def version(call: Call, ver: int) -> Version | None:
@@ -58,14 +64,43 @@ async def version(call: Call, ver: int) -> Version | None:
 
     def build() -> Version:
         replay = Replay(Snapshot(), {})
-        try:
-            for row in rows:
-                replay.add(row["base"] or row["delta"])
-            return Version(ver, last["at"], last["schema"], replay.snapshot(last["checksum"]))
-        except Damaged:
-            return Version(ver, last["at"], last["schema"], None)
+        for row in rows:
+            replay.add(row["base"] or row["delta"])
+        return Version(ver, last["at"], last["schema"], replay.snapshot(last["checksum"]))
 
-    return await compute(call, last["size"] + weight(rows), build)
+    with suppress(Damaged):
+        return await compute(call, last["size"] + weight(rows), build)
+    good = await last_good(call, ver)
+    return good if good and good.ver == ver else Version(ver, last["at"], last["schema"], None)
+
+
+async def last_good(call: Call, ver: int) -> Version | None:
+    """The newest version up to `ver` that the journal can give.
+
+    Where a base is damaged, the one before it and the deltas in between lead to the same save.
+    """
+    rows: list[Record] = []
+
+    def last() -> Version | None:
+        return next(iter(deque((each for each in versions(rows) if each.snapshot), maxlen=1)), None)
+
+    for _ in range(_BASES):
+        earlier = await stretch(call, rows[0]["ver"] - 1 if rows else ver)
+        if not earlier:
+            break
+        rows[:0] = earlier
+        if good := await compute(call, HEAVY_BYTES, last):
+            return good
+    return None
+
+
+def unpacked(copy: Record) -> bytes | None:
+    """The text of a history copy that has a frame, or None if that is damaged."""
+    with suppress(frames.BadFrame):
+        if copy["anchor"] is None:
+            return frames.decompress(copy["frame"])
+        return frames.decompress_against(copy["frame"], frames.decompress(copy["anchor_frame"] or b""))
+    return None
 
 
 async def ver_at(call: Call, moment: datetime) -> int | None:

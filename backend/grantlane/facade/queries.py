@@ -73,6 +73,19 @@ STRETCH = Query(f"""
     WHERE {_REALM} AND ver <= $3 AND ver >= ({_BASES} AND ver <= $3) ORDER BY ver
 """)
 
+# History's copies, each with what `past.unpacked` needs.
+COPIES = """
+    SELECT h.ver, h.saved_at, h.schema, h.size, h.frame, h.anchor, a.frame AS anchor_frame FROM save_history h
+    LEFT JOIN save_anchors a ON a.account_id = h.account_id AND a.realm = h.realm AND a.id = h.anchor
+    WHERE h.account_id = $1 AND h.realm = $2
+"""
+
+# The newest that does not rest on the journal, between the versions $3 and $4.
+LAST_COPY = Query(f"""
+    {COPIES} AND h.frame IS NOT NULL AND h.why <> 'refused' AND h.ver > $3 AND h.ver < $4
+    ORDER BY h.ver DESC LIMIT 1
+""")
+
 VER_AT = Query(f"SELECT max(ver) FROM save_journal WHERE {_REALM} AND at <= $3")
 
 SIZES = Query(f"""
@@ -100,9 +113,14 @@ WRITE_BASE = Query(
     writes="save_journal",
 )
 
+# What a row of the journal takes besides its delta and its base.
+ROW_BYTES = 60
+ROW_WEIGHT = f"({ROW_BYTES} + coalesce(octet_length(delta), 0) + coalesce(octet_length(base), 0))"
+WEIGHT = f"(SELECT coalesce(sum({ROW_WEIGHT}), 0) FROM save_journal WHERE {_REALM})"
+
 REBASE = Query(
     f"""
-    UPDATE saves SET base_ver = ver, size = $3, checksum = $4, load = $5,
+    UPDATE saves SET base_ver = ver, size = $3, checksum = $4, load = $5, weight = {WEIGHT},
         layout = '', key_marks = '', overlay = '', base = ''
     WHERE {_REALM}
     """,

@@ -1,6 +1,6 @@
 """Read a realm, and mend what the read finds wrong."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from typing import Generic, NamedTuple, TypeVar
 
@@ -87,11 +87,11 @@ async def look(call: Call, paths: Iterable[Path], work: Callable[[Document | Non
                 return Seen(
                     monolith.head_in(row), row["size"], await _by_parts(call, shelf, outline, paths, work)
                 )
-            doubted = row["ver"]
+            doubted = row["ver"], row["base_ver"]
     stored = await read(call, known)
     # If the save has moved on, a fold may have come between the two fetches.
-    if doubted == stored.head.ver:
-        stored = await repair.mend(call, f"a part did not match ver {doubted}")
+    if doubted == (stored.head.ver, stored.base_ver):
+        stored = await repair.mend(call, f"a part did not match ver {stored.head.ver}")
     return Seen(stored.head, stored.size, await compute(call, stored.size, lambda: work(stored.document)))
 
 
@@ -103,9 +103,10 @@ async def _by_parts(
     if document.size <= HEAVY_BYTES:
         return work(document)
 
-    async def using(names: Iterable[str]) -> T:
+    async def using(names: Collection[str]) -> T:
         shelf.take(await call.db.fetch(queries.READ_PARTS, call.account, call.realm, list(names)))
-        return await compute(call, REPLAY_COST * shelf.at_hand(), lambda: work(document))
+        size = sum([run.size for name in names for run in document.parts()[name]])
+        return await compute(call, size, lambda: work(document))
 
     with suppress(Unloaded):
         return await using({name for path in paths for name in document.parts_at(path)})

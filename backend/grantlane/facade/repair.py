@@ -1,26 +1,25 @@
 """Mend a realm under its lock: convert a row of format 1, rebuild the parts, or recover from damage."""
 
-from collections import deque
 from contextlib import suppress
+from functools import partial
 
 from asyncpg import Record
 from msgspec.structs import replace
 
 from grantlane.call import Call
-from grantlane.document.model import Unloaded
+from grantlane.document.model import Document, Unloaded
+from grantlane.document.text import Malformed
+from grantlane.document.upload import cut_text
 from grantlane.errors import Refusal
 from grantlane.facade import format1, memory, monolith, parts, past, queries, writing
 from grantlane.facade.ack import Ack, read_ack
 from grantlane.facade.head import Head
 from grantlane.facade.lock import Locked, locked
-from grantlane.facade.replay import Version, versions
+from grantlane.facade.replay import Version
 from grantlane.facade.snapshot import Damaged, Snapshot
 from grantlane.facade.statement import PLAIN
 from grantlane.facade.stored import Stored
-from grantlane.offload import HEAVY_BYTES, offload
-
-# How many bases are tried, from the newest back.
-_BASES = 8
+from grantlane.offload import offload
 
 
 async def mend(call: Call, bad_part: str | None = None) -> Stored:
@@ -53,7 +52,8 @@ async def _recover(tx: Locked, row: Record) -> Stored:
         whole = good.snapshot
     if whole:
         tx.flag(
-            "save_damaged", f"ver {head.ver} was damaged, and was rebuilt from another copy; nothing was lost"
+            "save_damaged",
+            f"ver {head.ver} was rebuilt whole from another copy; earlier ones may be unreadable",
         )
         return await writing.rebase(tx, Stored(head, True, whole))
     snapshot = (good and good.snapshot) or Snapshot()
@@ -93,20 +93,18 @@ async def _other_copy(tx: Locked, row: Record) -> Snapshot | None:
 
 
 async def _last_good(tx: Locked, ver: int) -> Version | None:
-    """Where a base is damaged, the one before it and the deltas in between lead to the same save."""
-    rows: list[Record] = []
+    """From the journal, unless history has a later one."""
+    good, below = await past.last_good(tx, ver), ver + 1
+    while copy := await tx.db.one(queries.LAST_COPY, tx.account, tx.realm, good.ver if good else 0, below):
+        with suppress(Malformed):
+            return await offload(copy["size"], partial(_version_in, tx, copy))
+        below = copy["ver"]
+    return good
 
-    def last() -> Version | None:
-        return next(iter(deque((each for each in versions(rows) if each.snapshot), maxlen=1)), None)
 
-    for _ in range(_BASES):
-        earlier = await past.stretch(tx, rows[0]["ver"] - 1 if rows else ver)
-        if not earlier:
-            break
-        rows[:0] = earlier
-        if good := await offload(HEAVY_BYTES, last):
-            return good
-    return None
+def _version_in(call: Call, copy: Record) -> Version:
+    document = cut_text(past.unpacked(copy) or b"", call.game.save.parts, Document.empty())
+    return Version(copy["ver"], copy["saved_at"], copy["schema"], Snapshot().then(document))
 
 
 def _fallen_back(tx: Locked, head: Head, good: Version | None, snapshot: Snapshot) -> Head:
@@ -119,7 +117,7 @@ def _fallen_back(tx: Locked, head: Head, good: Version | None, snapshot: Snapsho
         head,
         ver=head.next_ver,
         lost=[*head.lost, good.ver if good else 0, head.next_ver],
-        saved_at=good.at if good and document else None,
+        saved_at=head.saved_at if document else None,
         schema=good.schema if good else 0,
         epoch=None,
         epoch_why="restore",

@@ -6,11 +6,11 @@ from grantlane.facade.queries import HEAD
 # The parameters that start with `was` are the row as it was read. If it is no longer so, nothing is written.
 _COMMIT = """
     WITH monolith AS (
-        UPDATE saves SET {head}, size = $size, checksum = $checksum, load = $load,
+        UPDATE saves SET {head}, size = $size, checksum = $checksum, load = $load, weight = weight + $weight,
             base_ver = CASE WHEN $base::bytea IS NULL THEN base_ver ELSE $ver END
         WHERE account_id = $account AND realm = $realm AND ver = $was_ver AND checksum = $was_checksum
             AND epoch IS NOT DISTINCT FROM $was_epoch AND saved_at IS NOT DISTINCT FROM $was_saved_at
-        RETURNING write_pending
+        RETURNING write_pending, weight
     ), entry AS (
         INSERT INTO save_journal (account_id, realm, ver, at, schema, size, checksum, delta, base)
         SELECT $account, $realm, $ver, $now, $schema, $size, $checksum, $delta, $base
@@ -21,7 +21,7 @@ _COMMIT = """
             AND EXISTS (SELECT FROM monolith)
         RETURNING true
     )
-    SELECT (SELECT write_pending FROM monolith), EXISTS (SELECT FROM watermark)
+    SELECT write_pending, weight, EXISTS (SELECT FROM watermark) FROM monolith
 """
 
 

@@ -26,6 +26,8 @@ class Stored:
     load: int = 0
     # The last version that changed each piece, of those changed since the base.
     touched: dict[str, int] = field(default_factory=dict)
+    # The bytes of all the journal's rows, those before the base included. Only `commit` fills it in.
+    weight: int = 0
 
     @property
     def document(self) -> Document | None:

@@ -16,7 +16,6 @@ from grantlane.facade.snapshot import Snapshot
 from grantlane.facade.stored import Stored
 
 _HEAD_BYTES = 200
-_ENTRY_BYTES = 60
 _WATERMARK_BYTES = 16
 
 
@@ -84,6 +83,7 @@ async def _append(
     call: Call, statement: Query, stored: Stored, written: Stored, delta: bytes | None, base: bytes | None
 ) -> bool:
     """Returns whether the watermark was in step."""
+    weight = queries.ROW_BYTES + len(delta or b"") + len(base or b"")
     _, arguments = statement.bind(
         account=call.account,
         realm=call.realm,
@@ -96,18 +96,18 @@ async def _append(
         size=written.size,
         checksum=written.snapshot.checksum,
         load=written.load,
+        weight=weight,
         delta=delta,
         base=base,
         **asdict(written.head),
     )
     row = await call.db.one(statement, *arguments)
-    assert row is not None
-    pending, in_step = row
-    if pending is None:
+    if row is None:
         raise Moved
+    pending, written.weight, in_step = row
     written.head = replace(written.head, write_pending=pending)
     call.db.charge("saves", 1, _HEAD_BYTES)
-    call.db.charge("save_journal", 1, _ENTRY_BYTES + len(delta or b"") + len(base or b""))
+    call.db.charge("save_journal", 1, weight)
     call.db.charge("save_parts_mark", int(in_step), _WATERMARK_BYTES)
     if not in_step:
         call.flag("watermark_behind", f"the watermark did not match ver {stored.head.ver}")

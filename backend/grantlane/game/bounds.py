@@ -13,6 +13,8 @@ PATHS = 1_000
 PATH_DEPTH = 200
 PARTS = 256
 REWIND_HOURS = 30 * 24
+# Pruning deletes up to this much in one statement.
+REWIND_MB = 1_000
 
 # PostgreSQL holds at most 1 GB in a field, and a save that does not compress has to fit.
 SAVE_BYTES = 1_000_000_000

@@ -62,8 +62,9 @@ class SaveRules:
     prestige: Mapping[Path, tuple[Path, ...]] = field(default_factory=dict)
     # Where the save has the name that other players see.
     name: Path | None = None
-    # For how long every version can be had again.
+    # For how long every version can be had again, unless a realm's versions outgrow these megabytes first.
     rewind_hours: int = 24
+    rewind_mb: int = 50
 
 
 @dataclass(frozen=True)

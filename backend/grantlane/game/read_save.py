@@ -14,7 +14,7 @@ from grantlane.game.paths import check_path, read_path, read_paths, same_place
 
 
 def read_save(node: Node) -> SaveRules:
-    node.allow("grow_only", "summary", "ack", "parts", "prestige", "name", "rewind_hours")
+    node.allow("grow_only", "summary", "ack", "parts", "prestige", "name", "rewind_hours", "rewind_mb")
     return SaveRules(
         grow_only=read_paths(node["grow_only"]),
         summary=read_paths(node["summary"]),
@@ -23,6 +23,7 @@ def read_save(node: Node) -> SaveRules:
         prestige=_read_prestige(node["prestige"]),
         name=read_path(node["name"], single=True),
         rewind_hours=node["rewind_hours"].integer(SaveRules.rewind_hours, 0, bounds.REWIND_HOURS),
+        rewind_mb=node["rewind_mb"].integer(SaveRules.rewind_mb, 1, bounds.REWIND_MB),
     )
 
 

@@ -1,4 +1,4 @@
-"""A realm's save, and the five operations that change it. Every writer uses one of them.
+"""A realm's save, and the five operations that change it. Every writer of an existing realm uses one.
 
 - `walk.save` stores what a client sent: a whole save, a JSON Patch or edits.
 - `operations.replace` puts another text in its place, for a rollback, a restore or an import.

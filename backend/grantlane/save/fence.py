@@ -15,7 +15,7 @@ _RETIRED_BY = {
     "open": "the realm was opened somewhere else",
     "rollback": "support rolled the save back",
     "reset": "support reset the realm",
-    "restore": "support restored the save",
+    "restore": "the save was restored from another copy",
     "reconcile": "the server corrected a balance in the save",
 }
 

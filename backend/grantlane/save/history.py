@@ -1,6 +1,5 @@
 """The versions that outlast the journal. A copy starts as a mark on the journal, and `pruning` detaches it."""
 
-from contextlib import suppress
 from datetime import timedelta
 
 from asyncpg import Record
@@ -92,7 +91,7 @@ async def text_of(call: Call, number: int) -> bytes | None:
             return None
         if text := await _text(call, row):
             return text
-    call.flag("save_damaged", f"history's copy {number} cannot be read")
+    call.flag("save_damaged", f"history's copy {number} of the realm {call.realm!r} cannot be read")
     return None
 
 
@@ -102,11 +101,11 @@ async def _text(call: Call, row: Record) -> bytes | None:
         document = found.snapshot.document if found and found.snapshot else None
         return await offload(document.size, document.text) if document else None
 
-    def unpack() -> bytes | None:
-        with suppress(frames.BadFrame):
-            if row["anchor"] is None:
-                return frames.decompress(row["frame"])
-            return frames.decompress_against(row["frame"], frames.decompress(row["anchor_frame"] or b""))
-        return None
+    return await facade.compute(call, row["size"], lambda: past.unpacked(row))
 
-    return await offload(row["size"], unpack)
+
+async def detach(tx: Locked, number: int) -> None:
+    """Give a copy a frame that rests on nothing else, so that damage to another version cannot reach it."""
+    if (kept := await version(tx, number)) is not None:
+        frame = await offload(len(kept[0]), lambda: frames.compress_checked(kept[0]))
+        await tx.db.run(queries.DETACH, tx.account, tx.realm, number, None, frame)

@@ -1,4 +1,4 @@
-"""Let the journal go once it is past the game's window, and keep the history copies that rested on it."""
+"""Let the journal go once it is past the game's window or its room, and keep the history copies that rested on it."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -10,9 +10,12 @@ from grantlane import facade
 from grantlane.call import Call
 from grantlane.document import frames
 from grantlane.document.model import Document
-from grantlane.facade import Locked, past
+from grantlane.facade import Locked, Stored, past
 from grantlane.offload import offload
 from grantlane.save import queries
+
+# In sizes of the save. It leaves room for the current base and the longest journal on it, twice over.
+_LEAST_ROOM = 8
 
 
 class _Anchor(NamedTuple):
@@ -29,16 +32,33 @@ async def prune(call: Call) -> None:
         async with facade.locked(replace(call, realm=realm)) as tx:
             if is_idle:
                 await _fold_if_idle(tx, horizon)
-            if first := await tx.db.value(queries.FIRST_NEEDED, tx.account, realm, horizon):
-                await _detach_copies(tx, first)
-                await tx.db.run(queries.PRUNE, tx.account, realm, first)
-            await tx.db.run(queries.DROP_ANCHORS, tx.account, realm)
+            await _prune_before(tx, await tx.db.value(queries.FIRST_NEEDED, tx.account, realm, horizon))
+
+
+async def trim(call: Call, written: Stored) -> None:
+    """After a save: if the journal has outgrown its room, the oldest quarter or more of it goes at once."""
+    room = max(call.game.save.rewind_mb * 1_000_000, _LEAST_ROOM * written.size)
+    if written.weight > room:
+        async with facade.locked(call) as tx:
+            await _prune_before(
+                tx, await tx.db.value(queries.FIRST_FITTING, tx.account, tx.realm, room * 3 // 4)
+            )
+
+
+async def _prune_before(tx: Locked, first: int | None) -> None:
+    realm = tx.account, tx.realm
+    if first:
+        await _detach_copies(tx, first)
+        await tx.db.run(queries.PRUNE, *realm, first)
+        await facade.lock_realm(tx)
+        await tx.db.run(queries.REWEIGH, *realm)
+    await tx.db.run(queries.DROP_ANCHORS, *realm)
 
 
 async def _fold_if_idle(tx: Locked, horizon: datetime) -> None:
-    """Else a player who has left would keep a journal for ever."""
+    """Else a player who has left would keep a journal for ever, and parts that rest on it."""
     stored = await facade.hold(tx)
-    if stored.head.saved_at and stored.head.saved_at <= horizon and stored.base_ver != stored.head.ver:
+    if stored.head.saved_at and stored.head.saved_at <= horizon:
         await facade.rebase(tx, stored)
 
 
@@ -51,7 +71,7 @@ async def _detach_copies(tx: Locked, first: int) -> None:
     for number, ver in copies:
         version = await past.version(tx, ver)
         if not (version and version.snapshot and (document := version.snapshot.document)):
-            tx.flag("save_damaged", f"history's copy {number} cannot be read")
+            tx.flag("save_damaged", f"history's copy {number} of the realm {tx.realm!r} cannot be read")
             continue
         chosen, frame = await offload(document.size, partial(_compressed, number, document, anchor))
         if chosen is not anchor:

@@ -1,6 +1,7 @@
 """In every statement that numbers its parameters, $1 is the account and $2 the realm."""
 
 from grantlane.db.query import Query
+from grantlane.facade.queries import COPIES, ROW_WEIGHT, WEIGHT
 from grantlane.facade.statement import committing
 from grantlane.grants.queries import is_pending
 
@@ -29,11 +30,7 @@ SHOW_VERSION = Query(f"SELECT {_VERSION}, schema FROM {_WITH_PINS} AND id = $3")
 
 SCHEMA_OF = Query(f"SELECT schema FROM save_history WHERE {_REALM} AND id = $3")
 
-READ_VERSION = Query("""
-    SELECT h.ver, h.size, h.frame, h.anchor, a.frame AS anchor_frame FROM save_history h
-    LEFT JOIN save_anchors a ON a.account_id = h.account_id AND a.realm = h.realm AND a.id = h.anchor
-    WHERE h.account_id = $1 AND h.realm = $2 AND h.id = $3
-""")
+READ_VERSION = Query(f"{COPIES} AND h.id = $3")
 
 KEEP = Query.insert(
     "save_history", "account_id, realm, id, ver, saved_at, kept_at, why, schema, size, summary, frame"
@@ -70,18 +67,29 @@ _UNUSED_ANCHOR = """
 
 # Here $2 is the horizon.
 PRUNABLE = Query(f"""
-    SELECT realm, is_idle FROM saves s,
-        LATERAL (SELECT coalesce(s.saved_at <= $2 AND s.base_ver NOT IN (0, s.ver), false) AS is_idle) idle
+    SELECT s.realm, is_idle FROM saves s JOIN save_parts_mark m USING (account_id, realm), LATERAL (
+        SELECT s.saved_at <= $2 AND s.base_ver > 0 AND least(s.base_ver, m.parts_ver) < s.ver AS is_idle
+    ) idle
     WHERE s.account_id = $1 AND (
         is_idle
         OR (SELECT min(ver) FROM save_journal WHERE account_id = $1 AND realm = s.realm)
             < ({_first_needed("s.realm", "$2")})
         OR EXISTS (SELECT FROM save_anchors a WHERE a.account_id = $1 AND a.realm = s.realm AND {_UNUSED_ANCHOR})
     )
-    ORDER BY realm
+    ORDER BY s.realm
 """)
 
 FIRST_NEEDED = Query(_first_needed("$2", "$3"))
+
+# $3 is how many bytes may stay. The current base stays in any case.
+FIRST_FITTING = Query(f"""
+    SELECT coalesce(min(ver) FILTER (WHERE since <= $3), max(ver)) FROM (
+        SELECT ver, base IS NOT NULL AS is_base, sum({ROW_WEIGHT}) OVER (ORDER BY ver DESC) AS since
+        FROM save_journal WHERE {_REALM}
+    ) rows WHERE is_base
+""")
+
+REWEIGH = Query(f"UPDATE saves SET weight = {WEIGHT} WHERE {_REALM}", writes="saves")
 
 PRUNE = Query(f"DELETE FROM save_journal WHERE {_REALM} AND ver < $3", writes="save_journal")
 

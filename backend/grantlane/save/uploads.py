@@ -87,7 +87,9 @@ class Patch:
         old, limit = _patchable(stored), call.game.limits.save_bytes
         try:
             operations = await offload(len(self.patch), lambda: patch.parse(self.patch))
-            opened = min(old.size, len(operations) * run_bytes(old.size))
+            # Among very many keys, looking for one opens the runs that only share its mark too.
+            runs_each = 1 + sum(map(len, old.marks.values())) // 2**16
+            opened = min(old.size, len(operations) * runs_each * run_bytes(old.size))
             new = await compute(
                 call,
                 len(self.patch) + opened + patch.rereads(old, operations),

@@ -9,7 +9,7 @@ from grantlane.call import Call
 from grantlane.errors import Refusal
 from grantlane.facade import Head, Moved, Stored, keys
 from grantlane.offload import offload
-from grantlane.save import fence, history, step, thinning, uploads
+from grantlane.save import fence, history, pruning, step, thinning, uploads
 from grantlane.save.conflicts import show_current
 from grantlane.save.judge import judge
 from grantlane.save.progress import summary
@@ -92,6 +92,7 @@ async def _commit(call: Call, upload: Upload, passed: Step) -> Saved:
             else:
                 written = await step.commit(tx, passed, head, claims)
     facade.remember(call, written)
+    await pruning.trim(call, written)
     return _saved(call, written)
 
 

@@ -45,6 +45,7 @@ async def pin(call: Call, body: Pin) -> Pinned:
             raise rewind.no_such_copy(answer.id)
         if sum(is_pinned for number, is_pinned in pinned.items() if number != answer.id) >= MAX_PINS:
             raise Refusal("bad_request", f"a realm has at most {MAX_PINS} pins; unpin one", limit=MAX_PINS)
+        await history.detach(tx, answer.id)
         await tx.db.run(queries.PIN, tx.account, tx.realm, answer.id, body.note, tx.now)
         await keys.remember(tx, "ops", body.request_id, digest, answer)
         return answer

@@ -183,7 +183,9 @@ def _saves(game: Game) -> Subjects:
     facts |= {f"part {name}": paths(group) for name, group in save.parts.items()}
     window = "every version is kept for, hours"
     loss = "the next retention job deletes older versions for good, except history's copies"
-    yield "save", Subject({**facts, window: save.rewind_hours}, if_lowered={window: loss})
+    room = "a realm's versions may take, in megabytes"
+    windows = {window: save.rewind_hours, room: save.rewind_mb}
+    yield "save", Subject({**facts, **windows}, if_lowered=dict.fromkeys(windows, loss))
     if items:
         places = {"bags": paths(items.bags), "slots": paths(items.slots), "uid": items.uid}
         until = items.adopt_until and items.adopt_until.isoformat()

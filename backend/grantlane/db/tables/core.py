@@ -55,6 +55,7 @@ per_realm(
     has("checksum", LargeBinary),
     has("base_ver", BigInteger),
     has("load", Integer),
+    has("weight", BigInteger),
     # Empty, except in a row of format 1 that has not been used since the upgrade.
     has("overlay", LargeBinary),
     has("layout", LargeBinary),
