@@ -154,3 +154,27 @@ def test_a_restore_from_a_backup_loses_nothing_that_a_device_holds(site, device)
     owner.gift(extra={"xp": 70})
     in_step(newer, owner)
     assert (newer.state["hero"], newer.state["xp"]) == ("Newer", 75)
+
+
+@pytest.mark.parametrize("restarts", [True, False])
+def test_a_version_that_the_server_finds_damaged_is_not_lost_while_a_device_holds_it(
+    database_url, device, restarts
+):
+    with ExitStack() as stack:
+        api = aside(lambda: stack.enter_context(serving(database_url, GAME, cache_mb=0)))
+        game = device(api).start(NEW_GAME | {"hero": "Ash", "story": "once upon a time " * 50}).settle()
+        game.play(maxFloor=2)
+        owner = game.settle().owner()
+        harm = "UPDATE save_journal SET delta = 'unreadable' WHERE account_id = $1 AND delta IS NOT NULL"
+        aside(lambda: api.sql(harm, owner.account))
+        assert owner.data()["maxFloor"] == 0
+        if restarts:
+            game.crash()
+            game.start()
+        else:
+            assert game.call("drain")["state"] == "elsewhere"
+            game.begin("take_over")
+        assert [game.conflict()[side]["summary"]["/maxFloor"] for side in ("mine", "theirs")] == [2, 0]
+        in_step(game.choose("mine"), owner)
+        assert owner.data()["maxFloor"] == 2
+        aside(stack.close)

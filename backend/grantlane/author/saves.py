@@ -69,13 +69,19 @@ def _admitted(file: Path | str, text: str) -> Document:
         raise BadSave(file, f"is not JSON: {cause}{hint}") from None
 
 
+def unpacked(file: Path, most: int) -> bytes:
+    """Up to `most` bytes of a file that is plain, xz or gzip, whatever its name says."""
+    with file.open("rb") as stream:
+        magic = stream.peek(6)
+        unpack = lzma.open if magic.startswith(b"\xfd7zXZ") else gzip.open
+        is_packed = magic.startswith((b"\xfd7zXZ", b"\x1f\x8b"))
+        data: bytes = (unpack(stream) if is_packed else stream).read(most)
+    return data
+
+
 def _read_text(file: Path, most: int) -> str:
     try:
-        with file.open("rb") as stream:
-            magic = stream.peek(6)
-            unpack = lzma.open if magic.startswith(b"\xfd7zXZ") else gzip.open
-            is_packed = magic.startswith((b"\xfd7zXZ", b"\x1f\x8b"))
-            data: bytes = (unpack(stream) if is_packed else stream).read(most + 1)
+        data = unpacked(file, most + 1)
         if len(data) > most:
             raise BadSave(file, f"is too large: over {most:,} bytes")
         return data.decode("utf-8-sig")

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
+from grantlane.author.saves import unpacked
+
 # Once unpacked. All of it is held in memory.
 MOST_BYTES = 500_000_000
 
@@ -54,11 +56,7 @@ def read_trace(file: Path, most_bytes: int = MOST_BYTES) -> Trace:
 
 def _content(file: Path, most_bytes: int) -> bytes:
     try:
-        with file.open("rb") as stream:
-            magic = stream.peek(6)
-            unpack = lzma.open if magic.startswith(b"\xfd7zXZ") else gzip.open
-            is_packed = magic.startswith((b"\xfd7zXZ", b"\x1f\x8b"))
-            content: bytes = (unpack(stream) if is_packed else stream).read(most_bytes + 1)
+        content = unpacked(file, most_bytes + 1)
     except (EOFError, lzma.LZMAError, gzip.BadGzipFile, zlib.error) as error:
         raise Unmeasurable(f"{file}: cannot be unpacked: {error}") from None
     except OSError as error:
