@@ -32,17 +32,20 @@ REMOVE_PASSWORD = Query("DELETE FROM passwords WHERE account_id = $1", writes="p
 
 GUESSES = Query("SELECT key, until FROM login_guesses WHERE key = ANY($1) AND until > $2")
 
-# $2 is now, and $3 how far to move `until` on.
+# $2 is now, and $3 how far to move `until` on. This and the refund reckon in UTC, since Citus refuses
+# to update a column by arithmetic that depends on the session's time zone.
 CHARGE_GUESS = Query(
     """
     INSERT INTO login_guesses AS g (key, until) VALUES ($1, $2::timestamptz + $3::interval)
-    ON CONFLICT (key) DO UPDATE SET until = greatest(g.until, $2) + $3 RETURNING until
+    ON CONFLICT (key) DO UPDATE SET until = (greatest(g.until, $2) AT TIME ZONE 'UTC' + $3) AT TIME ZONE 'UTC'
+    RETURNING until
     """,
     writes="login_guesses",
 )
 
 REFUND_GUESS = Query(
-    "UPDATE login_guesses SET until = until - $2::interval WHERE key = $1", writes="login_guesses"
+    "UPDATE login_guesses SET until = (until AT TIME ZONE 'UTC' - $2::interval) AT TIME ZONE 'UTC' WHERE key = $1",
+    writes="login_guesses",
 )
 
 TRUST_ADDRESS = Query(
