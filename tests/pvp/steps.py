@@ -60,10 +60,14 @@ def record(player):
 
 def pass_time(api, seconds):
     """Deadlines are on the database's clock, which a test cannot move. So they all come that much nearer."""
-    gone = f"- interval '{seconds} seconds'"
+
+    def nearer(column):
+        """In UTC, since Citus refuses arithmetic that depends on the session's time zone."""
+        return f"({column} AT TIME ZONE 'UTC' - interval '{seconds} seconds') AT TIME ZONE 'UTC'"
+
     api.sql(f"""DO $$ BEGIN
-        UPDATE pvp_tickets SET queued_at = queued_at {gone}, lease_until = lease_until {gone},
-            barred_until = barred_until {gone};
-        UPDATE pvp_matches SET made_at = made_at {gone}, deadline = deadline {gone},
-            due = ARRAY(SELECT each {gone} FROM unnest(due) each);
+        UPDATE pvp_tickets SET queued_at = {nearer("queued_at")}, lease_until = {nearer("lease_until")},
+            barred_until = {nearer("barred_until")};
+        UPDATE pvp_matches SET made_at = {nearer("made_at")}, deadline = {nearer("deadline")},
+            due = ARRAY(SELECT {nearer("each")} FROM unnest(due) each);
     END $$""")

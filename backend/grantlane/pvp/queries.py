@@ -30,8 +30,12 @@ JOIN = Query(
 RENEW = Query(
     f"UPDATE pvp_tickets SET lease_until = $3 WHERE {_OWN} AND status = 'queued'", writes="pvp_tickets"
 )
+# Citus refuses a volatile function, such as NOW, in the condition of a write.
 EXPIRE = Query(
-    f"UPDATE pvp_tickets SET status = 'expired' WHERE {_OWN} AND status = 'queued' AND lease_until <= {NOW}",
+    f"""
+    UPDATE pvp_tickets SET status = 'expired'
+    WHERE {_OWN} AND status = 'queued' AND lease_until <= statement_timestamp()
+    """,
     writes="pvp_tickets",
 )
 CANCEL = Query(
@@ -62,7 +66,10 @@ HOLD_FIRST = Query(f"""
         AND lease_until > {NOW}
     ORDER BY array_position($1, account_id) LIMIT 1 FOR UPDATE SKIP LOCKED
 """)
-SEAT = Query("INSERT INTO pvp_seats SELECT unnest($1::uuid[]) ON CONFLICT DO NOTHING", writes="pvp_seats")
+# $1 is the two accounts. For an INSERT from a SELECT, Citus would count the rows that conflict as written.
+SEAT = Query(
+    "INSERT INTO pvp_seats VALUES (($1::uuid[])[1]), ($1[2]) ON CONFLICT DO NOTHING", writes="pvp_seats"
+)
 UNSEAT = Query("DELETE FROM pvp_seats WHERE account_id = ANY($1)", writes="pvp_seats")
 # In these two, $1 is a list of accounts.
 BIND = Query(
