@@ -164,6 +164,12 @@ def test_older_saves_are_kept_packed_and_the_oldest_are_let_go(serve):
     assert players[7].text() == compact(with_hp(2))
 
 
+def test_a_save_that_is_too_large_to_pack_is_still_kept(serve):
+    player = serve("", cache_mb=3).player()
+    ok(player.save({"blob": noise(1, 1_200_000), "hp": 1}))
+    assert trips(player.patch(put("/hp", 2))) == 1
+
+
 def test_a_worker_that_is_behind_fetches_only_the_entries_that_it_lacks(tabs):
     here, there = tabs
     for hp in range(2, 5):

@@ -14,6 +14,7 @@ _BYTES_A_RUN = 800
 _BYTES_A_NUMBER = 40
 _BYTES_A_NAME = 100
 # Packing and unpacking are done on the event loop, and a save of this size takes about 2 ms of it.
+# A larger one is kept as it is.
 _PACKED_BYTES = 1_000_000
 
 
@@ -41,15 +42,22 @@ def remember(call: Call, stored: Stored) -> None:
     key, snapshot = (call.account, call.realm), stored.snapshot
     if snapshot.document is None:
         return
-    # The layout holds keys, which a client can make long. Each is there packed, unpacked and in the spine.
-    size = snapshot.size + 3 * len(snapshot.layout) + 2 * len(snapshot.marks)
-    size += _BYTES_A_RUN * len(snapshot.document.runs()) + _head_bytes(stored)
     kept = _with(stored, Snapshot(snapshot.document.alone(), *snapshot[1:]))
     call.recent.packed.drop(key)
-    for older, realm in call.recent.ready.put(key, kept, size):
+    for older, realm in call.recent.ready.put(key, kept, _ready_bytes(kept)):
         assert isinstance(realm, Stored)
         if realm.size <= _PACKED_BYTES:
             _pack(call, older, realm)
+        else:
+            call.recent.packed.put(older, realm, _ready_bytes(realm))
+
+
+def _ready_bytes(stored: Stored) -> int:
+    snapshot = stored.snapshot
+    assert snapshot.document is not None
+    # The layout holds keys, which a client can make long. Each is there packed, unpacked and in the spine.
+    size = snapshot.size + 3 * len(snapshot.layout) + 2 * len(snapshot.marks)
+    return size + _BYTES_A_RUN * len(snapshot.document.runs()) + _head_bytes(stored)
 
 
 def _pack(call: Call, key: Hashable, stored: Stored) -> None:
