@@ -4,6 +4,7 @@ A program of its own, so that the server neither keeps rattler's threads and mem
 """
 
 import asyncio
+import os
 import sys
 from pathlib import Path
 
@@ -25,3 +26,5 @@ if __name__ == "__main__":
         asyncio.run(download(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:]))
     except Exception as error:  # rattler's exceptions share no narrower base
         sys.exit(" ".join(str(error).split()))
+    # One of rattler's threads can still call into Python as it shuts down, and crash an install that succeeded.
+    os._exit(0)
