@@ -199,7 +199,7 @@ class Cutter:
         return Document(root, marks, self.old.texts, runs)
 
     def _name(self, taken: set[str]) -> None:
-        """Hand on the parts that fell free: the same text keeps its part, and an UPDATE beats an INSERT."""
+        """Hand on the parts that fell free: text that keeps its part is stored as a small delta, or not at all."""
         free = {run.part: run for run in self.old.runs() if "~" in run.part and run.part not in taken}
         taken = taken | set(free)
         for trait in ("digest", "head", None):

@@ -23,10 +23,7 @@ _SPLIT_RUNS = 16
 
 
 class Unloaded(Exception):
-    """The work needs a part that is not at hand."""
-
-    def __init__(self, part: str) -> None:
-        self.part = part
+    """The work needs the named part, which is not at hand."""
 
 
 class Splice(NamedTuple):

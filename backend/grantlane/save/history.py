@@ -74,25 +74,32 @@ async def _refused_is_due(call: Call) -> bool:
 
 async def version(call: Call, number: int) -> tuple[bytes, int] | None:
     """A kept save's text and schema. One that is damaged is refused."""
-    schema = await call.db.value(queries.SCHEMA_OF, call.account, call.realm, number)
-    if schema is None:
+    if (kept := await _read(call, number)) is None:
         return None
-    if (text := await text_of(call, number)) is None:
+    text, schema = kept
+    if text is None:
         raise Refusal("not_found", f"the version with the id {number} is damaged, and cannot be read")
     return text, schema
 
 
 async def text_of(call: Call, number: int) -> bytes | None:
-    """None if there is no such copy, and also if it is damaged, which is flagged."""
+    """None if there is no such copy, and also if it is damaged."""
+    kept = await _read(call, number)
+    return kept[0] if kept else None
+
+
+async def _read(call: Call, number: int) -> tuple[bytes | None, int] | None:
+    """A copy's text and schema. The text of one that is damaged is None, and that is flagged."""
     # The journal may be pruned between reading the row and reading the journal. The copy then has a frame.
     for _ in range(2):
         row = await call.db.one(queries.READ_VERSION, call.account, call.realm, number)
         if row is None:
             return None
+        schema = row["schema"]
         if text := await _text(call, row):
-            return text
+            return text, schema
     call.flag("save_damaged", f"history's copy {number} of the realm {call.realm!r} cannot be read")
-    return None
+    return None, schema
 
 
 async def _text(call: Call, row: Record) -> bytes | None:

@@ -28,8 +28,6 @@ LIST_VERSIONS = Query(f"SELECT {_VERSION} FROM {_WITH_PINS} ORDER BY id DESC")
 
 SHOW_VERSION = Query(f"SELECT {_VERSION}, schema FROM {_WITH_PINS} AND id = $3")
 
-SCHEMA_OF = Query(f"SELECT schema FROM save_history WHERE {_REALM} AND id = $3")
-
 READ_VERSION = Query(f"{COPIES} AND h.id = $3")
 
 KEEP = Query.insert(
