@@ -11,6 +11,8 @@ from tests.support.app import serving
 from tests.support.browser import browser, new_device, other_origin  # noqa: F401 - fixtures
 from tests.support.postgres import fresh_database, postgres_url
 
+pytest_plugins = ["tests.support.selection"]
+
 
 def pytest_collection_finish():
     """Else each full collection of garbage walks every module and test."""

@@ -1,10 +1,11 @@
-"""The game on the JavaScript SDK, in Chromium. Its side is game.html."""
+"""The game on the JavaScript SDK, in a browser. Its side is game.html."""
 
 import json
 import re
 from pathlib import Path
 
 from tests.sdk.driver import NEW_GAME, NO_AUTOSAVE, PATIENCE_SECONDS, Device, Refused
+from tests.support.browser import CLEARING_PAGES, clear_site_data
 
 # The calls whose options JavaScript takes one by one, and not as an object.
 _POSITIONAL = ("account.recovery_code", "account.export")
@@ -12,7 +13,7 @@ _POSITIONAL = ("account.recovery_code", "account.export")
 
 def pages(api):
     sdk = api.http.get("/sdk/grantlane.js").raise_for_status()
-    return {
+    return CLEARING_PAGES | {
         "/": ({"Content-Type": "text/html"}, Path(__file__).with_name("game.html").read_bytes()),
         "/sdk/grantlane.js": ({"Content-Type": "text/javascript"}, sdk.content),
     }
@@ -46,8 +47,7 @@ class JsDevice(Device):
         self._page.goto(f"{self.network.url}/sdk/grantlane.js")
 
     def wipe(self):
-        storage = {"origin": self.network.url, "storageTypes": "all"}
-        self._context.new_cdp_session(self._page).send("Storage.clearDataForOrigin", storage)
+        clear_site_data(self._page)
 
     def look(self):
         seen = json.loads(self._game("look"))

@@ -1,5 +1,5 @@
-"""A real Chromium, driven by Playwright. Playwright runs an event loop in the test's thread for as long as
-the browser is open, so a test that uses these fixtures calls `asyncio.run` in another thread."""
+"""A real Chromium, or with `--firefox` a real Firefox, driven by Playwright. Playwright runs an event loop in the
+test's thread while the browser is open, so a test that uses these fixtures calls `asyncio.run` in another thread."""
 
 import os
 import shutil
@@ -7,9 +7,13 @@ import threading
 from contextlib import ExitStack
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urljoin
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from tests.support.firefox import firefox, launch_firefox
+from tests.support.server import wait_for
 
 PATIENCE_MS = 20_000
 # Else Chromium calls its maker's hosts as it starts.
@@ -18,6 +22,21 @@ _REPORT_VIOLATIONS = """
 addEventListener("securitypolicyviolation", (event) =>
   reportError(new Error(`The page's policy blocked ${event.blockedURI} (${event.violatedDirective})`)));
 """
+# What a test's origin serves for `clear_site_data`: paths, with their headers and content.
+CLEARING_PAGES = {
+    "/site-data": ({"Content-Type": "text/html"}, b'<!doctype html><link rel="icon" href="data:,">'),
+    "/site-data/clear": ({"Clear-Site-Data": '"cookies", "storage"', "Cache-Control": "no-store"}, b""),
+}
+_MARK_AND_CLEAR = """async () => {
+  localStorage.notYetCleared = true;
+  await new Promise((resolve, reject) => Object.assign(indexedDB.open("notYetCleared"), {
+    onsuccess: (event) => resolve(event.target.result.close()),
+    onerror: (event) => reject(event.target.error),
+  }));
+  await fetch("/site-data/clear");
+}"""
+_IS_CLEARED = """async () =>
+  !localStorage.notYetCleared && !(await indexedDB.databases()).some(({ name }) => name === "notYetCleared")"""
 
 
 def chromium():
@@ -31,15 +50,26 @@ def missing(what):
     (pytest.fail if os.environ.get("GRANTLANE_TEST_NO_SKIP") else pytest.skip)(what)
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not (program := chromium()):
+def _lifetime(fixture_name, config):
+    # Firefox takes seconds to start, and its run has no other tests that the event loop could disturb.
+    return "session" if config.option.firefox else "module"
+
+
+@pytest.fixture(scope=_lifetime)
+def browser(pytestconfig):
+    in_firefox = pytestconfig.option.firefox
+    if in_firefox and not (program := firefox()):
+        missing("This run needs Firefox: `apt install firefox-esr`, or set GRANTLANE_TEST_FIREFOX")
+    if not in_firefox and not (program := chromium()):
         missing(
             "Browser tests need Chromium: `apt install chromium-headless-shell`, or set GRANTLANE_TEST_CHROMIUM"
         )
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=_QUIET)
+        if in_firefox:
+            yield launch_firefox(playwright, program)
+        else:
+            yield playwright.chromium.launch(executable_path=program, args=_QUIET)
 
 
 @pytest.fixture
@@ -65,7 +95,29 @@ def new_device(browser):
     assert [error for device in devices for error in device.errors] == []
 
 
+def clear_site_data(page):
+    """Have the browser clear the storage and cookies of the page's origin, which serves `CLEARING_PAGES`.
+
+    The page stays open and runs on. Another tab fetches the Clear-Site-Data header, so that the page's own
+    policy and patched globals have no part in it.
+    """
+    with page.context.new_page() as tab:
+        tab.goto(urljoin(page.url, "/site-data"))
+        tab.evaluate(_MARK_AND_CLEAR)
+        wait_for(lambda: tab.evaluate(_IS_CLEARED), "the site's data to be cleared")
+
+
 class _Files(SimpleHTTPRequestHandler):
+    def do_GET(self):
+        if self.path not in CLEARING_PAGES:
+            return super().do_GET()
+        headers, content = CLEARING_PAGES[self.path]
+        self.send_response(200)
+        for name, value in headers.items():
+            self.send_header(name, value)
+        self.end_headers()
+        return self.wfile.write(content)
+
     def log_message(self, *_):
         pass
 

@@ -14,6 +14,13 @@ function draw() { document.querySelector("h1").textContent = `Floor ${state.maxF
 document.querySelector("button").onclick = () => { state.maxFloor++; draw(); void lane.save(); };
 draw();
 """
+NOTE_THE_LOGIN = """{
+  const send = fetch;
+  window.fetch = (url, init) => {
+    if (String(url).includes("/api/auth/device")) window.login = new Response(init.body).json();
+    return send(url, init);
+  };
+}"""
 
 
 def test_the_manuals_lines_keep_a_players_old_save(serve, new_device, other_origin):
@@ -29,11 +36,11 @@ def test_the_manuals_lines_keep_a_players_old_save(serve, new_device, other_orig
     page = new_device().new_page()
     page.goto(f"{url}/old.html")
     page.evaluate("localStorage.save = JSON.stringify({ maxFloor: 7, bag: [{ uid: 'rope' }] })")
-    with page.expect_request("**/api/auth/device*") as login:
-        page.goto(url)
+    page.add_init_script(NOTE_THE_LOGIN)
+    page.goto(url)
     expect(page.get_by_role("heading")).to_have_text("Floor 7")
     page.get_by_role("button", name="Up").click()
-    player = api.player(login.value.post_data_json["device_id"], opened=False)
+    player = api.player(page.evaluate("login.then((body) => body.device_id)"), opened=False)
     wait_for(lambda: player.data() == {"maxFloor": 8, "bag": [{"uid": "rope"}]}, "the save")
     assert player.pending() == []
     page.reload()

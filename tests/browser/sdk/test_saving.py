@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from tests.browser.sdk.tiny import HOLDING, TOML, Tiny, body_of, play, shows, until, uploads
+from tests.browser.sdk.tiny import HOLDING, TOML, Tiny, play, shows, until, uploads
 from tests.support.client import compact
 from tests.support.server import wait_for
 
@@ -22,7 +22,7 @@ def test_a_localstorage_game_becomes_the_first_save_and_autosaves(tiny, new_devi
     page.evaluate("for (let i = 0; i < 50; i++) state.maxFloor++")
     wait_for(lambda: player.data()["maxFloor"] == 57, "the autosave")
     play(page, "")
-    assert [body_of(each)["edits"] for each in sent] == [[len('{"heroName":"Old hand","maxFloor":'), 0, "5"]]
+    assert [each.body["edits"] for each in sent()] == [[len('{"heroName":"Old hand","maxFloor":'), 0, "5"]]
     assert player.data() == old | {"maxFloor": 57}
     shows(page, "Saved")
 
@@ -32,13 +32,14 @@ def test_a_battle_in_a_145_kb_save_costs_under_1_kb(tiny, new_device):
     sent = uploads(page)
     play(page, BIG)
     assert len(compact(tiny.player(page).data())) > 145_000
-    assert len(sent.pop().post_data_buffer) < 30_000
+    [whole] = sent()
+    assert len(whole.content) < 30_000
 
     play(
         page, "await lane.battle('rat'); state.gold += 5; state.log.shift(); state.log.splice(900, 0, 'rat')"
     )
-    [save] = sent
-    assert save.method == "PATCH" and len(save.post_data_buffer) < 1000
+    [save] = sent()
+    assert save.method == "PATCH" and len(save.content) < 1000
     assert "content-encoding" not in save.headers
     stored = tiny.player(page).data()
     assert stored == page.evaluate("state") and len(stored["bag"]) == 1
@@ -100,4 +101,4 @@ def test_random_edits_leave_the_server_with_the_same_save(tiny, new_device):
     edits = Path(__file__).with_name("edits.js").read_text()
     assert page.evaluate(edits, [20300107, 80]) is None
     # Wrong edits could hide behind the whole save that follows `bad_patch`.
-    assert [each.method for each in sent[1:]] == ["PATCH"] * 80
+    assert [each.method for each in sent()[1:]] == ["PATCH"] * 80

@@ -2,6 +2,8 @@
 
 import gzip
 import json
+from base64 import b64decode
+from dataclasses import dataclass
 
 from playwright.sync_api import expect
 
@@ -74,6 +76,21 @@ HOLDING = """{ fetch: async (url, init) => {
   return response;
 } }"""
 
+# The page notes its own saves, since Playwright cannot read a request's body in Firefox.
+_NOTE_UPLOADS = """{
+  const send = fetch;
+  window.uploads = [];
+  window.fetch = (url, init = {}) => {
+    if (init.body && String(url).includes("/api/save?")) uploads.push(init);
+    return send(url, init);
+  };
+}"""
+_TAKE_UPLOADS = """Promise.all(uploads.splice(0).map(async ({ method, headers, body }) => {
+  const bytes = new Uint8Array(await new Response(body).arrayBuffer());
+  const text = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
+  return [method, Object.fromEntries(new Headers(headers)), btoa(text)];
+}))"""
+
 _IDENTITY = """async (url) => {
   const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
   const database = await done(indexedDB.open("grantlane"));
@@ -92,7 +109,7 @@ class Tiny:
     def open(self, device, options="{}", before=""):
         """A new tab, once it has done all that it can."""
         page = device.new_page()
-        page.add_init_script(f"window.options = {options}; {before}")
+        page.add_init_script(f"{_NOTE_UPLOADS}; window.options = {options}; {before}")
         page.goto(self.url)
         page.evaluate("ready.then(() => lane.save())")
         return page
@@ -129,18 +146,26 @@ def shows(page, text):
     expect(page.get_by_role("status")).to_contain_text(text)
 
 
+@dataclass
+class Upload:
+    method: str
+    headers: dict
+    content: bytes  # as it was sent
+
+    @property
+    def body(self):
+        return json.loads(
+            gzip.decompress(self.content) if "content-encoding" in self.headers else self.content
+        )
+
+
 def uploads(page):
-    """A list that gains each save that the page sends from now on."""
-    sent = []
+    """A function that gives the saves that the page has sent since now, or since it was last called."""
 
-    def note(request):
-        if request.method != "GET" and "/api/save?" in request.url:
-            sent.append(request)
+    def sent():
+        return [
+            Upload(method, headers, b64decode(body)) for method, headers, body in page.evaluate(_TAKE_UPLOADS)
+        ]
 
-    page.on("request", note)
+    sent()
     return sent
-
-
-def body_of(request):
-    raw = request.post_data_buffer
-    return json.loads(gzip.decompress(raw) if request.headers.get("content-encoding") else raw)
