@@ -1,5 +1,6 @@
 // Signs in, then shows the page that the address names.
 
+import { alarms } from "./lib/alarms.js";
 import { session } from "./lib/api.js";
 import { h } from "./lib/dom.js";
 import { currentRoute, onRoute } from "./lib/route.js";
@@ -24,6 +25,8 @@ async function show() {
   // While the next page loads, the old one's buttons must not act on what the address no longer names.
   const hadFocus = document.activeElement?.id;
   main.inert = true;
+  // If this fails, so does the page, which then says why.
+  const warning = alarms().catch(() => null);
   let content;
   try {
     if (!page) content = empty("There is no such page.");
@@ -32,8 +35,9 @@ async function show() {
   } catch (error) {
     content = failure(error, show);
   }
+  const above = await warning;
   if (turn !== newest) return;
-  main.replaceChildren(h("div", { class: "page" }, content));
+  main.replaceChildren(h("div", { class: "page" }, above, content));
   main.inert = false;
   document.title = `${main.querySelector("h1")?.textContent ?? "Console"} · Grantlane ops`;
   main.querySelector(".tabs [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });

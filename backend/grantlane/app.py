@@ -22,9 +22,9 @@ from grantlane.grants import routes as grants
 from grantlane.inventory import routes as inventory
 from grantlane.jobs import routes as jobs
 from grantlane.jobs import runner
+from grantlane.save import aside, shape
 from grantlane.save import ops_routes as history
 from grantlane.save import routes as save
-from grantlane.save import shape
 from grantlane.settings import Settings
 from grantlane.usage import routes as usage
 from grantlane.usage.watcher import RequestLog, Usage
@@ -35,6 +35,7 @@ from grantlane.web.service import Service
 _FEATURES = (
     accounts,
     save,
+    aside,
     battle,
     grants,
     wallet,

@@ -13,7 +13,8 @@ def test_a_battle_that_is_not_credited_says_why_and_raises_a_flag(fighter, reaso
 
     outcome = ok(fighter.battle(encounter, won=reason != "lost"))
 
-    assert outcome == {"credited": False, "reason": reason, "grant": None, "replayed": False}
+    requires = {"requires": {"/maxFloor": 3, "/keys/red": 1}} if reason == "locked" else {}
+    assert outcome == {"credited": False, "reason": reason, "grant": None, "replayed": False} | requires
     assert fighter.flags() == {f"battle_{reason}": 1}
     assert len(fighter.pending()) == wins
 

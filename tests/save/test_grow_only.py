@@ -44,9 +44,15 @@ def test_a_patch_is_held_to_the_same_rule(player):
 
 
 @pytest.mark.parametrize("value", [b"null", b'"NaN"', b"true", b'{"mantissa":1}'])
-def test_other_values_pass_and_are_flagged(player, value):
-    ok(player.save(xp(b"5")))
-    ok(player.save(xp(value)))
+def test_a_number_cannot_fall_by_way_of_another_value(player, value):
+    ok(player.save(xp(b"5e9")))
+    assert "no longer a number" in refused(player.save(xp(value)), 409, "regression")["detail"]
+    refused(player.save(xp(b"0")), 409, "regression")
+
+
+def test_a_value_that_was_no_number_may_change_and_is_flagged(player):
+    ok(player.save(xp(b'{"mantissa":2}')))
+    ok(player.save(xp(b'{"mantissa":1}')))
     assert player.flags() == {"grow_only_not_a_number": 1}
 
 

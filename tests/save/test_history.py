@@ -52,6 +52,14 @@ def test_refused_saves_are_kept_once_a_minute_and_can_be_recovered(tower, player
     assert player.data() == {"maxFloor": 4}
 
 
+def test_each_of_two_conflicts_within_a_minute_keeps_its_losing_side(player):
+    for floor in (1, 2, 3):
+        ok(player.save({"maxFloor": floor}))
+    for base_ver in (1, 2, 2, 1, 99):
+        refused(player.save({"maxFloor": 10 * base_ver}, base_ver=base_ver), 409, "version_conflict")
+    assert [each["summary"]["/maxFloor"] for each in kept(player, "refused")] == [20, 10]
+
+
 def test_refusals_do_not_push_out_good_copies(tower, player):
     ok(player.save({"maxFloor": 1}))
     for _ in range(25):

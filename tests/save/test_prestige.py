@@ -46,7 +46,7 @@ def test_a_tied_path_may_fall_as_its_counter_rises(player, changes):
     [
         ({"floor": 0}, "/floor"),
         ({"rebirths": "10e399", "floor": 0}, "/floor"),
-        ({"rebirths": "many", "floor": 0}, "/floor"),
+        ({"rebirths": "many", "floor": 0}, "/rebirths"),
         ({"ascensions": 0, "floor": 0}, "/floor"),
         ({"rebirths": 0}, "/rebirths"),
         (REBORN | {"playTime": 0}, "/playTime"),

@@ -19,8 +19,8 @@ def test_a_runaway_is_stopped_and_told_and_nobody_else_is(serve):
     runaway, neighbour = api.player(), api.player()
     landed, response = save_until_refused(runaway, lambda n: {"n": n})
 
-    # A burst of 60 rows: 3 for the open, 8 for the first save and 3 for each later one.
-    assert landed == 18
+    # A burst of 60 rows: 4 for the open, 8 for the first save and 3 for each later one.
+    assert landed == 17
     problem = refused(response, 429, "rate_limited")
     assert (problem["budget"], problem["limit"]) == ("rows", 12)
     assert runaway.data() == {"n": landed - 1}

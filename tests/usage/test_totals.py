@@ -38,7 +38,7 @@ def test_the_rows_counted_are_those_that_postgres_counted(own_database_url):
     with serving(own_database_url) as api:
         play(api)
         ours = {table: written["rows"] for table, written in ok(api.ops("usage"))["tables"].items()}
-    assert len(ours) == 18 and ours["audit_log"] == 2
+    assert len(ours) == 19 and ours["audit_log"] == 2
 
     def theirs():
         sql = "SELECT relname, n_tup_ins + n_tup_upd + n_tup_del FROM pg_stat_user_tables WHERE relname = ANY($1)"

@@ -1,11 +1,13 @@
 """Logging in and out."""
 
+from dataclasses import replace
+
 from msgspec import Struct
 
 from grantlane.accounts import logins, passwords, sessions, steam, studio
 from grantlane.accounts.model import DeviceLogin, Done, EmailLogin, JwtLogin, Secret, SteamLogin
 from grantlane.accounts.sessions import LoggedIn
-from grantlane.call import Call
+from grantlane.call import NOBODY, Call
 from grantlane.errors import Refusal
 from grantlane.web.door import door
 
@@ -42,14 +44,14 @@ async def log_in_by_email(call: Call, body: EmailLogin) -> LoggedIn:
 async def log_in_by_steam(call: Call, body: SteamLogin) -> LoggedIn:
     """Log in with a Steam ticket. A new Steam user gets a new account."""
     subject = await steam.steam_id(call, body.ticket, "unauthorized")
-    return await sessions.start(call, await logins.account_for(call, "steam", subject))
+    return await _log_in_as(call, "steam", subject)
 
 
 @door("POST", "/api/auth/jwt", "anyone", refusals=("unauthorized", "not_found"))
 async def log_in_by_jwt(call: Call, body: JwtLogin) -> LoggedIn:
     """Log in with a JWT from the studio's own login service. A new `sub` gets a new account."""
     subject = studio.subject_of(call, body.jwt, "unauthorized")
-    return await sessions.start(call, await logins.account_for(call, "jwt", subject))
+    return await _log_in_as(call, "jwt", subject)
 
 
 @door("POST", "/api/auth/recovery", "anyone", refusals=("unauthorized",))
@@ -73,6 +75,14 @@ async def log_out(call: Call, body: LogOut) -> Done:
     async with sessions.locked(call) as tx:
         await (sessions.end_all if body.everywhere else sessions.end_this)(tx)
     return Done()
+
+
+async def _log_in_as(call: Call, kind: logins.Kind, subject: str) -> LoggedIn:
+    # It does not depend on the account, so it outlives a database that loses that.
+    login_id = replace(call, account=NOBODY, realm="").keyed("login", kind, subject)[:16].hex()
+    answer = await sessions.start(call, await logins.account_for(call, kind, subject))
+    answer.login_id = login_id
+    return answer
 
 
 DOORS = [

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 from uuid import UUID
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from grantlane import facade
 from grantlane.call import Call
@@ -21,6 +21,8 @@ class LoggedIn(Struct):
     expires_at: datetime
     # Seconds, for a client whose own clock is wrong.
     expires_in: int
+    # Of a Steam or JWT login: the same for the same user, whichever account that leads to.
+    login_id: str | UnsetType = UNSET
 
 
 async def start(call: Call, account: UUID) -> LoggedIn:

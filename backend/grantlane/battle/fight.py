@@ -15,6 +15,7 @@ from grantlane import combat, facts
 from grantlane.battle import queries, rules
 from grantlane.battle.rules import Reason
 from grantlane.db.query import Bound
+from grantlane.document.pointer import spell
 from grantlane.errors import Refusal
 from grantlane.facade import Head, Locked, keys
 from grantlane.game.model import Encounter
@@ -43,6 +44,8 @@ class Outcome(Struct):
     reason: Reason | None
     grant: Grant | None
     replayed: bool = False
+    # Only of a battle that was `locked`: the least number that the stored save needs at each pointer.
+    requires: dict[str, int | float] | UnsetType = UNSET
     # Only of a battle that the server fought.
     replay: Fight | UnsetType = UNSET
     events: Sequence[Mapping[str, Any]] | UnsetType = UNSET
@@ -76,6 +79,8 @@ async def fight(tx: Locked, battle: Battle) -> Outcome:
 
     reason = await _pay(tx, battle, encounter) if is_paid else "lost"
     outcome = Outcome(reason is None, reason, None)
+    if reason == "locked":
+        outcome.requires = {spell(path): least for path, least in encounter.requires.items()}
     if reason:
         tx.flag(f"battle_{reason}", f"{battle.encounter}, event {battle.event_id}")
     elif by_server:

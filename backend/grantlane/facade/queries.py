@@ -8,6 +8,10 @@ _REALM = "account_id = $1 AND realm = $2"
 
 LOCK_ACCOUNT = Query("SELECT true FROM accounts WHERE account_id = $1 FOR UPDATE")
 
+# Why a client may set a state aside. Such a copy, like a refused one, never was the save.
+SET_ASIDE = ("conflict", "overruled", "replaced", "unsavable", "unclaimed")
+WAS_THE_SAVE = f"why NOT IN {('refused', *SET_ASIDE)}"
+
 FLOOR = Query("SELECT floor FROM accounts WHERE account_id = $1")
 
 # The tables that a save is stored in.
@@ -82,7 +86,7 @@ COPIES = """
 
 # The newest that does not rest on the journal, between the versions $3 and $4.
 LAST_COPY = Query(f"""
-    {COPIES} AND h.frame IS NOT NULL AND h.why <> 'refused' AND h.ver > $3 AND h.ver < $4
+    {COPIES} AND h.frame IS NOT NULL AND h.{WAS_THE_SAVE} AND h.ver > $3 AND h.ver < $4
     ORDER BY h.ver DESC LIMIT 1
 """)
 

@@ -26,3 +26,5 @@ _SERIES = """
 """
 SERIES_ALL = Query(_SERIES.format(""))
 SERIES_OF_ACCOUNT = Query(_SERIES.format("AND account_id = $3"))
+
+ACCOUNTS_OF_KIND = Query("SELECT count(DISTINCT account_id) FROM flags WHERE minute >= $1 AND kind = $2")

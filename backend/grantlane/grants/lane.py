@@ -38,6 +38,11 @@ async def _last_and_floor(call: Call) -> tuple[int, int]:
     return (row["last"] or 0, row["floor"]) if row else (0, 0)
 
 
+async def leap(tx: Locked) -> None:
+    """Number the account's later grants above any that a lost database can have minted."""
+    await tx.db.run(queries.LEAP, tx.account, int(tx.now.timestamp() * 1000))
+
+
 def was_minted(call: Call, uid: str) -> bool:
     """By its seal alone."""
     if len(uid) != _NAME_LETTERS + _SEAL_LETTERS or not uid.isascii():

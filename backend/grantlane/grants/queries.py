@@ -31,6 +31,13 @@ BY_GID = Query(f"SELECT {_GRANT} FROM grants g WHERE {_REALM} AND source = $3 AN
 
 LAST_SEQ = Query(f"SELECT seq FROM grants WHERE {_REALM} ORDER BY seq DESC LIMIT 1")
 
+GIDS = Query(f"SELECT seq, gid FROM grants WHERE {_REALM} AND seq = ANY($3)")
+
+LAST_MINTED_BY = Query(f"SELECT seq FROM grants WHERE {_REALM} AND minted_at <= $3 ORDER BY seq DESC LIMIT 1")
+
+# $2 is the time in milliseconds.
+LEAP = Query("UPDATE accounts SET floor = greatest(floor, $2) WHERE account_id = $1", writes="accounts")
+
 BETWEEN = Query(f"SELECT seq, uids, expires_at FROM grants WHERE {_REALM} AND seq > $3 AND seq <= $4")
 
 INSERT = Query.insert(

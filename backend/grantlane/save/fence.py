@@ -66,7 +66,7 @@ def _rose(change: Change) -> bool:
 
 
 def check_growth(change: Change, rules: SaveRules) -> list[str]:
-    """Raises `regression`. Returns the paths that changed but cannot be compared, since they hold no number."""
+    """Raises `regression`. Returns the paths that changed but cannot be compared, since they held no number."""
     doubts = []
     guarded, freed = _guarded_and_freed(change, rules)
     for pattern in guarded:
@@ -77,11 +77,12 @@ def check_growth(change: Change, rules: SaveRules) -> list[str]:
             if any(len(path) == len(each.path) and leads(path, each.path) for path in freed):
                 continue
             old, new = numbers.number_in(each.old), numbers.number_in(each.new)
-            if each.new is None or (old and new and new < old):
+            # A number that could become null could come back as any other.
+            if each.new is None or (old and (not new or new < old)):
                 path = printable(spell(each.path))
-                what = "is gone" if each.new is None else "fell"
+                what = "is gone" if each.new is None else "fell" if new else "is no longer a number"
                 raise Refusal("regression", f"{path} may only grow, and it {what}", path=path)
-            if not (old and new):
+            if not old:
                 doubts.append(spell(each.path))
     return doubts
 

@@ -58,18 +58,25 @@ async def keep_stored(tx: Locked, why: str, stored: Stored) -> None:
         await keep(tx, why, stored.head, stored.document)
 
 
-async def keep_refused(call: Call, base_ver: int, schema: int, document: Document) -> None:
-    """At most one a minute. The first look takes no lock, so a storm of refusals only reads."""
-    if await _refused_is_due(call):
+async def keep_refused(call: Call, base_ver: int, schema: int, document: Document, stored_ver: int) -> None:
+    """At most one a minute, unless it follows a later version than the last did.
+
+    The first look takes no lock, so a storm of refusals only reads.
+    """
+    if await _refused_is_due(call, base_ver, stored_ver):
         frame = await facade.compute(call, document.size, lambda: frames.compress_checked(document.text()))
         async with facade.locked(call) as tx:
-            if await _refused_is_due(tx):
+            if await _refused_is_due(tx, base_ver, stored_ver):
                 await keep(tx, "refused", Head(base_ver, saved_at=tx.now, schema=schema), document, frame)
 
 
-async def _refused_is_due(call: Call) -> bool:
-    last = await call.db.value(queries.LAST_REFUSED, call.account, call.realm)
-    return last is None or call.now - last >= _REFUSED_SPACING
+async def _refused_is_due(call: Call, base_ver: int, stored_ver: int) -> bool:
+    [last] = await call.db.fetch(queries.LAST_REFUSED, call.account, call.realm)
+    return (
+        last["at"] is None
+        or call.now - last["at"] >= _REFUSED_SPACING
+        or last["ver"] < base_ver <= stored_ver
+    )
 
 
 async def version(call: Call, number: int) -> tuple[bytes, int] | None:

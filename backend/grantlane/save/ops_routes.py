@@ -6,23 +6,19 @@ from xxhash import xxh3_128_digest
 
 from grantlane import facade
 from grantlane.call import Call
-from grantlane.document.model import Document
-from grantlane.document.text import Malformed
-from grantlane.document.upload import cut_upload
-from grantlane.errors import Refusal
 from grantlane.facade import keys, past
 from grantlane.game.model import MAX_INTEGER
 from grantlane.offload import offload
-from grantlane.save import fence, operations, queries, rewind
+from grantlane.save import operations, queries, rewind
 from grantlane.save.progress import summary
 from grantlane.save.rewind import Source, Which
-from grantlane.web.bodies import decode
+from grantlane.save.uploads import read_document
 from grantlane.web.door import door
 from grantlane.web.fields import Count, JsonObject, Key
 
 
 class Version(Struct):
-    """`why` is `timed`, `refused`, `pin`, or what replaced it, such as `force`, `rollback` or `restore`.
+    """`why` is `timed`, `refused`, `pin`, what replaced it, such as `rollback`, or why a client set it aside.
 
     `pin` is the note of its pin, or null if it has none.
     """
@@ -160,17 +156,9 @@ async def roll_back(call: Call, body: Rollback) -> RolledBack:
 @door("POST", "/api/ops/restore", "ops", refusals=("key_reused",), upload=UploadedSave)
 async def restore_upload(call: Call, upload: bytes) -> Rewritten:
     """Make an uploaded save the realm's, as a rollback does with a kept one."""
-
-    def read() -> tuple[Restore, bytes, bytes]:
-        rest, document = cut_upload(upload, "data", call.game.save.parts, Document.empty())
-        fence.check_size(document.size, call.game.limits.save_bytes)
-        body, text = decode(rest, Restore), document.text()
-        return body, text, keys.digest_of("restore", body.schema, xxh3_128_digest(text))
-
-    try:
-        body, text, digest = await offload(len(upload), read)
-    except Malformed as error:
-        raise Refusal("bad_request", str(error)) from None
+    body, document = await read_document(call, upload, Restore)
+    text = await offload(document.size, document.text)
+    digest = keys.digest_of("restore", body.schema, xxh3_128_digest(text))
     async with facade.locked(call) as tx:
         if first := await keys.recall(tx, "ops", body.request_id, digest, Rewritten):
             return Rewritten(first.ver, first.generation, replayed=True)

@@ -20,7 +20,28 @@ _WITH_PINS = f"save_history LEFT JOIN save_pins p USING (account_id, realm, id) 
 
 KEPT = Query(f"SELECT id, why, kept_at, p.at IS NOT NULL AS pinned FROM {_WITH_PINS} ORDER BY id")
 
-LAST_REFUSED = Query(f"SELECT max(kept_at) FROM save_history WHERE {_REALM} AND why = 'refused'")
+LAST_REFUSED = Query(
+    f"SELECT max(kept_at) AS at, max(ver) AS ver FROM save_history WHERE {_REALM} AND why = 'refused'"
+)
+
+SAME_COPY = Query(f"SELECT id FROM save_history WHERE {_REALM} AND why = $3 AND frame = $4 LIMIT 1")
+
+REPLACED_SINCE = Query(
+    f"SELECT id FROM save_history WHERE {_REALM} AND why IN ('rollback', 'restore') AND ver >= $3 LIMIT 1"
+)
+
+EPOCHS = Query(f"SELECT epoch, ver FROM save_epochs WHERE {_REALM} ORDER BY number")
+
+# $5 is how many stay.
+RECORD_EPOCH = Query(
+    f"""
+    WITH last AS (SELECT coalesce(max(number), 0) AS number FROM save_epochs WHERE {_REALM}),
+    pruned AS (DELETE FROM save_epochs WHERE {_REALM} AND number <= (SELECT number + 1 - $5 FROM last))
+    INSERT INTO save_epochs (account_id, realm, number, epoch, ver)
+    VALUES ($1, $2, (SELECT number + 1 FROM last), $3, $4)
+    """,
+    writes="save_epochs",
+)
 
 _VERSION = "id, ver, saved_at, kept_at, why, size AS bytes, summary, p.note AS pin"
 

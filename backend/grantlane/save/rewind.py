@@ -11,11 +11,12 @@ from grantlane.db.query import Query
 from grantlane.document.model import Document
 from grantlane.errors import Refusal
 from grantlane.facade import past
+from grantlane.facade.queries import WAS_THE_SAVE
 from grantlane.save import history, queries
 from grantlane.web.fields import Count
 
 # A refused save never stood, and its `ver` is another save's.
-_STOOD = "account_id = $1 AND realm = $2 AND why <> 'refused'"
+_STOOD = f"account_id = $1 AND realm = $2 AND {WAS_THE_SAVE}"
 _COPY_WITH = Query(f"""
     SELECT id FROM save_history LEFT JOIN save_pins p USING (account_id, realm, id)
     WHERE {_STOOD} AND ver = $3 ORDER BY p.at IS NULL, id DESC LIMIT 1

@@ -10,7 +10,8 @@ from grantlane.call import Call
 from grantlane.errors import Code
 from grantlane.facade import Head, Locked, Stored, keys
 from grantlane.offload import offload
-from grantlane.save import fence, uploads, walk
+from grantlane.save import fence, seen, uploads, walk
+from grantlane.save.seen import Rewound, Seen
 from grantlane.save.walk import Saved
 from grantlane.web.door import Door, door
 from grantlane.web.fields import Count, JsonObjectOrNull, Key
@@ -32,6 +33,7 @@ _REFUSALS: tuple[Code, ...] = (
 class Opening(Struct):
     request_id: Key | None = None
     schema: Count = 0
+    seen: Seen | None = None
 
 
 class Lost(Struct):
@@ -55,8 +57,12 @@ class Loaded(Struct, kw_only=True):
 
 
 class Opened(Loaded, kw_only=True):
+    """The last two answer `seen`. `overruled` says that support has replaced the save since that version."""
+
     epoch: str
     replayed: bool
+    rewound: Rewound | UnsetType = UNSET
+    overruled: bool | UnsetType = UNSET
 
 
 class WhichEpoch(Struct):
@@ -85,15 +91,24 @@ def opening(on_open: OnOpen) -> Door:
             await facade.lock_realm(tx)
             stored = await facade.load(tx)
             fence.check_schema(stored.head, body.schema)
+            rewound = body.seen and await seen.rewound(tx, stored.head, body.seen)
+            overruled = body.seen and await seen.is_overruled(tx, stored.head, body.seen)
             first = await keys.recall(tx, "open", body.request_id, b"", str) if body.request_id else None
             epoch = first or secrets.token_urlsafe(12)
             if not first:
                 await facade.set_epoch(tx, epoch, "open")
+                await seen.record(tx, epoch, stored.head.ver)
                 await on_open(tx, stored.head)
                 stored.head = replace(stored.head, epoch=epoch, epoch_why="open")
                 if body.request_id:
                     await keys.remember(tx, "open", body.request_id, b"", epoch)
-        return Opened(**asdict(await _loaded(call, stored)), epoch=epoch, replayed=bool(first))
+        return Opened(
+            **asdict(await _loaded(call, stored)),
+            epoch=epoch,
+            replayed=bool(first),
+            rewound=rewound or UNSET,
+            overruled=overruled or UNSET,
+        )
 
     return open_realm
 

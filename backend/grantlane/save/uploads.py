@@ -3,7 +3,7 @@
 import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 from xxhash import xxh3_128
@@ -18,6 +18,7 @@ from grantlane.errors import Refusal
 from grantlane.facade import Stored, compute
 from grantlane.facade.keys import digest_of
 from grantlane.grants.claims import Claims
+from grantlane.grants.receipts import Receipts
 from grantlane.inventory.reach import may_move_items
 from grantlane.offload import offload
 from grantlane.save import fence
@@ -30,6 +31,7 @@ _BASE_VER = re.compile(rb'"base_ver":\s*([0-9]{1,20})')
 # Clients put the envelope's fields before the save, or after it.
 _ENVELOPE_BYTES = 400
 
+Fields = TypeVar("Fields", bound=Struct)
 Crc32 = Annotated[int, Meta(ge=0, le=2**32 - 1)]
 
 
@@ -38,6 +40,8 @@ class Envelope(Struct, kw_only=True):
     base_ver: Count
     write_id: Key
     consume: Claims | None = None
+    # The grants that this save is the first to ack.
+    applied: Receipts | None = None
     force: bool = False
     schema: Count = 0
 
@@ -186,3 +190,17 @@ def _digest(envelope: Envelope, content: list[bytes]) -> bytes:
     for piece in content:
         digest.update(piece)
     return digest.digest()
+
+
+async def read_document(call: Call, body: bytes, fields: type[Fields]) -> tuple[Fields, Document]:
+    """For a door that takes a whole save as `data`, apart from the stored one."""
+
+    def read() -> tuple[Fields, Document]:
+        rest, document = cut_upload(body, "data", call.game.save.parts, Document.empty())
+        fence.check_size(document.size, call.game.limits.save_bytes)
+        return decode(rest, fields), document
+
+    try:
+        return await offload(len(body), read)
+    except Malformed as error:
+        raise Refusal("bad_request", str(error)) from None

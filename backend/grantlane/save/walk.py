@@ -8,6 +8,7 @@ from grantlane import facade
 from grantlane.call import Call
 from grantlane.errors import Refusal
 from grantlane.facade import Head, Moved, Stored, keys
+from grantlane.grants import receipts
 from grantlane.offload import offload
 from grantlane.save import fence, history, pruning, step, thinning, uploads
 from grantlane.save.conflicts import show_current
@@ -83,6 +84,7 @@ async def _commit(call: Call, upload: Upload, passed: Step) -> Saved:
             # The commit would notice too, but only after items and scores had been judged by the wrong save.
             if not is_plain and await facade.lock_realm(tx) != stored.standing:
                 raise Moved
+            await receipts.require_known(tx, upload.envelope.applied or ())
             if stored.document is None:
                 await history.keep(tx, "timed", head, passed.document)
             elif why:
@@ -136,7 +138,7 @@ async def _explain(call: Call, refusal: Refusal, stored: Stored, upload: Upload 
         if "current" in refusal.fields:
             brief = await offload(document.size, lambda: summary(document, call.game.save.summary))
             refusal.fields["yours"] = {"summary": brief, "received_at": call.now}
-        await history.keep_refused(call, envelope.base_ver, envelope.schema, document)
+        await history.keep_refused(call, envelope.base_ver, envelope.schema, document, stored.head.ver)
 
 
 def _saved(call: Call, stored: Stored, *, replayed: bool = False) -> Saved:

@@ -1,6 +1,7 @@
 """In every statement on one player's rows, $1 is the account and $2 the realm."""
 
 from grantlane.db.query import Query
+from grantlane.facade.queries import WAS_THE_SAVE
 
 _REALM = "account_id = $1 AND realm = $2"
 
@@ -32,7 +33,7 @@ SAVES_AFTER = Query(
 # One copy of each version below $3. A refused save was never a version.
 COPIES_BELOW = Query(f"""
     SELECT DISTINCT ON (ver) id, ver, saved_at, size FROM save_history
-    WHERE {_REALM} AND why <> 'refused' AND ver < $3 ORDER BY ver DESC, id DESC
+    WHERE {_REALM} AND {WAS_THE_SAVE} AND ver < $3 ORDER BY ver DESC, id DESC
 """)
 
 _BROADCAST = "gid, realm, digest, gift, created_at, finished_at"

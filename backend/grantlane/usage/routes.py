@@ -8,6 +8,7 @@ from prometheus_client.core import CounterMetricFamily
 from prometheus_client.registry import Collector
 
 from grantlane.call import Call
+from grantlane.flags.gauges import alarms
 from grantlane.jobs.gauges import Gauges
 from grantlane.jobs.status import statuses
 from grantlane.usage.meter import EVER, KEPT, NO_TABLE, Meter, Step, Total, Totals, stored
@@ -81,14 +82,12 @@ def doors(meter: Meter) -> list[Door]:
 
     @door("GET", "/metrics", "ops_all", aliases=("/api/ops/metrics",))
     async def metrics(call: Call) -> Text:
-        """The same totals as Prometheus counters, for all workers and servers together, and the jobs' gauges."""
+        """The same totals as Prometheus counters, for all workers and servers together, and some gauges."""
         # Counting this worker's memory instead would make a counter fall when another worker answers.
         await meter.store(call)
         counters = _Counters(await stored(call, EVER, EVER))
-        gauges = Gauges(await statuses(call))
-        return Text(
-            "text/plain; version=0.0.4", (generate_latest(counters) + generate_latest(gauges)).decode()
-        )
+        collectors = counters, Gauges(await statuses(call)), await alarms(call)
+        return Text("text/plain; version=0.0.4", b"".join(map(generate_latest, collectors)).decode())
 
     return [usage, usage_series, metrics]
 

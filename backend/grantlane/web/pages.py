@@ -44,8 +44,8 @@ def pages(public: Path | None) -> HTTPRouteHandler:
         if any(name.startswith(".") and name != ".well-known" for name in names):
             raise NotFoundException
         match names:
-            case ["sdk", "grantlane.js"]:
-                files, name, headers = sdk, "grantlane.js", _HEADERS
+            case ["sdk", "grantlane.js" | "grantlane.classic.js"]:
+                files, name, headers = sdk, names[1], _HEADERS
             case ["ops", *rest]:
                 files, name, headers = console, "/".join(rest) or "index.html", _HEADERS | _CONSOLE_HEADERS
             case ["api" | "sdk", *_]:

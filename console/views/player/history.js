@@ -12,11 +12,11 @@ import { compare, diff } from "./diff.js";
 import { pin, rollBack, unpin } from "./history-actions.js";
 import { moment } from "./moment.js";
 import { valueChanges } from "./value-changes.js";
-import { diffLink, nameOf, saveLink } from "./versions.js";
+import { NEVER_STORED, diffLink, nameOf, saveLink } from "./versions.js";
 
 /** @import { Raw } from "../../lib/json.js" */
 /** @import { Player } from "../../lib/player.js" */
-/** @import { Dated, Named } from "./versions.js" */
+/** @import { NEVER_STORED, Dated, Named } from "./versions.js" */
 /** @typedef {Dated & { bytes: number, pin?: string | null }} Listed */
 /** @typedef {Listed & { why: string, summary: Raw, pin: string | null }} Version */
 
@@ -115,7 +115,7 @@ function actions(player, version) {
 /** @param {Version} version */
 function why({ why, pin }) {
   const badges = [
-    why !== "pin" || pin === null ? badge(why, why === "refused" ? "warn" : "plain") : null,
+    why !== "pin" || pin === null ? badge(why, why in NEVER_STORED ? "warn" : "plain") : null,
     " ",
     pin !== null && badge("pinned", "info"),
   ];

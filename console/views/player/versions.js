@@ -6,9 +6,19 @@ import { h } from "../../lib/dom.js";
 /** @typedef {{ id?: number | null, ver: number, why?: string }} Named With no `id`, it is in the journal. */
 /** @typedef {Named & { saved_at: string }} Dated */
 
-/** A refused save never had a version: its `ver` is the one that it was based on. @param {Named} version */
-export function nameOf({ ver, why }) {
-  return why === "refused" ? `Refused save after ${ver}` : `Version ${ver}`;
+/** These never were the save. The `ver` of each is the one that it was based on. @type {Record<string, string>} */
+export const NEVER_STORED = {
+  refused: "Refused save",
+  conflict: "Losing side of a conflict",
+  overruled: "Play that support overruled",
+  replaced: "Play that the player gave up",
+  unsavable: "State that JSON cannot hold",
+  unclaimed: "State of another slot",
+};
+
+/** @param {Named} version */
+export function nameOf({ ver, why = "" }) {
+  return why in NEVER_STORED ? `${NEVER_STORED[why]} after ${ver}` : `Version ${ver}`;
 }
 
 /** @param {Named} version */

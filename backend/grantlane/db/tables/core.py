@@ -108,6 +108,9 @@ per_realm(
 
 per_realm("save_anchors", key("id", BigInteger), has("frame", LargeBinary))
 
+# A realm's last epochs, in the order of `number`, each with the `ver` at which it began.
+per_realm("save_epochs", key("number", BigInteger), has("epoch", Text), has("ver", BigInteger))
+
 # First answers to requests that left no other trace of their key.
 per_realm(
     "request_keys",

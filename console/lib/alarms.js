@@ -1,0 +1,24 @@
+// What an operator must see, whichever page they came for.
+
+import { call } from "./api.js";
+import { h } from "./dom.js";
+import { plural } from "./format.js";
+import { note, time } from "./widgets.js";
+
+const REWOUND = { kind: "server_rewound", days: 7 };
+const LISTED = 1000;
+
+export async function alarms() {
+  /** @type {{ flags: { account_id: string, at: string }[] }} */
+  const { flags } = await call("flags", { ...REWOUND, limit: LISTED });
+  if (!flags.length) return null;
+  const accounts = plural(new Set(flags.map((flag) => flag.account_id)).size, "account");
+  return note(
+    "bad",
+    h("strong", {}, "The database may have been put back to an earlier state. "),
+    `${flags.length < LISTED ? "" : "At least "}${accounts} came with progress that it lacks, last at `,
+    time(flags[0].at),
+    ". ",
+    h("a", { href: `#/flags?kind=${REWOUND.kind}&days=${REWOUND.days}` }, "See which"),
+  );
+}
