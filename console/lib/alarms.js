@@ -13,12 +13,17 @@ export async function alarms() {
   const { flags } = await call("flags", { ...REWOUND, limit: LISTED });
   if (!flags.length) return null;
   const accounts = plural(new Set(flags.map((flag) => flag.account_id)).size, "account");
-  return note(
-    "bad",
+  const words = h(
+    "span",
+    {},
     h("strong", {}, "The database may have been put back to an earlier state. "),
     `${flags.length < LISTED ? "" : "At least "}${accounts} came with progress that it lacks, last at `,
     time(flags[0].at),
-    ". ",
+    ".",
+  );
+  return note(
+    "bad",
+    words,
     h("a", { href: `#/flags?kind=${REWOUND.kind}&days=${REWOUND.days}` }, "See which"),
   );
 }

@@ -19,7 +19,7 @@ def test_such_copies_push_out_no_other(player):
     ok(player.save({"maxFloor": 9}))
     ok(player.save({}, force=True))
     for floor in range(25):
-        ok(aside(player, {"maxFloor": floor}, ["conflict", "unsavable"][floor % 2]))
+        ok(aside(player, {"maxFloor": floor}, ["conflict", "replaced"][floor % 2]))
     whys = [each["why"] for each in player.history()]
     assert (len(whys), whys[-2:]) == (22, ["force", "timed"])
 

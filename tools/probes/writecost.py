@@ -12,9 +12,9 @@ from tools.probes.player import Player, new_key
 ROWS = {
     "login, new account": 2,
     "login, known account": 0,
-    "open, new realm": 3,
-    "open": 1,
-    "open with a request_id": 2,
+    "open, new realm": 4,
+    "open": 2,
+    "open with a request_id": 3,
     "open, replayed": 0,
     # With the hero's name and a first score. Like a reset it is a fold, which writes each part, the layout
     # and the key marks, and the watermark a second time.

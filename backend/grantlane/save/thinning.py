@@ -10,15 +10,15 @@ SPACING = timedelta(minutes=10)
 HORIZON = timedelta(days=30)
 
 # Each sort of copy has its own places, so that a storm of one sort cannot push out another.
-_PLACES = {"timed": 20, "refused": 10, "dismantle": 10, "aside": 20, "event": 20}
+_PLACES = {"timed": 20, "refused": 10, "dismantle": 10, "unsavable": 5, "aside": 20, "event": 20}
 # Pinned copies take none of those places, and are never thinned.
 MAX_PINS = 20
 
 
 def sort_of(why: str) -> str:
-    if why in SET_ASIDE:
-        return "aside"
-    return why if why in _PLACES else "event"
+    if why in _PLACES:
+        return why
+    return "aside" if why in SET_ASIDE else "event"
 
 
 def surplus(sort: str, times: Sequence[datetime], now: datetime) -> int | None:

@@ -13,7 +13,6 @@ export const NEVER_STORED = {
   overruled: "Play that support overruled",
   replaced: "Play that the player gave up",
   unsavable: "State that JSON cannot hold",
-  unclaimed: "State of another slot",
 };
 
 /** @param {Named} version */

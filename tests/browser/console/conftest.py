@@ -40,6 +40,8 @@ class Console:
 def console(tower, new_device):
     """`console(route)` signs in. In every test, no request may leave the origin or have a key in its URL."""
     opened = []
+    # Else an earlier test's alarm would stand on every page.
+    tower.sql("DELETE FROM flags WHERE kind = 'server_rewound'")
 
     def start(route="", *, api=tower, key=None, **options):
         key = key or api.ops_key

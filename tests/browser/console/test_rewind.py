@@ -91,13 +91,11 @@ def test_a_typed_time_is_taken_in_the_chosen_zone(serve, console):
     assert player.data() == saves[1]
 
 
-def test_every_page_warns_of_a_rewound_database(console, serve, own_database_url):
-    api = serve(url=own_database_url)
-    tab = console("jobs", api=api)
+def test_every_page_warns_of_a_rewound_database(console, player):
+    tab = console("jobs")
     expect(tab.page.get_by_role("heading", name="Jobs").first).to_be_visible()
     warning = tab.page.get_by_text("The database may have been put back")
     expect(warning).to_have_count(0)
-    player = api.player()
     player.open(seen={"ver": 5})
     tab.visit("players")
     expect(warning).to_be_visible()
