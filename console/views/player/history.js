@@ -16,7 +16,7 @@ import { NEVER_STORED, diffLink, nameOf, saveLink } from "./versions.js";
 
 /** @import { Raw } from "../../lib/json.js" */
 /** @import { Player } from "../../lib/player.js" */
-/** @import { NEVER_STORED, Dated, Named } from "./versions.js" */
+/** @import { Dated, Named } from "./versions.js" */
 /** @typedef {Dated & { bytes: number, pin?: string | null }} Listed */
 /** @typedef {Listed & { why: string, summary: Raw, pin: string | null }} Version */
 
