@@ -24,13 +24,12 @@ def applied(document, triples, result):
     return inside or edits.apply(document, parsed, {}), bool(inside)
 
 
-def assert_same_as_cut_afresh(document, text):
-    fresh = upload(text)
-    assert stored(document).text() == fresh.text()
-    assert document.size == fresh.size
+def assert_same_as_cut_afresh(document, text, *others):
+    fresh, documents = upload(text), (document, *others)
+    assert {(stored(each).text(), each.size) for each in documents} == {(fresh.text(), fresh.size)}
     for path, _ in json_text.pointers(json.loads(text)):
         tokens = tuple(each.replace("~1", "/").replace("~0", "~") for each in path.split("/")[1:])
-        assert document.text(document.at(tokens)) == fresh.text(fresh.at(tokens))
+        assert {each.text(each.at(tokens)) for each in documents} == {fresh.text(fresh.at(tokens))}
 
 
 @pytest.mark.usefixtures("small_runs")
@@ -73,9 +72,9 @@ def test_any_splice_is_refused_or_kept_exactly_as_its_upload_is(seed, monkeypatc
                     cut_text(result, {}, document)
                 outcomes["refused"] += 1
                 continue
-            assert_same_as_cut_afresh(cut_text(result, {}, stored(document)), result)
+            uploaded = cut_text(result, {}, stored(document))
             document, inside = applied(stored(document), triple, result)
-            assert_same_as_cut_afresh(document, result)
+            assert_same_as_cut_afresh(document, result, uploaded)
             outcomes[inside] += 1
     assert min(outcomes.values()) > 40
 
