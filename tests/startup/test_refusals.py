@@ -1,5 +1,7 @@
 """A server that cannot start says why in one line."""
 
+import os
+import signal
 import socket
 
 import pytest
@@ -22,7 +24,12 @@ def test_a_port_that_a_grantlane_is_about_to_listen_on():
         with server(database_url=url) as first:
             first.launch()
             wait_for((first.data / "secret").exists, "the first one to claim its port")
-            assert "already in use" in refusal(port=first.port)
+            # Frozen, or on a busy machine it gives up on the database before the second has started.
+            os.kill(first.pid, signal.SIGSTOP)
+            try:
+                assert "already in use" in refusal(port=first.port)
+            finally:
+                first.kill(everything=True)
 
 
 @pytest.mark.parametrize(
