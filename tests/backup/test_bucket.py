@@ -11,6 +11,7 @@ from tests.support.client import ok
 from tests.support.seaweed import BUCKET, seaweed
 
 
+@pytest.mark.long
 def test_a_bucket_does_what_a_folder_does(site, api, monkeypatch, capsys):
     site.backup_url = f"s3://{BUCKET}/some/prefix"
     small, large = api.player(), api.player()

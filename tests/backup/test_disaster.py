@@ -3,7 +3,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 
+
+@pytest.mark.long
 def test_the_disaster_probe_passes():
     root = Path(__file__).parents[2]
     done = subprocess.run([sys.executable, "-m", "tools.disaster"], cwd=root, capture_output=True, text=True)

@@ -53,6 +53,7 @@ def test_a_trace_that_trips_no_guard_is_played_both_ways(guarded):
     assert guarded(lambda site, fleet: walk_for(site, fleet, level, 30)) == Walk(2)
 
 
+@pytest.mark.long
 def test_the_command_measures_a_trace_beside_jsonb(tmp_path):
     (tmp_path / "climb.jsonl").write_bytes(b"\n".join(SAVES))
     done = bench("--trace", tmp_path / "climb.jsonl", "--ways", "tenfold", "--players", 2, "--saves", 10)

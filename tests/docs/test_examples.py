@@ -42,6 +42,7 @@ def test_the_python_clients_bot_prints_what_it_says(running, tmp_path):
     assert shell('cd "$FOLDER"; "$PYTHON" bot.py', FOLDER=str(tmp_path), PYTHON=sys.executable) == expected
 
 
+@pytest.mark.long
 def test_the_support_tasks_do_what_they_say(running, tmp_path):
     with httpx.Client(base_url=running.url, trust_env=False, timeout=60) as http:
         player = Api(http, running.ops_key, None, None).player()

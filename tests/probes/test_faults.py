@@ -22,6 +22,7 @@ def faults(arguments):
     return done.returncode, done.stdout + done.stderr
 
 
+@pytest.mark.long
 def test_nothing_is_lost_under_faults():
     status, said = faults("--seed 1 --operations 1500 --kills 4")
     assert status == 0, said
@@ -55,6 +56,7 @@ def test_nothing_is_lost_under_faults():
         ("tallies", [Invariant.PURCHASES, Invariant.SCHEDULE], [Invariant.SAVES, Invariant.REWARDS]),
     ],
 )
+@pytest.mark.long
 def test_a_sabotage_is_caught(name, broken, intact):
     # The broken ack shows only after a lost answer or a lost save, a few times in 500 operations.
     operations = 2000 if name == "ack" else 500

@@ -27,6 +27,7 @@ def probe(serve, monkeypatch, capsys):
     return run
 
 
+@pytest.mark.long
 def test_every_probe_passes_against_grantlane_serve(own_database_url):
     with running_server(database_url=own_database_url) as server:
         done = subprocess.run(

@@ -1,10 +1,13 @@
 import subprocess
 import sys
 
+import pytest
+
 from tests.docs.pages import ROOT
 from tools.season import season
 
 
+@pytest.mark.long
 def test_200_players_across_two_servers():
     command = [sys.executable, "-m", "tools.queue_probe", "--rounds", "1"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=180)

@@ -2,6 +2,8 @@
 
 import stat
 
+import pytest
+
 from grantlane.db.embedded import reach_database
 from tests.startup.steps import Player, postmaster, refusal
 from tests.support.postgres import fresh_database, postgres_url, query
@@ -10,6 +12,7 @@ from tests.support.server import running_server, server, wait_for, wait_until_go
 INSTALL = {"GRANTLANE_POSTGRES_BIN": ""}
 
 
+@pytest.mark.long
 def test_it_installs_a_private_durable_database_even_after_a_kill_in_mid_install(open_folder):
     with server(cwd=open_folder, env=INSTALL | {"GRANTLANE_POOL_SIZE": "60"}, workers=2) as first:
         home = open_folder / "grantlane-data/postgres"

@@ -45,6 +45,7 @@ def assert_works(environment):
         assert_does_the_main_job(running.url)
 
 
+@pytest.mark.long
 def test_from_a_wheel_with_only_its_declared_dependencies(source, tmp_path):
     run(*PIP, "wheel", "--no-deps", "--no-build-isolation", "--wheel-dir", tmp_path, source)
     shutil.rmtree(source)
@@ -55,6 +56,7 @@ def test_from_a_wheel_with_only_its_declared_dependencies(source, tmp_path):
     assert_works(tmp_path / "env")
 
 
+@pytest.mark.long
 def test_from_a_git_url(source, tmp_path):
     git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
     for step in (["add", "."], ["commit", "-m", "Snapshot"]):

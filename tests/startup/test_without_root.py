@@ -34,6 +34,7 @@ def python_for(user, environment):
 
 
 @only_as_root
+@pytest.mark.long
 def test_a_user_with_no_home_runs_the_whole_server(open_folder):
     nobody = pwd.getpwnam("nobody")
     os.chown(open_folder, nobody.pw_uid, nobody.pw_gid)

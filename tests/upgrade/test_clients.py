@@ -6,6 +6,7 @@ from tests.support.browser import chromium, missing
 
 
 @pytest.mark.parametrize("sdk", ["python", "js"])
+@pytest.mark.long
 def test_a_released_sdk_saves_patches_meets_a_conflict_and_receives_grants(old, new_database, upgrade, sdk):
     if sdk == "js" and not chromium():
         missing("The released JavaScript bundle needs Chromium: `apt install chromium-headless-shell`")

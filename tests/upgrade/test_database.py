@@ -1,6 +1,7 @@
 """The migration itself, and a data folder under `grantlane serve`."""
 
 import httpx
+import pytest
 
 from tests.support.client import Api, ok, put
 from tests.support.postgres import query
@@ -34,6 +35,7 @@ def test_no_players_row_is_written_until_that_player_comes(old, new_database, up
     assert {row[0] for row in row_versions(url) - before} == {realm.account}
 
 
+@pytest.mark.long
 def test_a_data_folder_opens_with_its_secrets_and_backups(old, tmp_path):
     data = old.copy_data(tmp_path / "data")
     archives = {file: file.read_bytes() for file in (data / "backups").rglob("*.zst")}

@@ -7,6 +7,8 @@ from tests.backup.site import Site
 from tests.support.client import ok, put, refused
 from tests.upgrade.old import assert_says, data_of, with_member
 
+pytestmark = pytest.mark.long
+
 NIGHTLY = {"backup", "retention", "reconcile", "boards", "arena", "matches"}
 
 

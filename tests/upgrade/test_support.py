@@ -7,6 +7,8 @@ import pytest
 from tests.support.client import compact, key, ok, put, refused
 from tests.upgrade.old import assert_says, data_of, with_member
 
+pytestmark = pytest.mark.long
+
 
 def support(player, door, **fields):
     return ok(player.ops(door, {"request_id": key(), **fields}))

@@ -21,6 +21,7 @@ EXAMPLES = int(os.environ.get("GRANTLANE_TEST_FUZZ_EXAMPLES", "4"))
 
 
 @pytest.mark.parametrize("mode", list(GenerationMode))
+@pytest.mark.long
 def test_no_route_fails(tower, mode):
     document = ok(tower.http.get("/schema/openapi.json"))
     operations = [each.ok() for each in schemathesis.openapi.from_dict(document).get_all_operations()]
