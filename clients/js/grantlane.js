@@ -23,91 +23,8 @@ function failure(code, what, error) {
   const why = error instanceof Error ? error.message : String(error);
   return new GrantlaneError(code, `${what}: ${why}`, { cause: error });
 }
-
-// clients/js/src/random.ts
-function randomId(bytes = 16) {
-  const values = crypto.getRandomValues(new Uint8Array(bytes));
-  return Array.from(values, (value) => value.toString(16).padStart(2, "0")).join("");
-}
-
-// clients/js/src/device/store.ts
-var NAME = "grantlane";
-var connection = null;
-function result(request) {
-  return new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
-}
-async function open() {
-  const request = indexedDB.open(NAME, 1);
-  request.onupgradeneeded = () => request.result.createObjectStore(NAME);
-  const database = await result(request);
-  database.onversionchange = () => database.close();
-  return database;
-}
-async function transact(work) {
-  try {
-    const transaction = (await (connection ??= open())).transaction(NAME, "readwrite");
-    const committed = new Promise((resolve, reject) => {
-      transaction.oncomplete = resolve;
-      transaction.onabort = () => reject(transaction.error);
-    });
-    const working = work(transaction.objectStore(NAME)).catch((error) => {
-      if (!transaction.error) transaction.abort();
-      throw error;
-    });
-    const [value] = await Promise.all([working, committed]);
-    return value;
-  } catch (cause) {
-    connection = null;
-    throw failure("storage_failed", "this device's storage failed", cause);
-  }
-}
-
-// clients/js/src/device/identity.ts
-function changeIdentity(storageKey, change) {
-  return transact(async (store) => {
-    const stored2 = await result(store.get([storageKey]));
-    const now = stored2 ?? { deviceId: randomId(), home: null, known: {}, realms: [] };
-    const next = { ...now, ...change(now) };
-    store.put(next, [storageKey]);
-    return next;
-  });
-}
-function readIdentity(storageKey) {
-  return changeIdentity(storageKey, () => ({}));
-}
-function eraseCopies(storageKey, deviceId) {
-  return transact((store) => result(store.delete(copiesOf(storageKey, deviceId))));
-}
-function moveCopies(storageKey, from, to) {
-  const range = copiesOf(storageKey, from);
-  return transact(async (store) => {
-    const keys = await result(store.getAllKeys(range));
-    const values = await result(store.getAll(range));
-    keys.forEach(([, , ...rest], index) => store.put(values[index], [storageKey, to, ...rest]));
-    await result(store.delete(range));
-  });
-}
-function copiesOf(storageKey, deviceId) {
-  return IDBKeyRange.bound([storageKey, deviceId], [storageKey, deviceId, []]);
-}
-
-// clients/js/src/json/source.ts
-var STRING_OR_BRACKET = /"[^"\\]*(?:\\.[^"\\]*)*"|[{}[\]]/g;
-function memberText(text, key) {
-  let depth = 0;
-  let last = "";
-  let start = -1;
-  for (const { 0: token, index } of text.matchAll(STRING_OR_BRACKET)) {
-    if (token === "{" || token === "[") {
-      if (depth++ === 1 && last === `"${key}"`) start = index;
-    } else if (token === "}" || token === "]") {
-      if (--depth === 1 && start >= 0) return text.slice(start, index + 1);
-    }
-    last = token;
-  }
+function otherTab() {
+  return new GrantlaneError("other_tab", "the game is open in another tab");
 }
 
 // clients/js/src/json/value.ts
@@ -134,22 +51,415 @@ function removeMember(parent, key) {
   if (Array.isArray(parent)) parent.splice(Number(key), 1);
   else delete parent[key];
 }
-function equal(a, b) {
-  if (a === b) return true;
-  if (Array.isArray(a) && Array.isArray(b)) {
-    return a.length === b.length && a.every((each, index) => equal(each, b[index]));
+
+// clients/js/src/json/pointer.ts
+function parse(pointer) {
+  return pointer.split("/").slice(1).map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
+}
+function spell(path) {
+  return path.map((step) => `/${step.replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
+}
+function valueAt(root, path) {
+  return path.reduce(member, root);
+}
+function placeAt(root, path) {
+  const parent = valueAt(root, path.slice(0, -1));
+  const key = path.at(-1);
+  return isContainer(parent) && key !== void 0 ? { parent, key } : void 0;
+}
+function* placesMatching(value, pattern) {
+  const [step, ...rest] = pattern;
+  if (step === void 0 || !isContainer(value)) return;
+  for (const key of step === "*" ? Object.keys(value) : [step]) {
+    if (rest.length) yield* placesMatching(member(value, key), rest);
+    else yield { parent: value, key };
   }
-  if (!isDoc(a) || !isDoc(b)) return false;
-  const keys = Object.keys(a);
-  return keys.length === Object.keys(b).length && keys.every((key) => equal(a[key], member(b, key)));
+}
+function matches(pattern, path) {
+  return pattern.length === path.length && pattern.every((step, at) => step === "*" || step === path[at]);
 }
 
-// clients/js/src/net/http.ts
-var COMPRESS_FROM = 4096;
-var KEEPALIVE_UP_TO = 16384;
-var START_MS = 2e4;
-var UPLOAD_BYTES_PER_MS = 10;
-var FINISH_MS = 6e5;
+// clients/js/src/json/unsavable.ts
+var DEEPEST = 200;
+function unsavableIn(state) {
+  const path = [];
+  const parents = [];
+  function look(given) {
+    const value = hasToJson(given) ? given.toJSON() : given;
+    if (typeof value === "number") return Number.isFinite(value) ? null : String(value);
+    if (typeof value === "bigint") return "a BigInt";
+    if (value === null && given instanceof Date) return "an invalid Date";
+    if (typeof value !== "object" || value === null) return null;
+    const what2 = whatJsonLoses(value);
+    if (what2) return what2;
+    if (parents.includes(value)) return "an object that contains itself";
+    if (parents.push(value) > DEEPEST) return `nested more than ${DEEPEST} deep`;
+    for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
+      const found = look(value[key]);
+      if (found) return path.unshift(String(key)), found;
+    }
+    parents.pop();
+    return null;
+  }
+  const what = look(state);
+  return what === null ? null : { path: spell(path), what };
+}
+function hasToJson(value) {
+  return typeof value?.toJSON === "function";
+}
+function kindOf(value) {
+  return Object.prototype.toString.call(value).slice("[object ".length, -1);
+}
+function whatJsonLoses(value) {
+  if (Array.isArray(value)) {
+    return !value.length && Object.keys(value).length ? "an array that has only named members" : null;
+  }
+  const kind = kindOf(value);
+  const isLost = kind !== "Object" && (ArrayBuffer.isView(value) || !Object.keys(value).length);
+  return isLost ? `of the type ${kind}` : null;
+}
+
+// clients/js/src/json/tagged.ts
+var INFINITY = "+Infinity";
+var TAG = "$type";
+var TYPED = [
+  Int8Array,
+  Uint8Array,
+  Uint8ClampedArray,
+  Int16Array,
+  Uint16Array,
+  Int32Array,
+  Uint32Array,
+  Float32Array,
+  Float64Array
+];
+var tag = (type, value) => ({ [TAG]: type, value });
+var mapped = (object, change) => Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
+function withTags(state, atLoop = (value) => value) {
+  const parents = /* @__PURE__ */ new Set();
+  function encode(value) {
+    if (value === Infinity) return INFINITY;
+    if (value === INFINITY) return tag("String", value);
+    if (typeof value === "number" && !Number.isFinite(value)) return tag("Number", String(value));
+    if (typeof value === "bigint") return tag("BigInt", String(value));
+    if (typeof value !== "object" || value === null) return value;
+    if (parents.has(value)) return atLoop(value);
+    parents.add(value);
+    const encoded = encodeObject(value);
+    parents.delete(value);
+    return encoded;
+  }
+  function encodeObject(value) {
+    const kind = kindOf(value);
+    if (kind === "Date") return tag(kind, encode(Number(value)));
+    if (hasToJson(value)) return encode(value.toJSON());
+    if (Array.isArray(value)) {
+      return !value.length && Object.keys(value).length ? tag(kind, mapped(value, encode)) : value.map(encode);
+    }
+    if (["Set", "Map", ...TYPED.map((each) => each.name)].includes(kind)) {
+      return tag(kind, [...value].map(encode));
+    }
+    if (kind !== "Object" && !Object.keys(value).length) return value;
+    return Object.hasOwn(value, TAG) ? tag("Object", encode(Object.entries(value))) : mapped(value, encode);
+  }
+  return encode(state);
+}
+function withoutTags(saved) {
+  if (saved === INFINITY) return Infinity;
+  if (Array.isArray(saved)) return saved.map(withoutTags);
+  if (!isDoc(saved)) return saved;
+  const type = saved[TAG];
+  if (type === "String") return saved.value;
+  const make = typeof type === "string" && Object.hasOwn(saved, "value") ? makerOf(type) : void 0;
+  return make ? make(withoutTags(saved.value)) : mapped(saved, withoutTags);
+}
+function makerOf(type) {
+  const Typed = TYPED.find((each) => each.name === type);
+  if (Typed) return (values) => new Typed(values);
+  return (/* @__PURE__ */ new Map([
+    ["Number", (text) => Number(text)],
+    ["BigInt", (text) => BigInt(text)],
+    ["Date", (time) => new Date(time)],
+    ["Set", (values) => new Set(values)],
+    ["Map", (entries) => new Map(entries)],
+    ["Array", (members) => Object.assign([], members)],
+    ["Object", (entries) => Object.fromEntries(entries)]
+  ])).get(type);
+}
+var tagged = {
+  encode: (state) => withTags(state),
+  decode: (saved) => withoutTags(saved)
+};
+
+// clients/js/src/json/differences.ts
+var LONGEST_TIME = 80;
+var TIME_OF_DAY = /\d:\d\d/;
+function everyDifference(a, b, visit, path = []) {
+  if (a === b) return true;
+  const sameShape = Array.isArray(a) ? Array.isArray(b) && a.length === b.length : !Array.isArray(b);
+  if (!isContainer(a) || !isContainer(b) || !sameShape) return visit(path, a, b);
+  const within = (key) => {
+    path.push(key);
+    const passed = everyDifference(member(a, key), member(b, key), visit, path);
+    path.pop();
+    return passed;
+  };
+  return Object.keys(a).every(within) && Object.keys(b).every((key) => Object.hasOwn(a, key) || within(key));
+}
+function equal(a, b) {
+  return everyDifference(a, b, () => false);
+}
+function timeIn(value, near, window) {
+  const isText2 = typeof value === "string" && value.length <= LONGEST_TIME;
+  if (!isText2 && typeof value !== "number") return void 0;
+  const readings = isText2 && TIME_OF_DAY.test(value) ? [Date.parse(value)] : [+value, +value * 1e3];
+  return readings.find((time) => Math.abs(time - near) <= window);
+}
+function alike(state, other, readAt, window = 1e4) {
+  return everyDifference(state, other, (_, value) => timeIn(value, readAt, window) !== void 0);
+}
+
+// clients/js/src/machine/game.ts
+var WRAPPER = "$save";
+var NEW_GAME_MS = 864e5;
+var needsWrapper = (value) => typeof value === "string" || Array.isArray(value);
+var Game = class {
+  constructor(settings, clock2) {
+    this.settings = settings;
+    this.clock = clock2;
+  }
+  settings;
+  clock;
+  /** What `get` last gave. */
+  lastState;
+  /** The state as the text of a save, which no later play can change. */
+  text() {
+    return this.textOf("get", () => this.lastState = this.settings.get());
+  }
+  /** Null for a game that has no state yet, or none that can be saved. */
+  read() {
+    try {
+      return JSON.parse(this.text());
+    } catch {
+      return null;
+    }
+  }
+  /** The state that `text` has just refused as unsavable, with as little lost as can be. */
+  taggedText() {
+    return JSON.stringify(withTags(this.lastState, () => null));
+  }
+  fresh() {
+    return this.saveOf("fresh", this.settings.fresh);
+  }
+  /** Whether a new game could have this save. Each has its own times and dice. */
+  isFresh(save, readAt) {
+    const [one, other] = [this.fresh(), this.fresh()];
+    const now = this.clock.now();
+    return everyDifference(
+      one,
+      save,
+      (path, fresh, saved) => JSON.stringify(fresh) !== JSON.stringify(valueAt(other, path)) || (fresh ? timeIn(fresh, now, NEW_GAME_MS) : timeIn(saved, readAt, NEW_GAME_MS)) !== void 0
+    );
+  }
+  saveOf(name, give) {
+    return JSON.parse(this.textOf(name, give));
+  }
+  stateOf(save) {
+    const { decode } = this.settings;
+    const saved = clone(needsWrapper(save[WRAPPER]) ? save[WRAPPER] : save);
+    return decode ? decode(saved) : saved;
+  }
+  /** Gives what `set` does, which may be a promise. */
+  put(save, why) {
+    return this.settings.set(this.stateOf(save), why);
+  }
+  /** The draft once `hook` has changed it. The hook is given it as the game's own kind of state. */
+  edited(draft, name, hook) {
+    const { encode, decode } = this.settings;
+    if (!encode && !decode && !needsWrapper(draft[WRAPPER])) {
+      hook(draft);
+      refuseUnsavable(draft);
+      return draft;
+    }
+    const state = this.stateOf(draft);
+    const result2 = hook(state);
+    return this.saveOf(
+      name,
+      () => typeof state === "string" && typeof result2 === "string" ? result2 : state
+    );
+  }
+  /** For a hook that only shows something. */
+  tell(name, hook) {
+    const failed = (cause) => this.report(failure("hook_failed", `\`${name}\` failed`, cause));
+    try {
+      Promise.resolve(hook()).catch(failed);
+    } catch (cause) {
+      failed(cause);
+    }
+  }
+  report(error) {
+    try {
+      this.settings.onError(error);
+    } catch (cause) {
+      this.clock.after(0, () => {
+        throw cause;
+      });
+    }
+  }
+  textOf(name, give) {
+    const { encode } = this.settings;
+    let text;
+    try {
+      const state = give();
+      if (state instanceof Promise) throw new Error("it gave a promise");
+      const saved = encode && state != null ? encode(state) : state;
+      refuseUnsavable(saved);
+      text = JSON.stringify(saved);
+    } catch (cause) {
+      throw failure("hook_failed", `\`${name}\` gave no JSON`, cause);
+    }
+    if (text?.startsWith("{")) return text;
+    if (/^["[]/.test(text ?? "")) return `{"${WRAPPER}":${text}}`;
+    throw new GrantlaneError("hook_failed", `\`${name}\` must give an object, an array or a string`);
+  }
+};
+function refuseUnsavable(saved) {
+  const found = unsavableIn(saved);
+  if (!found) return;
+  const detail = `${found.path || "the state"} is ${found.what}, which JSON cannot hold; see the option \`encode\``;
+  throw new GrantlaneError("unsavable", detail, { problem: { path: found.path } });
+}
+
+// clients/js/src/machine/settings.ts
+function demand(condition, message) {
+  if (!condition) throw new GrantlaneError("bad_request", message);
+}
+function isText(value, longest) {
+  return typeof value === "string" && value.length > 0 && [...value].length <= longest && !value.includes("\0");
+}
+function settle(given) {
+  const options = given;
+  for (const name of ["get", "set", "fresh"]) {
+    demand(typeof options?.[name] === "function", `connect needs the function \`${name}\``);
+  }
+  const { realm = "main", schema = 0, autosaveSeconds = 5, poll = true, onError = () => {
+  } } = options;
+  demand(isText(realm, 64), "`realm` must be 1 to 64 characters");
+  demand(Number.isSafeInteger(schema) && schema >= 0, "`schema` must be a whole number, 0 or more");
+  demand(
+    autosaveSeconds >= 0.05 && autosaveSeconds <= 86400,
+    "`autosaveSeconds` must be from 0.05 to 86,400"
+  );
+  return { ...options, realm, schema, autosaveSeconds, poll, onError };
+}
+
+// clients/js/src/machine/files.ts
+var FORMAT = 1;
+function fileOf(copy, realm, member2, text) {
+  const { account: account2, generation, schema, ack } = copy;
+  const head = { grantlane: FORMAT, account: account2, realm, generation, schema, ack };
+  return `${JSON.stringify(head).slice(0, -1)},"${member2}":${text}}`;
+}
+function readFile(text, copy, game) {
+  const content2 = parsed(text);
+  if (!isDoc(content2) || typeof content2.grantlane !== "number")
+    return { state: asSave(content2), ack: copy.ack };
+  const file = content2;
+  const { realm, schema } = game.settings;
+  if (file.grantlane > FORMAT || file.schema > schema) {
+    throw new GrantlaneError("client_outdated", "a newer build made this file; update the game");
+  }
+  const state = "tagged" in file ? game.saveOf("the file", () => withoutTags(file.tagged)) : asSave(file.save);
+  const isOwn = file.account === copy.account && file.realm === realm && file.generation === copy.generation;
+  if (!isOwn) return { state, ack: copy.ack };
+  const { ack = null } = file;
+  const numbers = ack === null ? [] : [ack.through, ...Array.isArray(ack.also) ? ack.also : [null]];
+  demand(numbers.every(Number.isSafeInteger), "the save file is damaged: its `ack` is not one");
+  return { state, ack };
+}
+function asSave(value) {
+  if (isDoc(value)) return value;
+  demand(Array.isArray(value) || typeof value === "string", "the file holds no save");
+  return { [WRAPPER]: value };
+}
+function parsed(text) {
+  demand(typeof text === "string", "a save file must be given as its text");
+  try {
+    return JSON.parse(text.trim());
+  } catch (cause) {
+    throw new GrantlaneError("bad_request", "this is not a save file, or only part of one", { cause });
+  }
+}
+
+// clients/js/src/machine/rules/ack.ts
+function covers(ack, seq) {
+  return ack !== null && (seq <= ack.through || ack.also.includes(seq));
+}
+function acking(ack, applied, open3) {
+  const done = /* @__PURE__ */ new Set([...ack?.also ?? [], ...applied]);
+  if (!done.size) return ack;
+  let through = ack?.through ?? 0;
+  if (open3) {
+    const waiting = open3.find((seq) => seq > through && !done.has(seq)) ?? Infinity;
+    for (const seq of done) if (seq < waiting) through = Math.max(through, seq);
+  }
+  while (done.has(through + 1)) through++;
+  return { through, also: [...done].filter((seq) => seq > through).sort((a, b) => a - b) };
+}
+function ackIn(state, shape) {
+  const found = valueAt(state, parse(shape.ack));
+  if (!isDoc(found)) return null;
+  return {
+    through: Number(found.through ?? 0),
+    also: Array.isArray(found.also) ? found.also.map(Number) : []
+  };
+}
+function stamped(state, { ack, shape }) {
+  if (!shape) return state;
+  const path = parse(shape.ack);
+  const found = ackIn(state, shape);
+  if (JSON.stringify(found) === JSON.stringify(ack)) return state;
+  const value = ack && (ack.also.length ? { ...ack } : { through: ack.through });
+  return withValue(state, path, value);
+}
+function withValue(parent, [key, ...rest], value) {
+  if (key === void 0) return value;
+  const next = Array.isArray(parent) ? [...parent] : { ...isDoc(parent) ? parent : {} };
+  setMember(next, key, withValue(member(parent, key), rest, value));
+  return next;
+}
+
+// clients/js/src/json/patch.ts
+function patched(doc, patch) {
+  const result2 = clone(doc);
+  for (const operation of patch) {
+    const place = placeAt(result2, parse(operation.path));
+    if (!place) throw new Error(`the patch names ${operation.path}, which has no parent`);
+    const { parent, key } = place;
+    if (operation.op === "remove") removeMember(parent, key);
+    else if (operation.op === "add" && Array.isArray(parent)) parent.splice(Number(key), 0, operation.value);
+    else setMember(parent, key, operation.value);
+  }
+  return result2;
+}
+
+// clients/js/src/json/source.ts
+var STRING_OR_BRACKET = /"[^"\\]*(?:\\.[^"\\]*)*"|[{}[\]]/g;
+function memberText(text, key) {
+  let depth = 0;
+  let last = "";
+  let start = -1;
+  for (const { 0: token, index } of text.matchAll(STRING_OR_BRACKET)) {
+    if (token === "{" || token === "[") {
+      if (depth++ === 1 && last === `"${key}"`) start = index;
+    } else if (token === "}" || token === "]") {
+      if (--depth === 1 && start >= 0) return text.slice(start, index + 1);
+    }
+    last = token;
+  }
+}
+
+// clients/js/src/machine/net/http.ts
 var NOT_THE_REQUEST = ["unauthorized", "banned", "stale_epoch", "client_outdated"];
 var sentTexts = /* @__PURE__ */ new WeakMap();
 function textAsSent(data) {
@@ -162,56 +472,31 @@ function isFinal(error) {
   if (!(error instanceof GrantlaneError)) return false;
   return error.status >= 400 && !isTransient(error) && !NOT_THE_REQUEST.includes(error.code);
 }
-async function exchange(settings, call, token) {
-  const url = new URL(settings.url + call.path);
-  for (const [name, value] of Object.entries({ realm: settings.realm, ...call.query })) {
-    if (value !== void 0) url.searchParams.set(name, String(value));
-  }
-  const headers = token ? { Authorization: `Bearer ${token}` } : {};
-  let body = call.body;
-  let bytes = 0;
-  if (call.body !== void 0) {
-    const blob = new Blob([call.body]);
-    headers["Content-Type"] = "application/json";
-    bytes = blob.size;
-    if (bytes >= COMPRESS_FROM && !call.closing) {
-      body = await new Response(blob.stream().pipeThrough(new CompressionStream("gzip"))).arrayBuffer();
-      headers["Content-Encoding"] = "gzip";
-      bytes = body.byteLength;
-    }
+async function exchange(network, realm, call, token) {
+  const { path, query, ...request } = call;
+  const search = new URLSearchParams();
+  for (const [name, value] of Object.entries({ realm, ...query })) {
+    if (value !== void 0) search.set(name, String(value));
   }
   call.signal?.throwIfAborted();
-  const keepalive = call.closing || call.path === "/api/save" && bytes <= KEEPALIVE_UP_TO;
-  const patience = new AbortController();
-  const giveUpAfter = (ms) => setTimeout(() => patience.abort(new Error("it took too long")), ms);
-  let timer = giveUpAfter(START_MS + bytes / UPLOAD_BYTES_PER_MS);
-  let response, text;
+  let reply;
   try {
-    const { fetch: fetch2 } = settings;
-    const { method } = call;
-    response = await fetch2(url.href, { method, headers, body, keepalive, signal: patience.signal });
-    clearTimeout(timer);
-    timer = giveUpAfter(FINISH_MS);
-    text = await response.text();
+    reply = await network.send({ ...request, target: `${path}?${search}`, token });
   } catch (cause) {
     throw failure("offline", "the server did not answer", cause);
-  } finally {
-    clearTimeout(timer);
   }
   call.signal?.throwIfAborted();
-  return read(response, text);
+  return read(reply);
 }
-function read(response, text) {
-  const { status } = response;
+function read({ status, text, retryAfter }) {
   const answer = parseOrNull(text);
   if (isDoc(answer)) noteSave(answer, text);
-  if (isDoc(answer) && response.ok) return answer;
+  if (isDoc(answer) && status >= 200 && status < 300) return answer;
   if (isDoc(answer) && typeof answer.code === "string") {
-    const wait = Number(response.headers.get("Retry-After"));
-    const problem2 = wait > 0 ? { ...answer, retry_after: wait } : answer;
+    const problem2 = retryAfter > 0 ? { ...answer, retry_after: retryAfter } : answer;
     throw new GrantlaneError(answer.code, String(answer.detail), { status, problem: problem2 });
   }
-  const problem = { retry_after: Number(response.headers.get("Retry-After")) || 0 };
+  const problem = { retry_after: retryAfter };
   const code = status === 413 ? "too_large" : "offline";
   throw new GrantlaneError(code, `something other than the server answered, with ${status}`, {
     status,
@@ -230,44 +515,196 @@ function parseOrNull(text) {
   }
 }
 
-// clients/js/src/settings.ts
-var SERVED_AT = /\/sdk\/grantlane\.js(\?.*)?$/;
-function demand(condition, message) {
-  if (!condition) throw new GrantlaneError("bad_request", message);
+// clients/js/src/machine/rules/base.ts
+var texts = /* @__PURE__ */ new WeakMap();
+function textOf(state) {
+  const text = texts.get(state) ?? JSON.stringify(state);
+  texts.set(state, text);
+  return text;
 }
-function isText(value, longest) {
-  return typeof value === "string" && value.length > 0 && [...value].length <= longest && !value.includes("\0");
+function stateFrom(text) {
+  const state = JSON.parse(text);
+  texts.set(state, text);
+  return state;
 }
-function settle(options) {
-  for (const name of ["get", "set", "fresh"]) {
-    demand(typeof options?.[name] === "function", `connect needs the function \`${name}\``);
-  }
-  const { realm = "main", schema = 0, autosaveSeconds = 5, badge = true } = options;
-  demand(isText(realm, 64), "`realm` must be 1 to 64 characters");
-  demand(Number.isSafeInteger(schema) && schema >= 0, "`schema` must be a whole number, 0 or more");
-  demand(
-    autosaveSeconds >= 0.05 && autosaveSeconds <= 86400,
-    "`autosaveSeconds` must be from 0.05 to 86,400"
-  );
-  demand(options.url !== void 0 || SERVED_AT.test(import.meta.url), "connect needs the server's `url`");
-  const url = new URL(options.url ?? import.meta.url.replace(SERVED_AT, ""), location.href);
-  const server = url.origin + url.pathname.replace(/\/+$/, "");
-  const { storageKey = server } = options;
-  demand(isText(storageKey, 2e3), "`storageKey` must be 1 to 2,000 characters");
-  return {
-    ...options,
-    url: server,
-    storageKey,
-    realm,
-    schema,
-    autosaveSeconds,
-    badge,
-    fetch: options.fetch ?? ((input, init) => fetch(input, init)),
-    onError: options.onError ?? console.error
-  };
+function storedText({ state, text }) {
+  return state && (text ?? textOf(state));
+}
+function baseOf(ver, text, current) {
+  if (text === null) return { ver, state: null };
+  const stored2 = text === textOf(current) ? current : JSON.parse(text);
+  const state = textOf(stored2) === textOf(current) ? current : stored2;
+  return text === textOf(state) ? { ver, state } : { ver, state, text };
+}
+function baseFrom({ ver, data }, current) {
+  return baseOf(ver, data && (textAsSent(data) ?? textOf(data)), current);
+}
+function patchedText(base, patch) {
+  const text = storedText(base);
+  return text && JSON.stringify(patched(JSON.parse(text), patch));
 }
 
-// clients/js/src/net/session.ts
+// clients/js/src/machine/rules/items.ts
+function uidsIn(state, inventory) {
+  return new Set(held(state, inventory).map((each) => each.uid));
+}
+function removeItems(state, inventory, uids) {
+  if (!uids.length) return;
+  const doomed = new Set(uids.map(String));
+  const found = held(state, inventory).filter((each) => doomed.has(each.uid));
+  for (const { parent, key, slot } of found.sort((a, b) => indexOf(b) - indexOf(a))) {
+    if (slot) setMember(parent, key, null);
+    else removeMember(parent, key);
+  }
+}
+function putBack(state, inventory, pointer, item) {
+  const path = parse(pointer);
+  const isOneOf = (patterns) => patterns.some((pattern) => matches(parse(pattern), path));
+  const there = valueAt(state, path);
+  if (isOneOf(inventory.bags)) return addTo(there, inventory, item);
+  const place = placeAt(state, path);
+  if (!isOneOf(inventory.slots) || !place || (there ?? null) !== null) return false;
+  if (Array.isArray(place.parent) && !(Number(place.key) <= place.parent.length)) return false;
+  setMember(place.parent, place.key, item);
+  return true;
+}
+function addToFirstBag(state, inventory, item) {
+  for (const bag of inventory?.bags ?? []) {
+    for (const { parent, key } of placesMatching(state, parse(bag))) {
+      if ((member(parent, key) ?? null) === null) setMember(parent, key, []);
+      if (inventory && addTo(member(parent, key), inventory, item)) return;
+    }
+  }
+  throw new Error("the state has no bag of [inventory], so `addItem` is needed");
+}
+function addTo(bag, inventory, item) {
+  if (Array.isArray(bag)) bag.push(item);
+  else if (isDoc(bag)) setMember(bag, String(item[inventory.uid]), item);
+  return isContainer(bag);
+}
+function indexOf({ parent, key }) {
+  return Array.isArray(parent) ? Number(key) : 0;
+}
+function held(state, inventory) {
+  const found = [];
+  const look = (place, slot) => {
+    const uid = member(member(place.parent, place.key), inventory?.uid ?? "uid");
+    if (typeof uid === "string" || typeof uid === "number") found.push({ ...place, uid: String(uid), slot });
+  };
+  const search = (parent) => {
+    if (!isContainer(parent)) return;
+    for (const [key, value] of Object.entries(parent)) {
+      look({ parent, key }, !Array.isArray(parent) && String(member(value, "uid")) !== key);
+      search(value);
+    }
+  };
+  if (!inventory) search(state);
+  for (const bag of inventory?.bags ?? []) {
+    for (const place of placesMatching(state, [...parse(bag), "*"])) look(place, false);
+  }
+  for (const slot of inventory?.slots ?? []) {
+    for (const place of placesMatching(state, parse(slot))) look(place, true);
+  }
+  return found;
+}
+
+// clients/js/src/machine/steps/aside.ts
+var MOST_ASIDES = 20;
+var RESCUE_MS = 6e5;
+function setAside(run, why, text = textOf(run.copy.state)) {
+  const { asides, base, schema } = run.copy;
+  const others = asides.filter((each) => why !== "unsavable" || each.why !== why);
+  run.update({ asides: [...others, { why, ver: base.ver, schema, text }].slice(-MOST_ASIDES) });
+}
+function isRescueDue(run) {
+  const isUnsavable = run.mirror.error?.code === "unsavable" && run.copy.refused !== null;
+  return isUnsavable && run.ports.clock.elapsed() - run.rescuedAt >= RESCUE_MS;
+}
+function rescue(run) {
+  run.rescuedAt = run.ports.clock.elapsed();
+  const { tagged: tagged2, save = tagged2 } = JSON.parse(run.copy.refused ?? "");
+  setAside(run, "unsavable", JSON.stringify(asSave(save)));
+}
+async function sendAside(run) {
+  const [aside] = run.copy.asides;
+  const { why, ver, schema, text } = aside;
+  const body = `{"why":"${why}","base_ver":${ver},"schema":${schema},"data":${text}}`;
+  try {
+    await run.send({ method: "POST", path: "/api/save/aside", body });
+  } catch (error) {
+    if (!isFinal(error)) throw error;
+    run.game.report(error);
+    if (why !== "unsavable") run.update({ refused: fileOf(run.copy, run.game.settings.realm, "save", text) });
+  }
+  run.update({ asides: run.copy.asides.filter((each) => each !== aside) });
+}
+
+// clients/js/src/machine/actions.ts
+var MOST_ENTRIES = 1e4;
+var FRESH_START = "fresh_start";
+function enqueue(run, path, body) {
+  const { outbox } = run.copy;
+  if (outbox.length >= MOST_ENTRIES) {
+    throw new GrantlaneError("queue_full", `${MOST_ENTRIES} writes are already waiting for the server`);
+  }
+  const entry = { id: run.ports.random(8), path, body: clone(body) };
+  const waits = run.trouble || run.halt || run.refusal || run.mirror.error || !run.inStep || run.held.ids.size;
+  if (!waits) run.prompt.add(entry.id);
+  queueMicrotask(() => run.mirror.capture());
+  run.update({ outbox: [...outbox, entry] });
+  return entry;
+}
+function consume(run, uid, reason) {
+  demand(Number.isFinite(uid) || isText(uid, 200), "a uid must be a number, or 1 to 200 characters");
+  demand(isText(reason, 200), "a reason must be 1 to 200 characters");
+  const state = run.mirror.current();
+  const inventory = run.copy.shape?.inventory ?? null;
+  const claims = [...run.copy.claims, { uid, reason }];
+  if (!uidsIn(state, inventory).has(String(uid))) return run.update({ claims });
+  const draft = clone(state);
+  removeItems(draft, inventory, [uid]);
+  run.mirror.commit(draft, "grant", { claims });
+}
+function freshStart(run, state) {
+  const next = state === void 0 ? run.game.fresh() : run.game.saveOf("the state", () => state);
+  run.mirror.capture();
+  const inventory = run.copy.shape?.inventory;
+  const kept = inventory ? uidsIn(next, inventory) : /* @__PURE__ */ new Set();
+  const gone = inventory ? [...uidsIn(run.copy.state, inventory)].filter((uid) => !kept.has(uid) && isText(uid, 200)) : [];
+  const claims = [...run.copy.claims, ...gone.map((uid) => ({ uid, reason: FRESH_START }))];
+  replace(run, next, { claims });
+}
+function exportSave(run) {
+  run.mirror.capture();
+  const { copy } = run;
+  const refused2 = run.mirror.error?.code === "unsavable" && copy.refused;
+  return refused2 || fileOf(copy, run.game.settings.realm, "save", textOf(copy.state));
+}
+function importSave(run, file) {
+  const { state, ack } = readFile(file, run.copy, run.game);
+  const [bytes, limit] = [byteLength(textOf(state)), run.copy.shape?.save_bytes ?? Infinity];
+  if (bytes > limit) {
+    const detail = `the save is ${bytes} bytes, and the limit is ${limit}`;
+    throw new GrantlaneError("too_large", detail, { problem: { bytes, limit } });
+  }
+  run.mirror.capture();
+  const { receipts, refused: refused2 } = run.copy;
+  const held2 = receipts.filter(({ seq }) => covers(ack, seq));
+  replace(run, state, { ack, receipts: held2, refused: refused2 === file ? null : refused2 });
+  run.due.drain = true;
+}
+function replace(run, state, changes) {
+  const { state: old, played, flights } = run.copy;
+  run.mirror.commit(state, "load", {
+    ...changes,
+    force: true,
+    played: true,
+    changedAt: run.ports.clock.now()
+  });
+  if (played || flights.length) setAside(run, "replaced", textOf(old));
+}
+
+// clients/js/src/machine/net/session.ts
 function post(path, body) {
   return { method: "POST", path, body: JSON.stringify(body) };
 }
@@ -283,14 +720,20 @@ function credentials(login) {
   return ["recovery", { recovery_code: login.recoveryCode }];
 }
 var Session = class {
-  constructor(settings, deviceId) {
+  constructor(settings, network, deviceId) {
     this.settings = settings;
+    this.network = network;
     this.deviceId = deviceId;
   }
   settings;
+  network;
   deviceId;
   token = null;
   loggingIn = null;
+  /** One request, with this token or none. */
+  exchange(call, token) {
+    return exchange(this.network, this.settings.realm, call, token);
+  }
   async logIn() {
     if (this.token) return this.token;
     this.loggingIn ??= this.fetchToken().finally(() => this.loggingIn = null);
@@ -300,8 +743,7 @@ var Session = class {
   async send(call, account2) {
     const first = await this.logIn();
     const attempt = (token) => {
-      if (token.account_id === (account2 ?? first.account_id))
-        return exchange(this.settings, call, token.token);
+      if (token.account_id === (account2 ?? first.account_id)) return this.exchange(call, token.token);
       throw new GrantlaneError("account_changed", "this login now leads to another account");
     };
     try {
@@ -320,30 +762,32 @@ var Session = class {
       throw failure("login_failed", "`login` failed", cause);
     }
     try {
-      return await exchange(this.settings, post(`/api/auth/${kind}`, body));
+      return await this.exchange(post(`/api/auth/${kind}`, body));
     } catch (error) {
       throw isFinal(error) ? new GrantlaneError("login_failed", error.message, { cause: error }) : error;
     }
   }
 };
 
-// clients/js/src/account.ts
+// clients/js/src/api/account.ts
 var spelled = (proof) => proof && ("password" in proof ? { password: proof.password } : { recovery_code: proof.recoveryCode });
 var linkDevice = (deviceId) => post("/api/me/link/device", { device_id: deviceId });
-var leave = ({ home }) => ({ deviceId: home ?? randomId(), home: null });
 function account(client) {
   const { settings } = client;
+  const { storage } = client.ports;
+  const leave = ({ home }) => ({ deviceId: home ?? client.newKey(), home: null });
   const me = () => client.read(get("/api/me"));
   async function beforeLeaving() {
     demand(!settings.login, "the game's `login` option decides the account");
+    client.capture();
     await client.owner().hurry();
   }
   async function deviceIdFor({ token, account_id }) {
-    const { known } = await readIdentity(settings.storageKey);
-    const link = (id) => exchange(settings, linkDevice(id), token).then(() => id);
-    return link(known[account_id] ?? randomId()).catch((error) => {
+    const { known } = await storage.identity();
+    const link = (id) => client.session.exchange(linkDevice(id), token).then(() => id);
+    return link(known[account_id] ?? client.newKey()).catch((error) => {
       if (!hasCode(error, "login_taken")) throw error;
-      return link(randomId());
+      return link(client.newKey());
     });
   }
   return {
@@ -352,7 +796,7 @@ function account(client) {
     async logIn(login) {
       const [kind, body] = credentials(login);
       await beforeLeaving();
-      const token = await exchange(settings, post(`/api/auth/${kind}`, body));
+      const token = await client.session.exchange(post(`/api/auth/${kind}`, body));
       const { run } = client.owner();
       const isSame = token.account_id === run.copy.account;
       if (isSame && run.halt?.code !== "signed_out") return;
@@ -360,7 +804,7 @@ function account(client) {
       if (isSame) {
         return client.switchTo(
           ({ known }) => ({ deviceId, known: { ...known, [token.account_id]: deviceId } }),
-          () => moveCopies(settings.storageKey, run.session.deviceId, deviceId)
+          () => storage.move(run.session.deviceId, deviceId)
         );
       }
       await client.switchTo((now) => {
@@ -374,7 +818,7 @@ function account(client) {
     },
     async logOut({ everywhere = false } = {}) {
       await beforeLeaving();
-      const { home } = await readIdentity(settings.storageKey);
+      const { home } = await storage.identity();
       if (!home && (await me()).logins.every((kind) => kind === "device")) {
         throw new GrantlaneError("last_login", "only this device leads to the account; link a login first");
       }
@@ -411,42 +855,47 @@ function account(client) {
         if (isFinal(error)) run.update({ deleting: false });
         if (!hasCode(error, "account_changed")) throw error;
       }
-      await client.switchTo(leave, () => eraseCopies(settings.storageKey, run.session.deviceId));
+      await client.switchTo(leave, () => storage.erase(run.session.deviceId));
     }
   };
 }
 
-// clients/js/src/net/patience.ts
-function pause(seconds) {
-  return new Promise((resolve) => setTimeout(resolve, seconds * 1e3));
+// clients/js/src/machine/net/patience.ts
+function pause(clock2, seconds) {
+  return new Promise((resolve) => clock2.after(seconds * 1e3, resolve));
 }
-async function patiently(send, tries, life) {
+async function patiently(clock2, send, tries, life) {
   for (let attempt = 1; ; attempt++) {
     if (life.aborted) throw new GrantlaneError("closed", "the lane is closed");
     try {
       return await send();
     } catch (error) {
       if (!(error instanceof GrantlaneError && isTransient(error)) || attempt >= tries) throw error;
-      await pause(Number(error.problem.retry_after ?? Math.min(attempt / 2, 2)));
+      await pause(clock2, Number(error.problem.retry_after ?? Math.min(attempt / 2, 2)));
     }
   }
 }
 
-// clients/js/src/arena.ts
+// clients/js/src/api/arena.ts
 var TRIES = 5;
 function arena(client, save) {
-  const send = (door, body) => patiently(() => client.read(post(`/api/arena/${door}`, body)), TRIES, client.life.signal);
+  const send = (door, body) => patiently(
+    client.ports.clock,
+    () => client.read(post(`/api/arena/${door}`, body)),
+    TRIES,
+    client.life.signal
+  );
   return {
     lobby: () => client.read(get("/api/arena")),
     enter: () => save().then(() => client.read(post("/api/arena/enter", {}))),
-    attack: (offer, { autoplay = true } = {}) => save().then(() => send("attack", { request_id: randomId(), offer, autoplay })),
+    attack: (offer, { autoplay = true } = {}) => save().then(() => send("attack", { request_id: client.newKey(), offer, autoplay })),
     act: ({ fight, actions }, action) => send("act", { fight, number: actions + 1, action }),
     fight: (fight) => client.read(get("/api/arena/fight", { fight })),
     log: () => client.read(get("/api/arena/log"))
   };
 }
 
-// clients/js/src/boards.ts
+// clients/js/src/api/boards.ts
 function boards(client) {
   const at = (board) => `/api/boards/${encodeURIComponent(board)}`;
   return {
@@ -456,7 +905,7 @@ function boards(client) {
     around: (board, query) => client.read(get(`${at(board)}/around`, query)),
     submit: (board, score) => client.write(
       at(board),
-      { request_id: randomId(), score },
+      { request_id: client.newKey(), score },
       (answer) => ({
         period: answer.period,
         score: answer.score
@@ -465,10 +914,14 @@ function boards(client) {
   };
 }
 function tiles(client) {
-  const deal = (door, body) => client.write(`/api/tiles/${door}`, { ...body, request_id: randomId() }, ({ tiles: tiles2, price }) => ({
-    tiles: tiles2,
-    price
-  }));
+  const deal = (door, body) => client.write(
+    `/api/tiles/${door}`,
+    { ...body, request_id: client.newKey() },
+    ({ tiles: tiles2, price }) => ({
+      tiles: tiles2,
+      price
+    })
+  );
   return {
     page: (query) => client.read(get("/api/tiles", query)),
     mine: (query) => client.read(get("/api/tiles/mine", query)),
@@ -478,25 +931,617 @@ function tiles(client) {
   };
 }
 
-// clients/js/src/device/copy.ts
-function newCopy(state, schema) {
+// clients/js/src/api/economy.ts
+function economy(client) {
+  const field = async (path, name) => (await client.read(get(path)))[name];
+  const keyed = (body) => ({ ...body, request_id: client.newKey() });
+  const granted = (path, body) => client.write(path, body, (answer) => answer.grant);
+  return {
+    battle: (encounter, { won = true, chain = "main" } = {}) => client.write(
+      "/api/battle",
+      { event_id: client.newKey(), chain, encounter, won },
+      ({ credited, reason, grant, replay, events }) => ({
+        credited,
+        reason,
+        grant,
+        ...replay && { replay, events }
+      })
+    ),
+    wallet: () => field("/api/wallet", "balances"),
+    ledger: (query) => client.read(get("/api/wallet/ledger", query)),
+    shop: () => field("/api/shop", "offers"),
+    buy: (offer, count) => granted("/api/shop/buy", keyed({ offer, count })),
+    spend: (currency, extra) => granted("/api/spend", keyed({ currency, extra })),
+    rewards: () => field("/api/rewards", "rewards"),
+    claim: (reward) => granted(`/api/claim/${encodeURIComponent(reward)}`, keyed({})),
+    hatch: (egg) => granted("/api/hatch", keyed({ uid: String(egg) })),
+    breed: (parents) => client.write(
+      "/api/breed",
+      keyed({ parents: parents.map(String) }),
+      (answer) => answer.breeding
+    ),
+    breedings: () => field("/api/breed", "breedings"),
+    collect: (id) => granted("/api/breed/collect", { id }),
+    dismantle: (uids, reason) => granted("/api/dismantle", keyed({ uids, reason }))
+  };
+}
+
+// clients/js/src/api/pvp.ts
+var POLL_SECONDS = 1;
+var JOIN_TRIES = 3;
+function pvp(client) {
+  const ask2 = (door, body, tries = Infinity) => patiently(
+    client.ports.clock,
+    () => client.read(post(`/api/pvp/${door}`, body)),
+    tries,
+    client.life.signal
+  );
+  return {
+    queues: async () => (await client.read(get("/api/pvp"))).queues,
+    async find(queue, search = {}) {
+      const { match } = await queueUp(client, ask2, queue, search);
+      return match ? follow(client, ask2, match, search) : null;
+    }
+  };
+}
+async function queueUp(client, ask2, queue, search) {
+  const { onReadyCheck = () => true, onTicket, signal } = search;
+  let ticket = await ask2("join", { queue, request_id: client.newKey() }, JOIN_TRIES);
+  let question = null;
+  for (; ; ) {
+    client.game.tell("onTicket", () => onTicket?.(ticket));
+    if (ticket.status !== "queued" && ticket.status !== "ready_check") return ticket;
+    const { seconds } = ticket;
+    if (ticket.status === "queued" || ticket.accepted) question = null;
+    else if (!question) {
+      const asking = {
+        asked: (async () => onReadyCheck(seconds ?? 0))().then(
+          (answer2) => asking.answer = Boolean(answer2),
+          (cause) => {
+            asking.answer = false;
+            client.game.report(failure("hook_failed", "`onReadyCheck` failed", cause));
+          }
+        )
+      };
+      question = asking;
+    }
+    if (!signal?.aborted)
+      await Promise.race([pause(client.ports.clock, POLL_SECONDS), ...question ? [question.asked] : []]);
+    const answer = question?.answer;
+    if (answer) question = null;
+    const door = signal?.aborted || answer === false ? "cancel" : answer ? "accept" : "poll";
+    ticket = await ask2(door, { queue, ticket: ticket.ticket });
+  }
+}
+async function follow(client, ask2, id, { onChange }) {
+  let state;
+  let last = Promise.resolve();
+  let hasLeft = false;
+  async function exchange2(door, body) {
+    const before = state?.turns ?? [];
+    const { more, ...answer } = await ask2(door, {
+      ...body,
+      match: id,
+      after: before.length
+    });
+    const isNews = ["report", "opponent_report"].some((name) => answer[name] !== state?.[name]);
+    const hasChanged = isNews || answer.turns.length > 0 || Boolean(answer.settled) !== Boolean(state?.settled);
+    const now = state = { ...answer, turns: [...before, ...answer.turns] };
+    if (more) return exchange2("match", {});
+    if (hasChanged) client.game.tell("onChange", () => onChange?.(now));
+    return now;
+  }
+  function inTurn(door, body) {
+    const next = last.then(() => exchange2(door, body()));
+    last = next.catch(() => {
+    });
+    return next;
+  }
+  async function watch(first2) {
+    const isOff = () => hasLeft || client.life.signal.aborted;
+    try {
+      while (!(state ?? first2).settled && !isOff()) {
+        await pause(client.ports.clock, POLL_SECONDS);
+        if (!isOff()) await inTurn("match", () => ({}));
+      }
+    } catch (cause) {
+      if (!isOff()) client.game.report(failure("internal", "the match could not be followed", cause));
+    }
+    return (state ?? first2).settled;
+  }
+  const first = await inTurn("match", () => ({}));
+  return {
+    get state() {
+      return state ?? first;
+    },
+    ended: watch(first),
+    send: async (data) => void await inTurn("turn", () => ({ number: (state ?? first).sent + 1, data })),
+    report: async (result2) => void await inTurn("report", () => ({ result: result2 })),
+    leave: () => void (hasLeft = true)
+  };
+}
+
+// clients/js/src/api/lane.ts
+async function started(client, lane) {
+  try {
+    await client.start(false);
+    await client.steady();
+  } catch (error) {
+    client.life.abort();
+    throw error;
+  }
+  return lane;
+}
+function laneOf(client) {
+  let closing = null;
+  async function save() {
+    await client.steady();
+    const { engine } = client;
+    client.capture();
+    await engine?.hurry();
+    await engine?.run.flush();
+    return client.status;
+  }
+  return {
+    ...economy(client),
+    account: account(client),
+    boards: boards(client),
+    tiles: tiles(client),
+    pvp: pvp(client),
+    arena: arena(client, save),
+    get status() {
+      return client.status;
+    },
+    save,
+    changed() {
+      const mirror = client.engine?.run.mirror;
+      if (!mirror?.attached || mirror.dirty) return;
+      mirror.dirty = true;
+      client.changed();
+    },
+    drain() {
+      client.engine?.poll();
+      return save();
+    },
+    consume(uid, reason) {
+      consume(client.owner().run, uid, reason);
+    },
+    async takeOver() {
+      await client.start(true);
+      const { engine } = client;
+      if (engine) engine.run.startsAnew = engine.run.halt?.code === "signed_out";
+      if (engine && !engine.run.halt) {
+        engine.poll();
+        await engine.hurry();
+      }
+      if (engine?.run.halt) engine.run.reopen();
+      return save();
+    },
+    async freshStart(state) {
+      if (client.owner().run.copy.outbox.length) await save();
+      freshStart(client.owner().run, state);
+      return save();
+    },
+    async revert() {
+      const { run } = client.owner();
+      if (run.conflict) run.conflict.choose("theirs");
+      else run.reverting = true;
+      return save();
+    },
+    exportSave: () => exportSave(client.owner().run),
+    refusedSave: () => client.engine?.run.copy.refused ?? null,
+    async importSave(file) {
+      importSave(client.owner().run, file);
+      return save();
+    },
+    close() {
+      if (client.life.signal.aborted) return Promise.resolve();
+      client.capture();
+      client.seal();
+      return closing ??= client.close(new GrantlaneError("closed", "the lane is closed"));
+    }
+  };
+}
+
+// clients/js/src/json/crc32.ts
+var TABLE = new Int32Array(8 * 256);
+for (let at = 0; at < TABLE.length; at++) {
+  let crc = at < 256 ? at : TABLE[at - 256];
+  for (let bit = 0; bit < 8; bit++) crc = crc & 1 ? 3988292384 ^ crc >>> 1 : crc >>> 1;
+  TABLE[at] = crc;
+}
+var PIECE_BYTES = 16384;
+function crc32(text) {
+  const encoder = new TextEncoder();
+  const bytes = new Uint8Array(PIECE_BYTES);
+  const view = new DataView(bytes.buffer);
+  let crc = -1;
+  for (let at = 0; at < text.length; ) {
+    const { read: read2, written } = encoder.encodeInto(text.slice(at, at + PIECE_BYTES), bytes);
+    crc = advanced(crc, view, written, TABLE);
+    at += read2;
+  }
+  return ~crc >>> 0;
+}
+function advanced(crc, view, length, table) {
+  let at = 0;
+  for (; at + 8 <= length; at += 8) {
+    const low = crc ^ view.getInt32(at, true);
+    const high = view.getInt32(at + 4, true);
+    crc = table[1792 + (low & 255)] ^ table[1536 + (low >>> 8 & 255)] ^ table[1280 + (low >>> 16 & 255)] ^ table[1024 + (low >>> 24)] ^ table[768 + (high & 255)] ^ table[512 + (high >>> 8 & 255)] ^ table[256 + (high >>> 16 & 255)] ^ table[high >>> 24];
+  }
+  for (; at < length; at++) crc = table[(crc ^ view.getUint8(at)) & 255] ^ crc >>> 8;
+  return crc;
+}
+
+// clients/js/src/machine/copy.ts
+function newCopy(state, schema, now, writer) {
   return {
     account: null,
+    login: null,
     generation: null,
     shape: null,
     schema,
     state,
-    changedAt: Date.now(),
+    played: false,
+    changedAt: now,
     ack: null,
+    receipts: [],
     base: { ver: 0, state: null },
+    epoch: null,
+    savedAt: null,
     claims: [],
     force: false,
     flights: [],
     outbox: [],
-    writer: randomId(4),
+    asides: [],
+    refused: null,
+    marks: [],
+    writer,
     lineage: [],
     deleting: false
   };
+}
+function copyFrom(stored2) {
+  const copy = stored2;
+  if (!isDoc(stored2) || !isDoc(copy.state) || typeof copy.base?.ver !== "number") return void 0;
+  if (![copy.claims, copy.flights, copy.outbox, copy.lineage].every(Array.isArray)) return void 0;
+  if (typeof copy.played === "boolean") return copy;
+  return { ...newCopy(copy.state, 0, 0, ""), ...copy, played: !equal(copy.state, copy.base.state) };
+}
+
+// clients/js/src/machine/adoption.ts
+function firstCopy(lane, ports, page2, others) {
+  const { game } = lane;
+  const { adopt, schema, get: get2 } = game.settings;
+  const now = ports.clock.now();
+  const start = (state2) => newCopy(state2, schema, now, ports.random(4));
+  if (!others || adopt === false || get2() == null) return { copy: start(game.fresh()), isAdopted: false };
+  const text = game.text();
+  const state = JSON.parse(text);
+  const played = !game.isFresh(state, now);
+  const isKept = others.some((copy2) => alike(state, copy2.state, now));
+  const mayBeAnothers = () => others.some((copy2) => copy2.marks.includes(crc32(text)) || copy2.shape && ackIn(state, copy2.shape)) || page2.hasRead(lane, state, now);
+  if (adopt || !played || !(isKept || mayBeAnothers())) {
+    return { copy: { ...start(state), played, marks: [crc32(text)] }, isAdopted: true };
+  }
+  const copy = start(game.fresh());
+  if (isKept) return { copy, isAdopted: false };
+  const detail = "the game's state seems to be another slot's, so this one starts anew; see the option `adopt`";
+  game.report(new GrantlaneError("not_adopted", detail));
+  return { copy: { ...copy, refused: fileOf(copy, game.settings.realm, "save", text) }, isAdopted: false };
+}
+
+// clients/js/src/json/merge.ts
+function merged(base, ours, theirs) {
+  if (equal(base, theirs)) return ours;
+  if (equal(base, ours)) return theirs;
+  if (Array.isArray(base) && Array.isArray(ours) && Array.isArray(theirs)) {
+    if (ours.length < base.length || theirs.length < base.length) return ours;
+    const shared = base.map((each, index) => merged(each, ours[index], theirs[index]));
+    return [...shared, ...ours.slice(base.length), ...theirs.slice(base.length)];
+  }
+  if (!isDoc(base) || !isDoc(ours) || !isDoc(theirs)) return ours;
+  const result2 = {};
+  for (const key of /* @__PURE__ */ new Set([...Object.keys(ours), ...Object.keys(theirs)])) {
+    const value = merged(member(base, key), member(ours, key), member(theirs, key));
+    if (value !== void 0) setMember(result2, key, value);
+  }
+  return result2;
+}
+
+// clients/js/src/machine/rules/receipts.ts
+var KEPT = 100;
+var MOST = 1e3;
+var UNNAMED = ["correction", "claim"];
+function unsavedReceipts({ receipts, shape }, { state }) {
+  const stored2 = state && shape && ackIn(state, shape);
+  return receipts.filter(({ seq }) => seq > 0 && !covers(stored2, seq));
+}
+function withReceipts(copy, grants) {
+  const gids = new Set(grants.map(({ gid }) => gid));
+  const needed = /* @__PURE__ */ new Set([...unsavedReceipts(copy, copy.base), ...copy.receipts.slice(-KEPT)]);
+  const kept = copy.receipts.filter((each) => needed.has(each) && !gids.has(each.gid));
+  return [...kept, ...grants.map(({ seq, gid }) => ({ seq, gid }))].slice(-MOST);
+}
+function wasApplied({ receipts }, { gid, source }) {
+  return !UNNAMED.includes(source) && receipts.some((each) => each.seq === 0 && each.gid === gid);
+}
+function distrusting(copy, through) {
+  const ack = copy.ack && {
+    through: Math.min(copy.ack.through, through),
+    also: copy.ack.also.filter((seq) => seq <= through)
+  };
+  const receipts = copy.receipts.map((each) => each.seq > through ? { ...each, seq: 0 } : each);
+  return { ...copy, ack, receipts, state: stamped(copy.state, { ...copy, ack }) };
+}
+
+// clients/js/src/machine/steps/standing.ts
+var RETIRED_BY = {
+  open: "the realm was opened somewhere else",
+  rollback: "support rolled the save back",
+  reset: "support reset the realm",
+  restore: "the save was restored from another copy"
+};
+async function checkStanding(run) {
+  const epoch = run.epoch ?? "";
+  const { stale, why, ver } = await run.send(get("/api/save/status", { epoch }));
+  run.due.check = false;
+  if (run.inStep && ver < run.copy.base.ver) throw rewound();
+  if (!stale) return ver;
+  throw new GrantlaneError("stale_epoch", RETIRED_BY[why] ?? "the server changed the save", {
+    problem: { why }
+  });
+}
+function rewound() {
+  return new GrantlaneError("rewound", "the server has less than this device has seen");
+}
+function showsRewind(run, { code, problem }) {
+  const stored2 = problem.current?.ver ?? Infinity;
+  return code === "rewound" || run.inStep && stored2 < run.copy.base.ver;
+}
+
+// clients/js/src/machine/steps/grants.ts
+async function drain(run) {
+  const grants = [];
+  for (let more = true; more; ) {
+    const after = grants.at(-1)?.seq ?? run.copy.ack?.through ?? 0;
+    const page2 = await run.send(get("/api/grants/pending", { after }));
+    grants.push(...page2.grants);
+    more = page2.more;
+  }
+  const { through, also } = run.copy.ack ?? { through: 0, also: [] };
+  const known = /* @__PURE__ */ new Set([...also, ...grants.map((grant) => grant.seq)]);
+  if ([...known].some((seq) => seq > through + known.size)) await checkStanding(run);
+  run.due.drain = false;
+  await applyGrants(run, grants, true);
+}
+async function claimTimeAway(run) {
+  const names = run.copy.shape?.offline_rewards ?? [];
+  if (names.length) {
+    const { rewards } = await run.send(get("/api/rewards"));
+    for (const name of names.filter((each) => rewards[each]?.ready)) {
+      run.due.drain = true;
+      const body = { epoch: run.epoch, request_id: run.ports.random(16) };
+      try {
+        await run.send(post(`/api/claim/${encodeURIComponent(name)}`, body));
+      } catch (error) {
+        if (!hasCode(error, "not_ready", "locked", "rule_failed")) throw error;
+        if (error.code === "rule_failed") run.game.report(error);
+      }
+    }
+  }
+  run.due.away = false;
+}
+async function applyGrants(run, grants, complete) {
+  const unacked = grants.filter((grant) => !covers(run.copy.ack, grant.seq));
+  const had = unacked.filter((grant) => wasApplied(run.copy, grant));
+  const fresh = unacked.filter((grant) => !had.includes(grant));
+  const open3 = complete ? grants.map((grant) => grant.seq) : void 0;
+  const ackWith = (done) => acking(
+    run.copy.ack,
+    done.map((grant) => grant.seq),
+    open3
+  );
+  let stuck = null;
+  let applied = [];
+  try {
+    if (unacked.length || JSON.stringify(ackWith([])) !== JSON.stringify(run.copy.ack)) {
+      let draft;
+      ({ draft, applied, stuck } = drafted(run, fresh));
+      const done = [...had, ...applied];
+      const changes = { ack: ackWith(done), receipts: withReceipts(run.copy, done) };
+      if (JSON.stringify(changes.ack) !== JSON.stringify(run.copy.ack))
+        run.mirror.commit(draft, "grant", changes);
+    }
+  } catch (cause) {
+    stuck = failure("hook_failed", "grants could not be applied", cause);
+    applied = [];
+  }
+  if (stuck && stuck.message !== run.stuck?.message) run.game.report(stuck);
+  if (stuck || complete) run.stuck = stuck;
+  if (run.mirror.loading) await run.mirror.loading;
+  for (const grant of applied) run.game.tell("onReward", () => run.game.settings.onReward?.(grant));
+}
+function drafted(run, grants) {
+  const { mirror, game } = run;
+  const state = mirror.current();
+  const isWatched = mirror.attached && !mirror.sealed;
+  const applied = [...grants];
+  let stuck = null;
+  let draft = clone(state);
+  for (let next = 0; next < applied.length; ) {
+    try {
+      draft = applyOne(run, draft, applied[next]);
+      next++;
+    } catch (cause) {
+      const [{ gid }] = applied.splice(next, 1);
+      const why = cause instanceof Error ? cause.message : String(cause);
+      stuck ??= failure("hook_failed", `the grant ${gid} could not be applied`, new Error(why, { cause }));
+      if (isWatched) mirror.restore();
+      [draft, next] = [clone(state), 0];
+    }
+  }
+  const hasHooks = applied.some(
+    (grant) => Object.keys(grant.extra).length || game.settings.addItem && grant.items.length
+  );
+  if (!hasHooks || !isWatched) return { draft: clone(draft), applied, stuck };
+  try {
+    return {
+      draft: clone(merged(state, draft, game.saveOf("get", game.settings.get))),
+      applied,
+      stuck
+    };
+  } catch (error) {
+    mirror.restore();
+    throw error;
+  }
+}
+function applyOne(run, before, offered) {
+  const grant = clone(offered);
+  const { game } = run;
+  const { addItem, applyExtra } = game.settings;
+  const inventory = run.copy.shape?.inventory ?? null;
+  let draft = before;
+  removeItems(draft, inventory, grant.removes);
+  const claimed = new Set(run.copy.claims.map((claim) => String(claim.uid)));
+  let held2 = null;
+  for (const { state, place, ...minted } of grant.items) {
+    held2 ??= uidsIn(draft, inventory);
+    if (held2.has(minted.uid) || claimed.has(minted.uid)) continue;
+    const item = state ?? { ...minted, [inventory?.uid ?? "uid"]: minted.uid };
+    if (!(inventory && place && putBack(draft, inventory, place, item))) {
+      if (addItem) draft = game.edited(draft, "addItem", (own) => addItem(own, item));
+      else addToFirstBag(draft, inventory, item);
+    }
+    if (state) held2 = null;
+  }
+  if (!Object.keys(grant.extra).length) return draft;
+  if (!applyExtra) throw new Error("it has an `extra`, and there is no `applyExtra`");
+  return game.edited(draft, "applyExtra", (own) => applyExtra(own, grant.extra, grant));
+}
+
+// clients/js/src/machine/rules/gates.ts
+var isBattle = (entry) => entry.path === "/api/battle";
+function isLocked({ gate }, { base }) {
+  if (!gate) return false;
+  const reaches = ([pointer, least]) => Number(valueAt(base.state, parse(pointer)) ?? 0) >= least;
+  return gate.ver === base.ver || !base.state || !Object.entries(gate.requires).every(reaches);
+}
+
+// clients/js/src/machine/steps/outbox.ts
+var SPAWN_WAIT_MS = 3e4;
+var SPAWN_TRIES = 20;
+function nextEntry(run) {
+  const holding = run.ports.clock.elapsed() < run.held.until;
+  const isUnstored = run.refusal ?? run.mirror.error;
+  const waits = (entry) => isBattle(entry) && (isUnstored || isLocked(entry, run.copy) || holding && run.held.ids.has(entry.id));
+  return run.copy.outbox.find((entry) => !waits(entry));
+}
+function editEntry(run, id, changes) {
+  run.update({
+    outbox: run.copy.outbox.map((entry) => entry.id === id ? { ...entry, ...changes } : entry)
+  });
+}
+function finishEntry(run, { id }, outcome) {
+  run.update({ outbox: run.copy.outbox.filter((entry) => entry.id !== id) });
+  for (const ids of [run.covered, run.prompt, run.held.ids]) ids.delete(id);
+  const waiter = run.host.waiters.take(id);
+  if (outcome instanceof GrantlaneError) return waiter ? waiter.reject(outcome) : run.game.report(outcome);
+  const { grant } = outcome;
+  if (!grant || !run.stuck || covers(run.copy.ack, grant.seq)) return waiter?.resolve(outcome);
+  const detail = `the write was made, and its reward waits: ${run.stuck.message}`;
+  waiter?.abandon(new GrantlaneError("hook_failed", detail, { problem: { grant }, cause: run.stuck }));
+}
+async function sendEntry(run, entry) {
+  if (entry !== run.copy.outbox[0] && !entry.overtook) editEntry(run, entry.id, { overtook: true });
+  await run.flush();
+  let answer;
+  try {
+    answer = await run.send(post(entry.path, { ...entry.body, epoch: run.epoch }));
+  } catch (error) {
+    if (!isFinal(error)) throw error;
+    return finishEntry(run, entry, error);
+  }
+  if (isBattle(entry) && !run.prompt.has(entry.id) && requeue(run, entry, answer)) return;
+  if (answer.grant && answer.replayed) {
+    await drain(run);
+  } else if (answer.grant) {
+    await applyNew(run, answer.grant);
+  }
+  finishEntry(run, entry, answer);
+}
+async function applyNew(run, grant) {
+  if (covers(run.copy.ack, grant.seq)) throw rewound();
+  await applyGrants(run, [grant], false);
+  run.due.drain ||= Boolean(run.copy.ack?.also.length);
+}
+function requeue(run, entry, { reason, requires = {} }) {
+  const { random: random2, clock: clock2 } = run.ports;
+  const late = (each) => isBattle(each) && !run.prompt.has(each.id);
+  const body = { ...entry.body, event_id: random2(16) };
+  const tries = entry.tries ?? 0;
+  if (reason === "locked" && entry.orphan) {
+    const gate = { ver: run.copy.base.ver, requires };
+    const lock = (each) => each.orphan && each.body.encounter === entry.body.encounter ? { ...each, gate } : each;
+    run.update({ outbox: run.copy.outbox.map(lock) });
+    editEntry(run, entry.id, { body });
+    return true;
+  }
+  if (reason === "rate_cap" && !entry.rechained) {
+    const chain = `late-${random2(8)}`;
+    const move = (each) => late(each) && !each.overtook && each.body.chain === entry.body.chain ? { ...each, body: { ...each.body, chain } } : each;
+    run.update({ outbox: run.copy.outbox.map(move) });
+    editEntry(run, entry.id, { body: { ...body, chain }, rechained: true });
+    return true;
+  }
+  if (reason === "spawn_budget" && tries < SPAWN_TRIES) {
+    editEntry(run, entry.id, { body, tries: tries + 1 });
+    const ids = new Set(run.copy.outbox.filter(late).map((each) => each.id));
+    run.held = { ids, until: clock2.elapsed() + SPAWN_WAIT_MS };
+    return true;
+  }
+  return false;
+}
+
+// clients/js/src/machine/steps/dismantle.ts
+var isDismantle = (entry) => entry.path === "/api/dismantle";
+function sealedEntry(run) {
+  return run.copy.outbox.find((entry) => entry.seal);
+}
+function seal(run, entry, epoch) {
+  editEntry(run, entry.id, { seal: { epoch, base_ver: run.copy.base.ver } });
+}
+async function recoverDismantle(run) {
+  const entry = sealedEntry(run);
+  try {
+    if (entry) await sendDismantle(run, entry);
+  } catch (error) {
+    if (!entry || !hasCode(error, "stale_epoch")) throw error;
+    editEntry(run, entry.id, { seal: null });
+  }
+}
+async function sendDismantle(run, entry) {
+  await run.flush();
+  let answer;
+  try {
+    answer = await run.send(post(entry.path, { ...entry.body, ...entry.seal }));
+  } catch (error) {
+    if (!isFinal(error) || showsRewind(run, error)) throw error;
+    return finishEntry(run, entry, error);
+  }
+  try {
+    const draft = clone(run.mirror.current());
+    removeItems(draft, run.copy.shape?.inventory ?? null, entry.body.uids);
+    run.mirror.commit(draft, "grant");
+  } catch (error) {
+    run.game.report(error);
+  }
+  const { state, base } = run.copy;
+  run.update({ base: baseOf(answer.ver, patchedText(base, answer.patch), state) });
+  run.update({ outbox: run.copy.outbox.filter((each) => each.id !== entry.id) });
+  if (answer.grant && run.epoch) await applyGrants(run, [answer.grant], false);
+  finishEntry(run, entry, answer);
 }
 
 // clients/js/src/json/edits.ts
@@ -605,600 +1650,1198 @@ function isInsidePair(text, at) {
   return at < text.length && (text.charCodeAt(at) & 64512) === 56320;
 }
 
-// clients/js/src/json/pointer.ts
-function parse(pointer) {
-  return pointer.split("/").slice(1).map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
+// clients/js/src/machine/rules/lineage.ts
+var LINKS = 8;
+var LINK = /^[0-9a-f]{8}-[0-9a-f]{12}$/;
+function linksOf(writeId) {
+  return (writeId ?? "").split(".").filter((link) => LINK.test(link));
 }
-function valueAt(root, path) {
-  return path.reduce(member, root);
+function newWriteId({ writer, lineage }, nonce) {
+  const others = lineage.filter((link) => !link.startsWith(writer));
+  return [`${writer}-${nonce}`, ...others].slice(0, LINKS).join(".");
 }
-function placeAt(root, path) {
-  const parent = valueAt(root, path.slice(0, -1));
-  const key = path.at(-1);
-  return isContainer(parent) && key !== void 0 ? { parent, key } : void 0;
+function isWrittenBy(storedId, writer) {
+  return linksOf(storedId)[0]?.startsWith(`${writer}-`) ?? false;
 }
-function* placesMatching(value, pattern) {
-  const [step, ...rest] = pattern;
-  if (step === void 0 || !isContainer(value)) return;
-  for (const key of step === "*" ? Object.keys(value) : [step]) {
-    if (rest.length) yield* placesMatching(member(value, key), rest);
-    else yield { parent: value, key };
-  }
-}
-function matches(pattern, path) {
-  return pattern.length === path.length && pattern.every((step, at) => step === "*" || step === path[at]);
+function buildsOn(storedId, ownId) {
+  return linksOf(storedId).includes(linksOf(ownId)[0]);
 }
 
-// clients/js/src/json/patch.ts
-function patched(doc, patch) {
-  const result2 = clone(doc);
-  for (const operation of patch) {
-    const place = placeAt(result2, parse(operation.path));
-    if (!place) throw new Error(`the patch names ${operation.path}, which has no parent`);
-    const { parent, key } = place;
-    if (operation.op === "remove") removeMember(parent, key);
-    else if (operation.op === "add" && Array.isArray(parent)) parent.splice(Number(key), 0, operation.value);
-    else setMember(parent, key, operation.value);
+// clients/js/src/machine/rules/flights.ts
+var MOST_CLAIMS = 1e4;
+var MOST_EDITS = 1e5;
+function launched(copy, base, terms) {
+  const { epoch, schema, takesEdits, nonce, rewoundTo } = terms;
+  const { state, force, played } = copy;
+  if (base.state && textOf(base.state) === textOf(state) && !copy.claims.length && !force) return null;
+  const claims = copy.claims.slice(0, MOST_CLAIMS);
+  const id = newWriteId(copy, nonce);
+  const applied = unsavedReceipts(copy, base);
+  const envelope = {
+    epoch,
+    // A version that only shares its number with the stored one must meet a conflict too.
+    base_ver: base.ver === rewoundTo ? 0 : base.ver,
+    write_id: id,
+    schema,
+    ...force && { force },
+    ...claims.length > 0 && { consume: claims },
+    ...applied.length > 0 && { applied }
+  };
+  const { method, fields } = content(takesEdits ? storedText(base) : null, textOf(state));
+  const body = `${JSON.stringify(envelope).slice(0, -1)},${fields}}`;
+  const flight = { id, method, body, claims, force, played };
+  return {
+    ...copy,
+    flights: [...copy.flights, flight],
+    claims: copy.claims.slice(MOST_CLAIMS),
+    force: false,
+    played: false
+  };
+}
+function content(old, text) {
+  const whole = `"data":${text}`;
+  const edits = old === null ? null : editsBetween(old, text);
+  if (edits && edits.length <= 3 * MOST_EDITS) {
+    const fields = `"edits":${JSON.stringify(edits)},"crc32":${crc32(text)}`;
+    if (byteLength(fields) < byteLength(whole)) return { method: "PATCH", fields };
   }
-  return result2;
+  return { method: "POST", fields: whole };
+}
+function landed(copy, ver = copy.base.ver + 1) {
+  const [flight, ...flights] = copy.flights;
+  return { ...copy, flights, base: baseOf(ver, textAfter(copy.base, flight), copy.state) };
+}
+function textAfter(base, flight) {
+  const { data, edits, patch } = JSON.parse(flight.body);
+  if (data) return JSON.stringify(data);
+  if (!edits) return patchedText(base, patch);
+  const old = storedText(base);
+  return old && edited(old, edits);
+}
+function grounded(copy) {
+  return {
+    ...copy,
+    flights: [],
+    claims: [...copy.flights.flatMap((flight) => flight.claims), ...copy.claims],
+    force: copy.force || copy.flights.some((flight) => flight.force),
+    played: copy.played || copy.flights.some((flight) => flight.played ?? true)
+  };
 }
 
-// clients/js/src/device/journal.ts
-var noteKey = (address) => `grantlane:${JSON.stringify(address)}`;
-var Journal = class _Journal {
-  constructor(address, stored2) {
-    this.address = address;
-    this.stored = stored2;
-    this.copy = stored2.copy;
+// clients/js/src/machine/rules/verdict.ts
+var STAMP_MS = 3e5;
+function seenBy({ base, epoch, savedAt, receipts }) {
+  return { ver: base.ver, epoch, saved_at: savedAt, grants: receipts.filter(({ seq }) => seq > 0) };
+}
+function judge(before, opened, isFresh) {
+  let copy = opened.rewound ? distrusting(before, opened.rewound.ack_through) : before;
+  const isLost = hasLost(copy, opened);
+  const last = isLost ? -1 : copy.flights.findLastIndex((flight) => buildsOn(opened.write_id, flight.id));
+  const isOwnWrite = copy.flights[last]?.id === opened.write_id;
+  for (let each = 0; each <= last; each++) copy = landed(copy);
+  copy = grounded(copy);
+  const { ver, state: base } = copy.base;
+  const { data } = opened;
+  const hasPlayed = copy.played && !(ver === 0 && isFresh(copy.state, copy.changedAt));
+  const isUnique = isLost || hasPlayed || copy.claims.length > 0 || copy.force;
+  const verdict = (kind) => ({ kind, copy, isLost, isUnique });
+  if (copy.generation !== null && opened.generation > copy.generation) return verdict("reset");
+  if (opened.overruled) return verdict("overruled");
+  if (equal(copy.state, data) || !data && (isLost || ver === 0)) return verdict("ahead");
+  if (isLost) return verdict("diverged");
+  const restoredWhole = opened.lost?.some(
+    (range) => range.after_ver === ver && range.before_ver === opened.ver
+  );
+  if (isOwnWrite || ver === opened.ver || restoredWhole) return verdict("ahead");
+  if (!isUnique || isWrittenBy(opened.write_id, copy.writer)) return verdict("behind");
+  const savedAt = Date.parse(opened.saved_at ?? "");
+  const isUnplayed = data && (ver === 0 ? isFresh(data, savedAt) : alike(data, base, savedAt, STAMP_MS));
+  return verdict(isUnplayed ? "ahead" : "diverged");
+}
+function hasLost({ base, epoch }, opened) {
+  if (opened.rewound?.save || opened.ver < base.ver) return true;
+  if (opened.lost?.some((range) => range.after_ver < base.ver && base.ver < range.before_ver)) return true;
+  return !epoch && opened.ver === base.ver && base.state !== null && !equal(base.state, opened.data);
+}
+
+// clients/js/src/machine/rules/differences.ts
+var SHOWN = 6;
+var LOOKED_AT = 1e4;
+var YEAR_MS = 365 * 864e5;
+function tellingDifferences(mine, theirs, ack, now) {
+  const found = [];
+  everyDifference(mine, theirs, (steps, a, b) => {
+    if (`${spell(steps)}/`.startsWith(`${ack}/`)) return true;
+    const path = spell(steps[0] === WRAPPER ? steps.slice(1) : steps);
+    const difference = { path, ...a !== void 0 && { mine: a }, ...b !== void 0 && { theirs: b } };
+    return found.push([gapBetween(a, b, now) / steps.length, difference]) < LOOKED_AT;
+  });
+  return found.sort(([a], [b]) => b - a).slice(0, SHOWN).map(([, difference]) => difference);
+}
+function gapBetween(a, b, now) {
+  if ([a, b].every((value) => timeIn(value, now, YEAR_MS) !== void 0)) return 0;
+  if (typeof a !== "number" || typeof b !== "number") return 0.2;
+  return Math.min(1, Math.abs(a - b) / Math.max(Math.abs(a), Math.abs(b)));
+}
+
+// clients/js/src/machine/steps/conflict.ts
+function takeTheirs(run, stored2, why) {
+  const { shape, outbox } = run.copy;
+  const state = stored2.data ?? run.game.fresh();
+  run.update({
+    state,
+    played: false,
+    ack: stored2.data && shape && ackIn(state, shape),
+    receipts: [],
+    base: baseFrom(stored2, state),
+    epoch: run.epoch,
+    savedAt: stored2.saved_at,
+    generation: stored2.generation,
+    changedAt: stored2.saved_at ? Date.parse(stored2.saved_at) - run.skew : run.ports.clock.now(),
+    lineage: linksOf(stored2.write_id),
+    claims: [],
+    force: false,
+    flights: [],
+    outbox: outbox.map((entry) => isBattle(entry) ? { ...entry, orphan: true } : entry)
+  });
+  run.mirror.detach(why);
+  run.inStep = true;
+  run.refusal = run.rewoundTo = null;
+  run.due.drain = true;
+}
+async function resolveConflict(run, error) {
+  const { current } = error.problem;
+  const conflict = describe(run, error);
+  run.inStep = false;
+  run.refusal = run.trouble = null;
+  run.prompt.clear();
+  const asking = new AbortController();
+  const choice = await new Promise((resolve) => {
+    const choose = (chosen) => {
+      if (!asking.signal.aborted) run.conflict = null;
+      asking.abort();
+      resolve(chosen);
+    };
+    run.conflict = { code: error.code, choose };
+    for (const tell of run.onConflict) tell();
+    run.life.signal.addEventListener("abort", () => choose("mine"), { signal: asking.signal });
+    run.host.changed();
+    run.game.tell("the dialog", () => ask(run, conflict, asking.signal).then(choose));
+  });
+  run.life.signal.throwIfAborted();
+  run.mirror.capture();
+  if (choice === "theirs") {
+    setAside(run, "conflict");
+    return takeTheirs(run, current, "conflict");
   }
-  address;
-  stored;
+  const { ver, generation, saved_at: savedAt } = current;
+  run.update({ base: { ver, state: null }, epoch: run.epoch, savedAt, generation, force: true });
+  run.rewoundTo = null;
+  run.due.save = true;
+}
+function describe(run, error) {
+  const { current, yours, path } = error.problem;
+  const { state, shape, changedAt } = run.copy;
+  const now = Date.parse(yours.received_at);
+  const playedAt = new Date(Math.min(changedAt + run.skew, now)).toISOString();
+  const decoded = (save) => {
+    try {
+      return save && run.game.stateOf(save);
+    } catch {
+      return null;
+    }
+  };
+  return {
+    code: error.code,
+    ...path !== void 0 && { path },
+    ...run.rewoundTo !== null && { rewound: true },
+    now: yours.received_at,
+    mine: { summary: yours.summary, at: playedAt, state: decoded(state) },
+    theirs: { summary: current.summary, at: current.saved_at, state: decoded(current.data) },
+    differences: clone(tellingDifferences(state, current.data ?? {}, shape?.ack ?? "", now))
+  };
+}
+async function ask(run, conflict, signal) {
+  const { onConflict } = run.game.settings;
+  if (onConflict) {
+    try {
+      const choice = await onConflict(conflict);
+      if (choice === "mine" || choice === "theirs") return choice;
+      throw new Error('it must give "mine" or "theirs"');
+    } catch (cause) {
+      run.game.report(failure("hook_failed", "`onConflict` failed", cause));
+    }
+  }
+  return run.ports.player.ask(conflict, signal);
+}
+
+// clients/js/src/machine/steps/opening.ts
+async function open(run) {
+  run.epoch = run.halt = run.rewoundTo = null;
+  await bindAccount(run);
+  const { schema } = run.game.settings;
+  run.openId ??= run.ports.random(16);
+  const shape = await run.send(get("/api/game"));
+  const opening = { request_id: run.openId, schema, seen: seenBy(run.copy) };
+  const opened = await run.send(post("/api/save/open", opening));
+  run.skew = Date.parse(opened.server_time) - run.ports.clock.now();
+  await recoverDismantle(run);
+  run.mirror.capture();
+  const ack = !run.copy.shape && opened.data ? ackIn(run.copy.state, shape) : run.copy.ack;
+  const outbox = run.copy.outbox.map((entry) => entry.gate ? { ...entry, gate: null } : entry);
+  run.update({ shape, ack, outbox, state: stamped(run.copy.state, { shape, ack }) });
+  const verdict = judge(run.copy, opened, (save, readAt) => run.game.isFresh(save, readAt));
+  run.epoch = opened.epoch;
+  run.refusal = null;
+  try {
+    follow2(run, verdict, opened);
+  } catch (error) {
+    run.epoch = null;
+    throw error;
+  }
+  run.openId = null;
+  run.reverting = false;
+  run.bytes = opened.data ? byteLength(JSON.stringify(opened.data)) : 0;
+  run.covered.clear();
+  Object.assign(run.due, { save: true, drain: true, check: false, away: true });
+}
+async function bindAccount(run) {
+  const { login: hasLogin, schema } = run.game.settings;
+  const { storage, clock: clock2, random: random2 } = run.ports;
+  const { account_id: account2, login_id: login = null } = await run.session.logIn();
+  run.life.signal.throwIfAborted();
+  if (run.copy.account === account2) return void (login !== run.copy.login && run.update({ login }));
+  if (run.copy.account !== null && hasLogin && (login === null || login !== run.copy.login)) {
+    run.host.wrongAccount(account2);
+    run.life.signal.throwIfAborted();
+  }
+  if (run.copy.account !== null && !run.copy.deleting && !run.startsAnew) {
+    throw new GrantlaneError("signed_out", "this device's login no longer leads to its account");
+  }
+  run.startsAnew = false;
+  await storage.identity(({ known }) => ({ known: { ...known, [account2]: run.session.deviceId } }));
+  run.mirror.capture();
+  const copy = grounded(run.copy);
+  if (copy.account === null) return run.update({ account: account2, login });
+  if (copy.deleting) {
+    run.update({ ...newCopy(run.game.fresh(), schema, clock2.now(), random2(4)), account: account2, login });
+    run.mirror.detach("load");
+    return;
+  }
+  const outbox = copy.outbox.map((entry) => ({ ...entry, seal: null }));
+  const receipts = copy.receipts.map((each) => ({ ...each, seq: 0 }));
+  const unsaved = {
+    generation: null,
+    base: { ver: 0, state: null },
+    epoch: null,
+    savedAt: null,
+    played: true
+  };
+  const state = stamped(copy.state, { ...copy, ack: null });
+  run.update({ ...copy, ...unsaved, account: account2, login, outbox, receipts, ack: null, state });
+}
+function follow2(run, { kind, copy, isLost, isUnique }, opened) {
+  run.update(copy);
+  if (kind === "reset" || kind === "overruled") {
+    if (isUnique) setAside(run, "overruled");
+    takeTheirs(run, opened, "rollback");
+    const news = kind === "reset" ? new GrantlaneError("reset", "support reset the save, so this device's copy was dropped") : new GrantlaneError("rolled_back", "support put another save in place of this device's");
+    if (kind === "reset") {
+      run.update({ outbox: [] });
+      run.host.waiters.abandon(news);
+    }
+    run.game.report(news);
+    run.game.tell("the badge", () => run.ports.player.tell(news));
+  } else if (run.reverting || kind === "behind") {
+    if (isUnique) setAside(run, "replaced");
+    takeTheirs(run, opened, "load");
+  } else if (kind === "ahead") {
+    const epoch = isLost ? opened.epoch : run.copy.epoch ?? opened.epoch;
+    const { generation, saved_at: savedAt } = opened;
+    run.update({
+      base: baseFrom(opened, copy.state),
+      generation,
+      epoch,
+      savedAt,
+      played: copy.played || isLost
+    });
+    run.inStep = true;
+  } else {
+    run.update({ base: { ver: copy.base.ver, state: null }, played: true });
+    run.rewoundTo = isLost ? opened.ver : null;
+    run.inStep = false;
+  }
+}
+
+// clients/js/src/machine/steps/saving.ts
+var WANTS_A_PATCH = "missing required field `patch`";
+function startSave(run, epoch) {
+  run.due.save = false;
+  if (run.mirror.dirty) run.mirror.capture();
+  const { copy } = run;
+  const head = nextEntry(run);
+  run.covering = copy.outbox.filter((entry) => isBattle(entry) || entry === head).map((entry) => entry.id);
+  run.attempted = copy.state;
+  const next = launched(copy, copy.base, run.terms(epoch));
+  if (next) return run.update(next);
+  if (run.unsaved)
+    run.update({ base: baseOf(copy.base.ver, storedText(copy.base), copy.state), played: false });
+  stored(run);
+}
+async function sendFlight(run) {
+  const { id, method, body } = run.copy.flights[0];
+  await run.flush();
+  const sent = { id, awaited: true };
+  run.sent = sent;
+  let answer;
+  try {
+    answer = await run.send({ method, path: "/api/save", body });
+  } catch (error) {
+    if (!isFinal(error)) throw error;
+    if (hasCode(error, "bad_request") && error.message.includes(WANTS_A_PATCH)) return await giveUpEdits(run);
+    return await refused(run, method, error);
+  } finally {
+    sent.awaited = false;
+    run.attemptedAt = run.ports.clock.elapsed();
+  }
+  run.update({ ...landed(run.copy, answer.ver), savedAt: answer.saved_at });
+  run.doubtedAck = false;
+  run.bytes = answer.bytes;
+  run.due.drain ||= answer.pending > 0 || !run.inStep;
+  run.inStep = true;
+  stored(run);
+}
+async function giveUpEdits(run) {
+  run.host.takesEdits = false;
+  const hasLanded = await checkStanding(run) > run.copy.base.ver;
+  run.update(hasLanded ? landed(run.copy) : grounded(run.copy));
+  run.due.drain ||= hasLanded;
+  run.due.save = true;
+}
+function stored(run) {
+  run.refusal = null;
+  for (const id of run.covering) run.covered.add(id);
+}
+async function refused(run, method, error) {
+  run.update(grounded(run.copy));
+  if (showsRewind(run, error)) throw error;
+  if (error.code === "bad_ack" && !run.doubtedAck) {
+    run.doubtedAck = true;
+    throw rewound();
+  }
+  const conflict = ["version_conflict", "regression"].includes(error.code);
+  if (method === "PATCH" && (conflict || hasCode(error, "bad_patch"))) {
+    run.update({ base: { ver: run.copy.base.ver, state: null } });
+    run.due.save = true;
+  } else if (conflict) {
+    await resolveConflict(run, error);
+  } else {
+    if (run.refusal?.code !== error.code) run.game.report(error);
+    run.refusal = error;
+    run.prompt.clear();
+  }
+}
+
+// clients/js/src/machine/steps/next.ts
+function nextStep(run) {
+  const { epoch, due, inStep, mirror } = run;
+  if (run.halt && !run.reverting) return null;
+  if (!epoch || run.reverting) return () => open(run);
+  if (!mirror.attached && !mirror.sealed) return () => load(run);
+  if (!mirror.attached && mirror.error) return null;
+  if (due.away) return () => claimTimeAway(run);
+  if (run.copy.flights.length) return () => sendFlight(run);
+  const sealed = sealedEntry(run);
+  if (sealed) return () => sendDismantle(run, sealed);
+  if (due.check) return () => checkStanding(run);
+  if (due.drain && inStep) return () => drain(run);
+  const entry = inStep ? nextEntry(run) : void 0;
+  const needsSave = entry && !run.covered.has(entry.id) && !run.refusal;
+  if (due.save || needsSave) return () => startSave(run, epoch);
+  if (entry) return isDismantle(entry) ? () => seal(run, entry, epoch) : () => sendEntry(run, entry);
+  if (isRescueDue(run)) return () => rescue(run);
+  return run.copy.asides.length ? () => sendAside(run) : null;
+}
+async function load(run) {
+  const { mirror } = run;
+  mirror.attach();
+  await mirror.loading;
+  if (!mirror.attached && mirror.error) throw mirror.error;
+  run.trouble = null;
+}
+
+// clients/js/src/machine/engine.ts
+var CAPTURE_MS = 1e3;
+var CAPTURE_SHARE = 20;
+var POLL_MS = 3e4;
+var SLEEP_MS = 3e4;
+var REFUSED_SLOWDOWN = 6;
+var FIRST_RETRY_MS = 500;
+var LAST_RETRY_MS = 3e4;
+var START_MS = 3e3;
+var Engine = class {
+  constructor(run) {
+    this.run = run;
+    this.clock = run.ports.clock;
+    this.polledAt = this.clock.elapsed();
+    this.awakeAt = this.clock.now();
+    run.life.signal.addEventListener("abort", () => this.cancelTick());
+  }
+  run;
+  clock;
+  working = null;
+  cancelTick = () => {
+  };
+  failures = 0;
+  retryAt = 0;
+  /** The server's Retry-After, which even the game's own `save` must respect. */
+  notBefore = 0;
+  polledAt;
+  awakeAt;
+  eager = false;
+  /** A second sign of a rewind in one spell of work waits like any failure, so that nothing can spin. */
+  hasReopened = false;
+  started = () => {
+  };
+  /** Resolves once the game has its state: the server's, if that comes in time, or else the device's. */
+  async start() {
+    const { mirror, game } = this.run;
+    await this.briefly(new Promise((resolve) => (this.started = resolve, void this.work().then(resolve))));
+    if (this.run.ended) return;
+    this.schedule(0);
+    try {
+      if (!mirror.error) mirror.attach();
+    } catch (error) {
+      game.report(error);
+    }
+    if (mirror.loading) await this.briefly(mirror.loading);
+  }
+  /** Works now, until the acks of whatever arrives are saved too, or the player must choose. */
+  hurry() {
+    const { run } = this;
+    run.due.save = this.eager = true;
+    this.retryAt = 0;
+    return new Promise((resolve) => {
+      const done = () => {
+        run.onConflict.delete(done);
+        resolve();
+      };
+      if (run.conflict) return done();
+      run.onConflict.add(done);
+      void this.work().then(done);
+    });
+  }
+  /** Resolves when no step is left, or one fails. */
+  work() {
+    return this.working ??= Promise.resolve().then(() => this.loop());
+  }
+  poll() {
+    this.polledAt = this.clock.elapsed();
+    this.run.due.check = this.run.due.drain = true;
+  }
+  /** The wall clock is compared only with itself: the monotonic one may stand still during sleep. */
+  noticeSleep() {
+    if (this.clock.now() - this.awakeAt > SLEEP_MS) {
+      this.run.due.away = true;
+      this.poll();
+    }
+    this.awakeAt = this.clock.now();
+  }
+  briefly(done) {
+    return new Promise((resolve) => {
+      const cancel = this.clock.after(START_MS, resolve);
+      void done.then(() => (cancel(), resolve()));
+    });
+  }
+  async loop() {
+    const { run } = this;
+    while (!run.ended && this.clock.elapsed() >= Math.max(this.retryAt, this.notBefore)) {
+      this.noticeSleep();
+      const step = nextStep(run);
+      if (!step) break;
+      const { ack } = run.copy;
+      try {
+        await step();
+        if (this.eager && run.copy.ack !== ack) run.due.save = true;
+        if (!run.trouble) this.failures = 0;
+      } catch (cause) {
+        if (!run.ended) this.fail(failure("internal", "the SDK failed", cause));
+      }
+      if (run.epoch && (run.mirror.attached || run.mirror.error)) this.started();
+      run.host.changed();
+    }
+    run.reverting = this.eager = this.hasReopened = false;
+    this.working = null;
+    run.host.changed();
+  }
+  fail(error) {
+    const { run } = this;
+    run.prompt.clear();
+    run.reverting = false;
+    if (showsRewind(run, error)) {
+      run.reopen();
+      if (!this.hasReopened) return void (this.hasReopened = true);
+    } else if (["stale_epoch", "client_outdated", "signed_out"].includes(error.code)) {
+      run.halt = error;
+      return;
+    }
+    if (error.code === "account_changed") run.reopen();
+    if (error.code === "account_changed" && !this.failures++) return;
+    if (!isTransient(error) && error.code !== run.trouble?.code) run.game.report(error);
+    run.trouble = error;
+    const jitter = 0.5 + parseInt(run.ports.random(1), 16) / 512;
+    const now = this.clock.elapsed();
+    this.retryAt = now + Math.min(LAST_RETRY_MS, FIRST_RETRY_MS * 2 ** this.failures++) * jitter;
+    this.notBefore = now + Number(error.problem.retry_after ?? 0) * 1e3;
+  }
+  schedule(cost) {
+    const period = Math.min(CAPTURE_MS, this.run.game.settings.autosaveSeconds * 1e3);
+    const wait = Math.max(period, Math.min(cost * CAPTURE_SHARE, SLEEP_MS / 2));
+    this.cancelTick = this.clock.after(wait, () => this.tick());
+  }
+  tick() {
+    const { run } = this;
+    const { poll, autosaveSeconds } = run.game.settings;
+    const now = this.clock.elapsed();
+    this.noticeSleep();
+    if (poll || run.mirror.dirty) run.mirror.capture();
+    this.schedule(this.clock.elapsed() - now);
+    if (run.persister.error) void run.flush();
+    const pause3 = autosaveSeconds * 1e3 * (run.refusal ? REFUSED_SLOWDOWN : 1);
+    const news = run.refusal ? run.copy.state !== run.attempted : run.unsaved;
+    if (news && now - run.attemptedAt >= pause3 && !run.copy.flights.length) run.due.save = true;
+    if (now - this.polledAt >= POLL_MS) this.poll();
+    if (nextStep(run)) void this.work();
+    run.host.changed();
+  }
+};
+
+// clients/js/src/machine/persister.ts
+var PATIENCE_MS = 2e3;
+var Persister = class {
+  constructor(copy, place, clock2) {
+    this.copy = copy;
+    this.place = place;
+    this.clock = clock2;
+    this.stored = place.found;
+  }
   copy;
+  place;
+  clock;
   /** Why the last write failed. The code `other_tab` means that another tab has claimed the copy. */
   error = null;
-  writing = null;
+  stored;
   queue = Promise.resolve();
-  static peek(address) {
-    return transact((store) => result(store.get([...address, "copy"])));
-  }
-  /** Takes the copy from whichever tab wrote it last. `first` is used if there is none. */
-  static async claim(address, first) {
-    const stored2 = await transact(async (store) => {
-      const rev = await result(store.get([...address, "rev"]));
-      const found = await result(store.get([...address, "copy"]));
-      const change = JSON.parse(localStorage.getItem(noteKey(address)) ?? "{}")[rev];
-      const copy = found && change ? changed(found, change) : found ?? first;
-      return put(store, address, { rev: randomId(), copy });
-    });
-    localStorage.removeItem(noteKey(address));
-    return new _Journal(address, stored2);
-  }
+  isHanging = false;
   /** Resolves once the copy as it is now is stored, or `error` says why not. */
   flush() {
     return this.queue = this.queue.then(() => this.write());
   }
-  /** A closing page gets no time for IndexedDB, so what that lacks goes to localStorage, which is synchronous. */
-  leaveNote() {
-    if (this.copy === this.stored.copy || this.error?.code === "other_tab") return;
-    const note = {};
-    const text = JSON.stringify(this.copy);
-    for (const each of [this.stored, this.writing]) {
-      if (each) note[each.rev] = { edits: editsBetween(JSON.stringify(each.copy), text) };
-    }
-    try {
-      localStorage.setItem(noteKey(this.address), JSON.stringify(note));
-    } catch (cause) {
-      this.error = failure("storage_failed", "this device's storage failed", cause);
-    }
+  /** For a page that may get no more time. */
+  leave() {
+    if (this.error?.code !== "other_tab") this.place.leave(this.copy);
   }
   async write() {
-    if (this.copy === this.stored.copy) return;
-    const next = this.writing = { rev: randomId(), copy: this.copy };
-    try {
-      this.stored = await transact(async (store) => {
-        const rev = await result(store.get([...this.address, "rev"]));
-        if (rev !== void 0 && rev !== this.stored.rev) throw otherTab();
-        return put(store, this.address, next);
+    const { copy } = this;
+    if (copy === this.stored || this.isHanging) return;
+    await new Promise((resolve) => {
+      const cancel = this.clock.after(PATIENCE_MS, () => {
+        this.isHanging = true;
+        this.error = new GrantlaneError("storage_failed", "this device's storage does not answer");
+        resolve();
       });
-      this.error = null;
-    } catch (error) {
-      this.error = error;
-    }
-    this.writing = null;
-  }
-};
-function otherTab() {
-  return new GrantlaneError("other_tab", "the game is open in another tab");
-}
-function changed(copy, change) {
-  if (Array.isArray(change)) return patched(copy, change);
-  return JSON.parse(edited(JSON.stringify(copy), change.edits));
-}
-function put(store, address, revision) {
-  store.put(revision.copy, [...address, "copy"]);
-  store.put(revision.rev, [...address, "rev"]);
-  return revision;
-}
-
-// clients/js/src/device/tabs.ts
-var RELOAD_MS = 400;
-var HANDOVER_MS = 3e3;
-var BLIND_HANDOVER_MS = 250;
-var Tabs = class {
-  /** `giveUp` must stop all writing, and then call `release`. */
-  constructor(name, giveUp) {
-    this.name = name;
-    this.giveUp = giveUp;
-  }
-  name;
-  giveUp;
-  channel = null;
-  unlock = null;
-  /** Whether this tab now owns the realm. Without Web Locks the newest tab always does. */
-  async acquire(insist) {
-    if (this.channel) return true;
-    const channel = new BroadcastChannel(this.name);
-    if (insist || !navigator.locks) channel.postMessage("give up");
-    if (!navigator.locks) {
-      await new Promise((resolve) => setTimeout(resolve, BLIND_HANDOVER_MS));
-    } else {
-      const signal = AbortSignal.timeout(insist ? HANDOVER_MS : RELOAD_MS);
-      const owned = await this.lock({ signal }) || await this.lock(insist ? { steal: true } : { ifAvailable: true });
-      if (!owned) {
-        channel.close();
-        return false;
-      }
-    }
-    channel.onmessage = this.giveUp;
-    this.channel = channel;
-    return true;
-  }
-  release() {
-    this.channel?.close();
-    this.unlock?.();
-    this.channel = this.unlock = null;
-  }
-  lock(options) {
-    return new Promise((resolve) => {
-      let held2 = false;
-      const hold = (lock) => {
-        held2 = lock !== null;
-        resolve(held2);
-        return held2 && new Promise((unlock) => this.unlock = unlock);
+      const end = (error) => {
+        cancel();
+        if (!error) this.stored = copy;
+        if (error || !this.isHanging || copy === this.copy) this.error = error;
+        this.isHanging = false;
+        resolve();
       };
-      navigator.locks.request(this.name, options, hold).catch(() => held2 ? this.giveUp() : resolve(false));
+      this.place.write(copy).then(
+        () => end(null),
+        (cause) => end(failure("storage_failed", "this device's storage failed", cause))
+      );
     });
   }
 };
 
-// clients/js/src/game.ts
-var Game = class {
-  constructor(settings) {
-    this.settings = settings;
+// clients/js/src/machine/mirror.ts
+var DEFERRED_MS = 1e3;
+var FRAME_MS = 20;
+var Mirror = class {
+  constructor(game, clock2, holder) {
+    this.game = game;
+    this.clock = clock2;
+    this.holder = holder;
   }
-  settings;
-  /** The state as JSON text, which no later play can change. */
-  text() {
-    return this.textOf("get", this.settings.get);
+  game;
+  clock;
+  holder;
+  /** Whether the game holds this copy's state. Until it does, what it holds is not progress. */
+  attached = false;
+  /** The lane is closing, and the game is neither read nor written again. */
+  sealed = false;
+  /** The game has said that it changed, and has not been read since. */
+  dirty = false;
+  /** Why the state could not be loaded or read. */
+  error = null;
+  /** A `set` that has not ended. It does not reject. */
+  loading = null;
+  why = "load";
+  lastText = "";
+  /** The copy has another state now, which the game gets at the next `attach`. */
+  detach(why) {
+    if (this.attached || why !== "grant") this.why = why;
+    this.attached = false;
   }
-  fresh() {
-    return JSON.parse(this.textOf("fresh", this.settings.fresh));
-  }
-  /** Throws only if the game did not take the state: a `set` often assigns first, and then fails to draw. */
-  put(state) {
-    const before = this.textOrNull();
+  /** Throws if the game did not take the state. A `set` often assigns first, and then only fails to draw. */
+  attach() {
+    if (this.attached || this.loading || this.sealed) return;
+    const { state } = this.holder.copy;
+    const before = this.why === "grant" && this.lastText ? JSON.parse(this.lastText) : this.game.read();
+    let result2;
     try {
-      this.settings.set(clone(state));
+      result2 = this.holder.put(state, this.why);
     } catch (cause) {
-      const error = failure("hook_failed", "`set` failed", cause);
-      const after = this.textOrNull();
-      if (after === null || after === before && after !== JSON.stringify(state)) throw error;
-      this.report(error);
+      return this.afterFailure(state, cause);
     }
-  }
-  /** For a hook that only shows something. */
-  tell(name, hook) {
-    const failed = (cause) => this.report(failure("hook_failed", `\`${name}\` failed`, cause));
-    try {
-      Promise.resolve(hook()).catch(failed);
-    } catch (cause) {
-      failed(cause);
+    const after = this.game.read();
+    if (result2 instanceof Promise) {
+      if (!this.holds(state, after)) return this.waitFor(result2, state);
+      this.game.tell("set", () => result2);
+    } else if (this.isSame(after, before) && !this.holds(state, after)) {
+      return this.waitFor(this.changeFrom(before), state);
     }
+    this.loaded(after);
   }
-  report(error) {
-    try {
-      this.settings.onError(error);
-    } catch (cause) {
-      reportError(cause);
-    }
-  }
-  /** A game may have no state before its first `set`. */
-  textOrNull() {
-    try {
-      return this.text();
-    } catch {
-      return null;
-    }
-  }
-  textOf(name, hook) {
+  /** Reads the game's state into the copy. */
+  capture() {
+    if (!this.attached || this.sealed) return;
+    this.dirty = false;
     let text;
     try {
-      const state = hook();
-      text = state instanceof Promise ? void 0 : JSON.stringify(state);
-    } catch (cause) {
-      throw failure("hook_failed", `\`${name}\` gave no JSON`, cause);
+      text = this.game.text();
+    } catch (error) {
+      return this.unreadable(error);
     }
-    if (!text?.startsWith("{")) throw new GrantlaneError("hook_failed", `\`${name}\` must give an object`);
-    return text;
+    if (this.error?.code === "unsavable") this.holder.update({ refused: null });
+    this.error = null;
+    if (text !== this.lastText) this.take(text, true);
+  }
+  /** The state as it is now, to base a change on. */
+  current() {
+    this.capture();
+    if (this.error && this.attached) throw this.error;
+    return this.holder.copy.state;
+  }
+  /** Changes the copy and the game together, or neither. */
+  commit(state, why, changes = {}) {
+    const before = this.holder.copy;
+    const next = { ...changes, state: stamped(state, { ...before, ...changes }) };
+    const { attached } = this;
+    this.holder.update(next);
+    this.detach(why);
+    try {
+      if (attached) this.attach();
+    } catch (error) {
+      this.holder.update(
+        Object.fromEntries(Object.keys(next).map((key) => [key, before[key]]))
+      );
+      this.restore();
+      throw error;
+    }
+  }
+  /** Has the game hold the copy's state again, after its own code failed halfway through a change. */
+  restore() {
+    const held2 = this.game.read();
+    if (this.holds(this.holder.copy.state, held2)) return this.loaded(held2);
+    this.detach("load");
+    try {
+      this.attach();
+    } catch {
+    }
+  }
+  afterFailure(state, cause) {
+    const error = failure("hook_failed", "`set` failed", cause);
+    const held2 = this.game.read();
+    if (!this.holds(state, held2)) {
+      this.detach("load");
+      throw this.error = error;
+    }
+    this.game.report(error);
+    this.loaded(held2);
+  }
+  waitFor(done, state) {
+    const isCurrent = () => (this.loading = null, state === this.holder.copy.state);
+    this.loading = done.then(
+      () => void (isCurrent() && this.loaded(this.game.read())),
+      (cause) => void (isCurrent() && this.afterFailure(state, cause))
+    ).catch(() => {
+    });
+  }
+  async changeFrom(before) {
+    for (let waited = 0; waited < DEFERRED_MS; waited += FRAME_MS) {
+      await new Promise((resolve) => this.clock.after(FRAME_MS, resolve));
+      if (!this.isSame(this.game.read(), before)) return;
+    }
+  }
+  /** What a game makes of a state as it loads it, such as a default for a new field, is not play. */
+  loaded(held2) {
+    this.attached = true;
+    this.error = null;
+    this.lastText = "";
+    const { schema } = this.game.settings;
+    if (this.holder.copy.schema < schema) this.holder.update({ schema });
+    if (!held2) return this.capture();
+    this.take(textOf(held2), false);
+    const { marks } = this.holder.copy;
+    this.holder.update({ marks: [marks[0] ?? 0, crc32(this.lastText)] });
+  }
+  take(text, isPlay) {
+    this.lastText = text;
+    const { copy } = this.holder;
+    const state = stamped(stateFrom(text), copy);
+    if (textOf(state) === textOf(copy.state)) return;
+    const now = this.clock.now();
+    const played = copy.played || isPlay && !alike(state, copy.state, now);
+    this.holder.update({ state, played, changedAt: isPlay && played ? now : copy.changedAt });
+  }
+  unreadable(error) {
+    const isNews = error.code !== this.error?.code;
+    this.error = error;
+    if (isNews) this.game.report(error);
+    if (!hasCode(error, "unsavable")) return;
+    const { copy } = this.holder;
+    this.game.tell("get", () => {
+      const refused2 = fileOf(copy, this.game.settings.realm, "tagged", this.game.taggedText());
+      if (refused2 !== copy.refused) this.holder.update({ refused: refused2 });
+    });
+  }
+  holds(state, held2) {
+    return held2 !== null && this.isSame(stamped(held2, this.holder.copy), stamped(state, this.holder.copy));
+  }
+  isSame(read2, other) {
+    return alike(read2, other, this.clock.now());
   }
 };
 
-// clients/js/src/sync/items.ts
-function uidsIn(state, inventory) {
-  return new Set(held(state, inventory).map((each) => each.uid));
-}
-function removeItems(state, inventory, uids) {
-  if (!uids.length) return;
-  const doomed = new Set(uids.map(String));
-  const found = held(state, inventory).filter((each) => doomed.has(each.uid));
-  for (const { parent, key, slot } of found.sort((a, b) => indexOf(b) - indexOf(a))) {
-    if (slot) setMember(parent, key, null);
-    else removeMember(parent, key);
+// clients/js/src/machine/run.ts
+var Run = class {
+  constructor(host, session, persister) {
+    this.host = host;
+    this.session = session;
+    this.persister = persister;
+    this.game = host.game;
+    this.ports = host.ports;
+    this.mirror = new Mirror(host.game, host.ports.clock, this);
+    this.attemptedAt = host.ports.clock.elapsed();
   }
-}
-function putBack(state, inventory, pointer, item) {
-  const path = parse(pointer);
-  const isOneOf = (patterns) => patterns.some((pattern) => matches(parse(pattern), path));
-  const there = valueAt(state, path);
-  if (isOneOf(inventory.bags)) return addTo(there, inventory, item);
-  const place = placeAt(state, path);
-  if (!isOneOf(inventory.slots) || !place || (there ?? null) !== null) return false;
-  if (Array.isArray(place.parent) && !(Number(place.key) <= place.parent.length)) return false;
-  setMember(place.parent, place.key, item);
-  return true;
-}
-function addToFirstBag(state, inventory, item) {
-  for (const bag of inventory?.bags ?? []) {
-    for (const { parent, key } of placesMatching(state, parse(bag))) {
-      if ((member(parent, key) ?? null) === null) setMember(parent, key, []);
-      if (inventory && addTo(member(parent, key), inventory, item)) return;
+  host;
+  session;
+  persister;
+  mirror;
+  game;
+  ports;
+  life = new AbortController();
+  epoch = null;
+  /** Kept until an open is answered, so that a repeat takes nothing over. */
+  openId = null;
+  /** The next open drops unsent progress. */
+  reverting = false;
+  /** The player agrees to go on as a new account. */
+  startsAnew = false;
+  /** The copy follows the stored save. Otherwise only a save may be sent, to bring up the conflict. */
+  inStep = false;
+  /** The server has lost the version that the copy follows, and has stored this one instead. */
+  rewoundTo = null;
+  /** A `bad_ack` has been put to the server as a possible rewind. */
+  doubtedAck = false;
+  due = { save: false, drain: false, check: false, away: false };
+  /** The server's clock less the device's, only for showing a time. */
+  skew = 0;
+  bytes = 0;
+  /** The state that was last offered to the server, and when that ended. */
+  attempted = null;
+  attemptedAt;
+  /** When an unsavable state was last set aside. */
+  rescuedAt = -Infinity;
+  /** The flight that has been handed to the network, and whether its answer is still awaited. */
+  sent = null;
+  /** Entries whose gate may be read: the state that they were made in is stored. */
+  covered = /* @__PURE__ */ new Set();
+  covering = [];
+  /** Entries that never had to wait for the connection. */
+  prompt = /* @__PURE__ */ new Set();
+  /** Battles that wait for the spawn budget. */
+  held = { ids: /* @__PURE__ */ new Set(), until: 0 };
+  /** Nothing is sent until the player asks. */
+  halt = null;
+  conflict = null;
+  /** Calls that need not wait for the player, once a conflict comes up. */
+  onConflict = /* @__PURE__ */ new Set();
+  /** Why the last save was refused. */
+  refusal = null;
+  /** Why a grant stays pending. */
+  stuck = null;
+  /** Why the last step failed. It is tried again. */
+  trouble = null;
+  storageFailing = false;
+  get copy() {
+    return this.persister.copy;
+  }
+  get ended() {
+    return this.life.signal.aborted;
+  }
+  /** By identity, which is cheap: a save that finds them equal makes them one object. */
+  get unsaved() {
+    const { state, base, claims, force } = this.copy;
+    return state !== base.state || claims.length > 0 || force;
+  }
+  terms(epoch) {
+    const { takesEdits } = this.host;
+    const { schema } = this.game.settings;
+    return { epoch, schema, takesEdits, nonce: this.ports.random(6), rewoundTo: this.rewoundTo };
+  }
+  put(state, why) {
+    return this.host.put(state, why);
+  }
+  /** Updates made with no await between them are stored as one. */
+  update(changes) {
+    if (this.ended) return;
+    const hasMoved = changes.base && changes.base.ver !== this.copy.base.ver;
+    this.persister.copy = { ...this.copy, ...changes, ...hasMoved && this.epoch && { epoch: this.epoch } };
+    void this.flush();
+  }
+  /** Has the next step open the realm again. */
+  reopen() {
+    this.halt = this.epoch = this.openId = null;
+    this.inStep = false;
+  }
+  async flush() {
+    await this.persister.flush();
+    const { error } = this.persister;
+    if (this.ended) return;
+    if (error?.code === "other_tab") return this.host.ousted();
+    if (error && !this.storageFailing) this.game.report(error);
+    this.storageFailing = error !== null;
+    this.host.changed();
+  }
+  /** Throws once the run has ended, so no step goes on after that. */
+  async send(call) {
+    try {
+      const answer = await this.session.send({ ...call, signal: this.life.signal }, this.copy.account);
+      this.trouble = null;
+      return answer;
+    } catch (error) {
+      if (isFinal(error)) this.trouble = null;
+      throw error;
+    } finally {
+      this.life.signal.throwIfAborted();
     }
   }
-  throw new Error("the state has no bag of [inventory], so `addItem` is needed");
-}
-function addTo(bag, inventory, item) {
-  if (Array.isArray(bag)) bag.push(item);
-  else if (isDoc(bag)) setMember(bag, String(item[inventory.uid]), item);
-  return isContainer(bag);
-}
-function indexOf({ parent, key }) {
-  return Array.isArray(parent) ? Number(key) : 0;
-}
-function held(state, inventory) {
-  const found = [];
-  const look = (place, slot) => {
-    const uid = member(member(place.parent, place.key), inventory?.uid ?? "uid");
-    if (typeof uid === "string" || typeof uid === "number") found.push({ ...place, uid: String(uid), slot });
-  };
-  const search = (parent) => {
-    if (!isContainer(parent)) return;
-    for (const [key, value] of Object.entries(parent)) {
-      look({ parent, key }, !Array.isArray(parent) && String(member(value, "uid")) !== key);
-      search(value);
-    }
-  };
-  if (!inventory) search(state);
-  for (const bag of inventory?.bags ?? []) {
-    for (const place of placesMatching(state, [...parse(bag), "*"])) look(place, false);
-  }
-  for (const slot of inventory?.slots ?? []) {
-    for (const place of placesMatching(state, parse(slot))) look(place, true);
-  }
-  return found;
-}
+};
 
-// clients/js/src/sync/actions.ts
-var MOST_ENTRIES = 1e4;
-var FRESH_START = "fresh_start";
-function enqueue(run, path, body) {
-  const { outbox } = run.copy;
-  if (outbox.length >= MOST_ENTRIES) {
-    throw new GrantlaneError("queue_full", `${MOST_ENTRIES} writes are already waiting for the server`);
-  }
-  const entry = { id: randomId(8), path, body: clone(body) };
-  const waits = run.trouble || run.halt || run.refusal || !run.inStep || run.held.ids.size;
-  if (!waits) run.prompt.add(entry.id);
-  queueMicrotask(() => run.mirror.capture());
-  run.update({ outbox: [...outbox, entry] });
-  return entry;
-}
-function consume(run, uid, reason) {
-  demand(Number.isFinite(uid) || isText(uid, 200), "a uid must be a number, or 1 to 200 characters");
-  demand(isText(reason, 200), "a reason must be 1 to 200 characters");
-  const state = run.mirror.current();
-  const inventory = run.copy.shape?.inventory ?? null;
-  const claims = [...run.copy.claims, { uid, reason }];
-  if (!uidsIn(state, inventory).has(String(uid))) return run.update({ claims });
-  const draft = clone(state);
-  removeItems(draft, inventory, [uid]);
-  run.mirror.commit(draft, { claims });
-}
-function freshStart(run, state = run.game.fresh()) {
-  const next = clone(state);
-  demand(isDoc(next), "a state must be an object");
-  const old = run.mirror.current();
-  const inventory = run.copy.shape?.inventory;
-  const kept = inventory ? uidsIn(next, inventory) : /* @__PURE__ */ new Set();
-  const gone = inventory ? [...uidsIn(old, inventory)].filter((uid) => !kept.has(uid) && isText(uid, 200)) : [];
-  const claims = [...run.copy.claims, ...gone.map((uid) => ({ uid, reason: FRESH_START }))];
-  run.mirror.commit(next, { claims, force: true, changedAt: Date.now() });
-}
-function reopen(run) {
-  run.halt = run.epoch = run.openId = null;
-}
-
-// clients/js/src/sync/base.ts
-var texts = /* @__PURE__ */ new WeakMap();
-function textOf(state) {
-  const text = texts.get(state) ?? JSON.stringify(state);
-  texts.set(state, text);
-  return text;
-}
-function storedText({ state, text }) {
-  return state && (text ?? textOf(state));
-}
-function baseOf(ver, text, current) {
-  if (text === null) return { ver, state: null };
-  const stored2 = text === textOf(current) ? current : JSON.parse(text);
-  const state = equal(stored2, current) ? current : stored2;
-  return text === textOf(state) ? { ver, state } : { ver, state, text };
-}
-function baseFrom({ ver, data }, current) {
-  return baseOf(ver, data && (textAsSent(data) ?? textOf(data)), current);
-}
-function patchedText(base, patch) {
-  const text = storedText(base);
-  return text && JSON.stringify(patched(JSON.parse(text), patch));
-}
-
-// clients/js/src/sync/ack.ts
-function covers(ack, seq) {
-  return ack !== null && (seq <= ack.through || ack.also.includes(seq));
-}
-function acking(ack, applied, open3) {
-  const done = /* @__PURE__ */ new Set([...ack?.also ?? [], ...applied]);
-  if (!done.size) return ack;
-  let through = ack?.through ?? 0;
-  if (open3) {
-    const waiting = open3.find((seq) => seq > through && !done.has(seq)) ?? Infinity;
-    for (const seq of done) if (seq < waiting) through = Math.max(through, seq);
-  }
-  while (done.has(through + 1)) through++;
-  return { through, also: [...done].filter((seq) => seq > through).sort((a, b) => a - b) };
-}
-function ackIn(state, shape) {
-  const found = valueAt(state, parse(shape.ack));
-  if (!isDoc(found)) return null;
+// clients/js/src/machine/status.ts
+var NEAR_LIMIT = 0.8;
+function statusFor(error) {
+  const { code, message: detail, problem } = error;
+  const elsewhere = code === "other_tab" || code === "stale_epoch";
   return {
-    through: Number(found.through ?? 0),
-    also: Array.isArray(found.also) ? found.also.map(Number) : []
+    state: elsewhere ? "elsewhere" : isTransient(error) ? "offline" : "refused",
+    code,
+    detail,
+    nearLimit: false,
+    ...code === "unsavable" && { path: String(problem.path) },
+    ...code === "banned" && {
+      ban: { reason: String(problem.reason ?? ""), until: problem.until ?? null }
+    }
   };
 }
-function stamped(state, { ack, shape }) {
-  if (!shape) return state;
-  const path = parse(shape.ack);
-  const found = ackIn(state, shape);
-  if (JSON.stringify(found) === JSON.stringify(ack)) return state;
-  const value = ack && (ack.also.length ? { ...ack } : { through: ack.through });
-  return withValue(state, path, value);
+function statusOf(run) {
+  const { shape } = run.copy;
+  const { error } = run.persister;
+  const nearLimit = shape !== null && run.bytes > shape.save_bytes * NEAR_LIMIT;
+  if (!error) return { ...gravest(run), nearLimit };
+  return { code: error.code, detail: error.message, ...gravest(run), nearLimit, deviceCopy: false };
 }
-function withValue(parent, [key, ...rest], value) {
-  if (key === void 0) return value;
-  const next = Array.isArray(parent) ? [...parent] : { ...isDoc(parent) ? parent : {} };
-  setMember(next, key, withValue(member(parent, key), rest, value));
-  return next;
-}
-
-// clients/js/src/sync/standing.ts
-async function checkStanding(run) {
-  const epoch = run.epoch ?? "";
-  const { stale, why, ver } = await run.send(get("/api/save/status", { epoch }));
-  run.due.check = false;
-  if (!stale) return ver;
-  const detail = why === "open" ? "the realm was opened somewhere else" : `the server changed the save (${why})`;
-  throw new GrantlaneError("stale_epoch", detail, { problem: { why } });
+function gravest(run) {
+  const { copy, mirror } = run;
+  if (run.conflict) return { state: "conflict", code: run.conflict.code, detail: "two saves disagree" };
+  const error = run.halt ?? mirror.error ?? run.refusal ?? run.trouble ?? run.stuck;
+  if (error) return statusFor(error);
+  const isWaiting = copy.flights.length + copy.asides.length > 0 || copy.outbox.some((each) => !isLocked(each, copy));
+  const isUnread = mirror.dirty || !mirror.attached && !mirror.sealed;
+  return { state: !run.epoch || !run.inStep || run.unsaved || isWaiting || isUnread ? "saving" : "saved" };
 }
 
-// clients/js/src/sync/grants.ts
-async function drain(run) {
-  const grants = [];
-  for (let more = true; more; ) {
-    const after = grants.at(-1)?.seq ?? run.copy.ack?.through ?? 0;
-    const page = await run.send(get("/api/grants/pending", { after }));
-    grants.push(...page.grants);
-    more = page.more;
+// clients/js/src/machine/waiters.ts
+var Waiters = class {
+  byEntry = /* @__PURE__ */ new Map();
+  wait(id, pick) {
+    const promise = new Promise((resolve, reject) => {
+      this.byEntry.set(id, {
+        resolve: (answer) => resolve(pick(answer)),
+        reject,
+        abandon(error) {
+          promise.catch(() => {
+          });
+          reject(error);
+        }
+      });
+    });
+    return promise;
   }
-  const { through, also } = run.copy.ack ?? { through: 0, also: [] };
-  const known = /* @__PURE__ */ new Set([...also, ...grants.map((grant) => grant.seq)]);
-  if ([...known].some((seq) => seq > through + known.size)) await checkStanding(run);
-  run.due.drain = false;
-  applyGrants(run, grants, true);
-}
-async function claimTimeAway(run) {
-  const names = run.copy.shape?.offline_rewards ?? [];
-  if (names.length) {
-    const { rewards } = await run.send(get("/api/rewards"));
-    for (const name of names.filter((each) => rewards[each]?.ready)) {
-      run.due.drain = true;
-      try {
-        await run.send(
-          post(`/api/claim/${encodeURIComponent(name)}`, { epoch: run.epoch, request_id: randomId() })
-        );
-      } catch (error) {
-        if (!hasCode(error, "not_ready", "locked", "rule_failed")) throw error;
-        if (error.code === "rule_failed") run.game.report(error);
-      }
+  take(id) {
+    const waiter = this.byEntry.get(id);
+    this.byEntry.delete(id);
+    return waiter;
+  }
+  abandon(error) {
+    for (const waiter of this.byEntry.values()) waiter.abandon(error);
+    this.byEntry.clear();
+  }
+};
+
+// clients/js/src/machine/client.ts
+var Client = class {
+  constructor(settings, ports, slot, page2) {
+    this.settings = settings;
+    this.ports = ports;
+    this.slot = slot;
+    this.page = page2;
+    this.game = new Game(settings, ports.clock);
+    page2.join(this);
+  }
+  settings;
+  ports;
+  slot;
+  page;
+  game;
+  waiters = new Waiters();
+  life = new AbortController();
+  session;
+  engine = null;
+  /** Why there is no engine, unless one is starting. */
+  absence = null;
+  takesEdits = true;
+  told = "";
+  moves = Promise.resolve();
+  get status() {
+    if (this.engine) return statusOf(this.engine.run);
+    return this.absence ? statusFor(this.absence) : { state: "saving", nearLimit: false };
+  }
+  get isAttached() {
+    const mirror = this.engine?.run.mirror;
+    return Boolean(mirror?.attached && !mirror.sealed);
+  }
+  changed() {
+    const { status } = this;
+    if (this.life.signal.aborted || JSON.stringify(status) === this.told) return;
+    this.told = JSON.stringify(status);
+    this.game.tell("the badge", () => this.ports.player.show(status));
+    this.game.tell("onStatus", () => this.settings.onStatus?.(status));
+  }
+  /** The engine, for a call that writes. */
+  owner() {
+    if (this.engine) return this.engine;
+    throw this.absence ?? new GrantlaneError("loading", "the save is being loaded");
+  }
+  newKey() {
+    return this.ports.random(16);
+  }
+  read(call) {
+    return this.session.send(call);
+  }
+  /** A keyed write: through the outbox, after a save, and with its grant applied. `body` holds the key. */
+  write(path, body, pick) {
+    try {
+      const engine = this.owner();
+      const { id } = enqueue(engine.run, path, body);
+      void engine.work();
+      return this.waiters.wait(id, pick);
+    } catch (cause) {
+      return Promise.reject(failure("bad_request", "the request is not JSON", cause));
     }
   }
-  run.due.away = false;
-}
-function applyGrants(run, grants, complete) {
-  const fresh = grants.filter((grant) => !covers(run.copy.ack, grant.seq));
-  const open3 = complete ? grants.map((grant) => grant.seq) : void 0;
-  let stuck = null;
-  let applied = [];
-  try {
-    const state = run.mirror.current();
-    let draft = fresh.length ? clone(state) : state;
-    for (const grant of fresh) {
-      try {
-        applyOne(run, draft, grant);
-        applied.push(grant);
-      } catch (cause) {
-        stuck ??= failure("hook_failed", `the grant ${grant.gid} could not be applied`, cause);
-        draft = clone(state);
-        for (const each of applied) applyOne(run, draft, each);
-      }
-    }
-    if (fresh.length && !equal(run.mirror.current(), state)) {
-      run.mirror.commit(state);
-      throw new Error("a hook changed the game's own state, and not the draft that it was given");
-    }
-    const ack = acking(
-      run.copy.ack,
-      applied.map((grant) => grant.seq),
-      open3
+  put(state, why) {
+    return this.page.around(this, this.ports.clock.now(), () => this.game.put(state, why));
+  }
+  capture() {
+    this.engine?.run.mirror.capture();
+  }
+  /** From now on the game's state is not this lane's. What the copy has is still sent. */
+  seal() {
+    if (this.engine) this.engine.run.mirror.sealed = true;
+  }
+  evict() {
+    this.seal();
+    const why = new GrantlaneError(
+      "closed",
+      "another slot was loaded into the same state; close a lane first"
     );
-    if (JSON.stringify(ack) !== JSON.stringify(run.copy.ack)) run.mirror.commit(draft, { ack });
-  } catch (cause) {
-    stuck = failure("hook_failed", "grants could not be applied", cause);
-    applied = [];
+    this.game.report(why);
+    void this.close(why);
   }
-  if (stuck && stuck.message !== run.stuck?.message) run.game.report(stuck);
-  if (stuck || complete) run.stuck = stuck;
-  for (const grant of applied) run.game.tell("onReward", () => run.game.settings.onReward?.(grant));
-}
-function applyOne(run, draft, offered) {
-  const grant = clone(offered);
-  const { addItem, applyExtra } = run.game.settings;
-  const inventory = run.copy.shape?.inventory ?? null;
-  removeItems(draft, inventory, grant.removes);
-  const claimed = new Set(run.copy.claims.map((claim) => String(claim.uid)));
-  let held2 = null;
-  for (const { state, place, ...minted } of grant.items) {
-    held2 ??= uidsIn(draft, inventory);
-    if (held2.has(minted.uid) || claimed.has(minted.uid)) continue;
-    const item = state ?? { ...minted, [inventory?.uid ?? "uid"]: minted.uid };
-    if (!(inventory && place && putBack(draft, inventory, place, item))) {
-      if (addItem) addItem(draft, item);
-      else addToFirstBag(draft, inventory, item);
+  /** Tries to save for a while, keeps the rest on the device, and stops for good. */
+  async close(why, milliseconds = 3e3) {
+    let cancel = () => {
+    };
+    const patience = new Promise((resolve) => cancel = this.ports.clock.after(milliseconds, resolve));
+    await Promise.race([this.steady().then(() => (this.seal(), this.engine?.hurry())), patience]);
+    cancel();
+    this.life.abort();
+    await this.stop(why);
+  }
+  /** Takes the realm from another tab only if it `insist`s. */
+  start(insist) {
+    return this.inTurn(() => this.begin(insist));
+  }
+  /** Lets go at once, for a page that is closing or entering the back-forward cache. */
+  suspend() {
+    void this.end(null);
+    this.ports.tabs.release();
+  }
+  /** Ends the run, changes who the device is, and starts again. */
+  switchTo(change, before) {
+    return this.inTurn(async () => {
+      await this.end(null);
+      this.waiters.abandon(new GrantlaneError("account_changed", "the write waits for its own account"));
+      try {
+        await before?.();
+        await this.ports.storage.identity(change);
+      } finally {
+        await this.begin(true);
+      }
+    });
+  }
+  ousted() {
+    if (!this.life.signal.aborted) void this.stop(otherTab()).then(() => this.waitForTab());
+  }
+  wrongAccount(account2) {
+    void this.end(null);
+    this.switchTo(({ known }) => ({ deviceId: known[account2] ?? this.newKey() })).catch(
+      (error) => this.game.report(error)
+    );
+  }
+  /** Resolves once no start, stop or switch is under way. */
+  async steady() {
+    for (let moves = null; moves !== this.moves; ) await (moves = this.moves);
+  }
+  inTurn(move) {
+    const done = this.moves.then(move);
+    this.moves = done.catch(() => {
+    });
+    return done;
+  }
+  /** Stores what is unsent, and lets go. */
+  stop(why) {
+    return this.inTurn(async () => {
+      await this.end(why);
+      this.waiters.abandon(why);
+      this.ports.tabs.release();
+    });
+  }
+  async end(why) {
+    const run = this.engine?.run;
+    this.capture();
+    this.seal();
+    run?.life.abort();
+    this.engine = null;
+    this.absence = why;
+    this.changed();
+    await run?.persister.flush();
+    if (run?.persister.error?.code === "storage_failed") this.game.report(run.persister.error);
+  }
+  waitForTab() {
+    if (this.engine || this.life.signal.aborted) return;
+    this.ports.tabs.wait(() => this.start(false).catch((error) => this.game.report(error)));
+  }
+  async begin(insist) {
+    if (this.engine || this.life.signal.aborted) return;
+    try {
+      const owned = await this.ports.tabs.acquire(insist, () => this.ousted());
+      await (owned ? this.load() : this.look());
+    } catch (cause) {
+      const error = failure("hook_failed", "the save could not be loaded", cause);
+      await this.end(error);
+      this.ports.tabs.release();
+      throw error;
     }
-    if (state) held2 = null;
+    this.changed();
   }
-  if (Object.keys(grant.extra).length) {
-    if (!applyExtra) throw new Error("it has an `extra`, and there is no `applyExtra`");
-    applyExtra(draft, grant.extra, grant);
+  /** A tab that does not own the realm shows the device's copy, and writes nothing. */
+  async look() {
+    const { realm, schema } = this.settings;
+    const { deviceId } = await this.ports.storage.identity();
+    this.session = new Session(this.settings, this.ports.network, deviceId);
+    this.absence = otherTab();
+    const copy = await this.ports.storage.peek(deviceId, realm);
+    const shown = copy && copy.schema <= schema ? copy.state : !this.game.read() && this.game.fresh();
+    if (shown) this.game.tell("set", () => this.put(shown, "load"));
+    this.waitForTab();
   }
-}
+  async load() {
+    const { storage, network, clock: clock2, tabs } = this.ports;
+    const { realm, schema } = this.settings;
+    const { deviceId, realms } = await storage.identity();
+    this.session = new Session(this.settings, network, deviceId);
+    const place = await storage.claim(deviceId, realm);
+    const isNew = !realms.includes(realm);
+    const others = isNew && !place.found ? await storage.copies() : null;
+    const { copy, isAdopted } = place.found ? { copy: place.found, isAdopted: false } : firstCopy(this, this.ports, this.page, others);
+    if (copy.schema > schema) {
+      this.absence = new GrantlaneError(
+        "client_outdated",
+        "a newer build made this device's save; update the game"
+      );
+      return tabs.release();
+    }
+    const run = new Run(this, this.session, new Persister(copy, place, clock2));
+    run.mirror.attached = isAdopted;
+    await run.flush();
+    if (isNew) await storage.identity((now) => ({ realms: [...now.realms, realm] }));
+    this.absence = null;
+    this.engine = new Engine(run);
+    await this.engine.start();
+  }
+};
 
-// clients/js/src/sync/outbox.ts
-var SPAWN_WAIT_MS = 3e4;
-var SPAWN_TRIES = 20;
-var isBattle = (entry) => entry.path === "/api/battle";
-function nextEntry(run) {
-  const holding = performance.now() < run.held.until;
-  const waits = (entry) => isBattle(entry) && (run.refusal || holding && run.held.ids.has(entry.id));
-  return run.copy.outbox.find((entry) => !waits(entry));
-}
-function editEntry(run, id, changes) {
-  run.update({
-    outbox: run.copy.outbox.map((entry) => entry.id === id ? { ...entry, ...changes } : entry)
-  });
-}
-function finishEntry(run, { id }, outcome) {
-  run.update({ outbox: run.copy.outbox.filter((entry) => entry.id !== id) });
-  for (const ids of [run.covered, run.prompt, run.held.ids]) ids.delete(id);
-  const waiter = run.host.waiters.take(id);
-  if (!(outcome instanceof GrantlaneError)) waiter?.resolve(outcome);
-  else if (waiter) waiter.reject(outcome);
-  else run.game.report(outcome);
-}
-async function sendEntry(run, entry) {
-  if (entry !== run.copy.outbox[0] && !entry.overtook) editEntry(run, entry.id, { overtook: true });
-  await run.flush();
-  let answer;
-  try {
-    answer = await run.send(post(entry.path, { ...entry.body, epoch: run.epoch }));
-  } catch (error) {
-    if (!isFinal(error)) throw error;
-    return finishEntry(run, entry, error);
+// clients/js/src/machine/neighbours.ts
+var Neighbours = class {
+  /** The latest lane of each slot, closed or not. */
+  lanes = /* @__PURE__ */ new Map();
+  join(lane) {
+    this.lanes.set(lane.slot, lane);
   }
-  if (isBattle(entry) && !run.prompt.has(entry.id) && requeue(run, entry, answer.reason)) return;
-  if (answer.grant && answer.replayed) {
-    await drain(run);
-  } else if (answer.grant) {
-    applyGrants(run, [answer.grant], false);
-    run.due.drain ||= Boolean(run.copy.ack?.also.length);
+  /** Whether `state`, which `own` has just read, is one that another lane reads or has read. */
+  hasRead(own, state, now) {
+    return this.others(own).some(({ game }) => {
+      if (game.lastState === own.game.lastState) return true;
+      const [again, first] = [game.read(), game.lastState];
+      const buildsAnew = typeof first === "string" || game.read() && game.lastState !== first;
+      return Boolean(again && buildsAnew && alike(again, state, now));
+    });
   }
-  finishEntry(run, entry, answer);
-}
-function requeue(run, entry, reason) {
-  const late = (each) => isBattle(each) && !run.prompt.has(each.id);
-  const tries = entry.tries ?? 0;
-  if (reason === "rate_cap" && !entry.rechained) {
-    const chain = `late-${randomId(8)}`;
-    const move = (each) => late(each) && !each.overtook && each.body.chain === entry.body.chain ? { ...each, body: { ...each.body, chain } } : each;
-    run.update({ outbox: run.copy.outbox.map(move) });
-    editEntry(run, entry.id, { body: { ...entry.body, chain, event_id: randomId() }, rechained: true });
-    return true;
+  /** Runs `load`, which calls `set`. A lane whose state that replaces stops first, and keeps what it had. */
+  around(own, now, load2) {
+    const others = this.others(own).filter((lane) => lane.isAttached);
+    const before = others.map((lane) => (lane.capture(), lane.game.read()));
+    try {
+      return load2();
+    } finally {
+      const loaded = others.length ? own.game.read() : null;
+      others.forEach((lane, index) => {
+        const [was, is] = [before[index], lane.game.read()];
+        if (!loaded || !is || !alike(is, loaded, now)) return;
+        const isOneObject = typeof own.game.lastState === "object" && lane.game.lastState === own.game.lastState;
+        if (isOneObject || !was || !alike(is, was, now)) lane.evict();
+      });
+    }
   }
-  if (reason === "spawn_budget" && tries < SPAWN_TRIES) {
-    editEntry(run, entry.id, { body: { ...entry.body, event_id: randomId() }, tries: tries + 1 });
-    const ids = new Set(run.copy.outbox.filter(late).map((each) => each.id));
-    run.held = { ids, until: performance.now() + SPAWN_WAIT_MS };
-    return true;
+  others(own) {
+    return [...this.lanes.values()].filter((lane) => lane.slot !== own.slot);
   }
-  return false;
-}
-
-// clients/js/src/sync/dismantle.ts
-var isDismantle = (entry) => entry.path === "/api/dismantle";
-function sealedEntry(run) {
-  return run.copy.outbox.find((entry) => entry.seal);
-}
-function seal(run, entry, epoch) {
-  editEntry(run, entry.id, { seal: { epoch, base_ver: run.copy.base.ver } });
-}
-async function recoverDismantle(run) {
-  const entry = sealedEntry(run);
-  try {
-    if (entry) await sendDismantle(run, entry);
-  } catch (error) {
-    if (!entry || !hasCode(error, "stale_epoch")) throw error;
-    editEntry(run, entry.id, { seal: null });
-  }
-}
-async function sendDismantle(run, entry) {
-  await run.flush();
-  let answer;
-  try {
-    answer = await run.send(post(entry.path, { ...entry.body, ...entry.seal }));
-  } catch (error) {
-    if (!isFinal(error)) throw error;
-    return finishEntry(run, entry, error);
-  }
-  try {
-    const draft = clone(run.mirror.current());
-    removeItems(draft, run.copy.shape?.inventory ?? null, entry.body.uids);
-    run.mirror.commit(draft);
-  } catch (error) {
-    run.game.report(error);
-  }
-  const { state, base } = run.copy;
-  run.update({ base: baseOf(answer.ver, patchedText(base, answer.patch), state) });
-  if (answer.grant && run.epoch) applyGrants(run, [answer.grant], false);
-  finishEntry(run, entry, answer);
-}
+};
 
 // clients/js/src/ui/dom.ts
 var THEME = `
@@ -1217,18 +2860,22 @@ button:hover { filter: brightness(1.1); }
 button:disabled { opacity: 0.6; cursor: progress; }
 button:focus-visible { outline: 3px solid var(--accent); outline-offset: 2px; }
 `;
-function element(tag, attributes = {}, ...children) {
-  const node = document.createElement(tag);
+function element(tag2, attributes = {}, ...children) {
+  const node = document.createElement(tag2);
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
   node.append(...children);
   return node;
 }
-function mount(tag, css, content2, signal) {
-  const host = document.createElement(tag);
-  const sheet = new CSSStyleSheet();
-  sheet.replaceSync(THEME + css);
+function mount(tag2, css, content2, signal) {
+  const host = document.createElement(tag2);
   const root = host.attachShadow({ mode: "open" });
-  root.adoptedStyleSheets = [sheet];
+  if (root.adoptedStyleSheets) {
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(THEME + css);
+    root.adoptedStyleSheets = [sheet];
+  } else {
+    root.append(element("style", {}, THEME + css));
+  }
   root.append(content2);
   host.lang = "en";
   document.documentElement.append(host);
@@ -1237,43 +2884,81 @@ function mount(tag, css, content2, signal) {
 
 // clients/js/src/ui/wording.ts
 var LONGEST_VALUE = 120;
+var YEAR_MS2 = 365 * 864e5;
 var REFUSALS = {
-  too_large: { title: "Not saved: the save is too large", text: "Your progress is only on this device." },
   client_outdated: { title: "Not saved: this version is too old", text: "Reload or update the game." },
   signed_out: {
     title: "Not saved: you were signed out",
     text: "Log in to get your account back. Playing here starts a new one, without its items and currency.",
     action: "takeOver"
   },
-  storage_failed: { title: "This device cannot store progress", text: "Stay online, or free some space." },
   hook_failed: {
     title: "The game hit an error",
-    text: "Some progress or a reward is waiting. Try reloading."
+    text: "Some progress or a reward is waiting. Your last save is safe. Try reloading."
+  },
+  unsavable: {
+    title: "Not saved: the game has a value that cannot be saved",
+    text: "Your last save is safe, and a copy of this one is kept for support.",
+    action: "revert"
   }
 };
-function noticeFor({ state, code, detail, nearLimit }) {
+function noticeFor({ state, code, detail, nearLimit, deviceCopy, ban }) {
+  const whereKept = deviceCopy === false ? "Closing the game now would lose it." : "It is kept on this device.";
   switch (state) {
     case "saved":
-    case "saving":
+    case "saving": {
+      const noCopy = deviceCopy === false ? "This device cannot store progress, so stay online." : void 0;
       return {
         title: state === "saved" ? "Saved" : "Saving\u2026",
-        text: nearLimit ? "The save is almost full." : void 0
+        text: nearLimit ? "The save is almost full." : noCopy
       };
+    }
     case "offline":
-      return { title: "Offline", text: "Progress is kept on this device." };
+      return { title: "Offline", text: `Progress is waiting to be sent. ${whereKept}` };
     case "conflict":
       return { title: "Not saved: choose a save" };
-    case "elsewhere":
-      return code === "other_tab" ? { title: "Open in another tab", text: "Nothing you do here is saved.", action: "takeOver" } : {
+    case "elsewhere": {
+      if (code === "other_tab") {
+        return { title: "Open in another tab", text: "Nothing you do here is saved.", action: "takeOver" };
+      }
+      const text = sentence(detail?.split(";")[0].replace("realm", "game"));
+      return {
         title: "Not saving here",
-        text: sentence(detail?.split(";")[0].replace("realm", "game")),
-        action: "takeOver"
+        text,
+        action: detail?.startsWith("support") ? "resume" : "takeOver"
       };
+    }
     case "refused": {
+      if (ban) {
+        const title = `This account is banned${ban.until ? ` until ${dateText(ban.until)}` : ", with no end"}`;
+        return { title, text: ban.reason || void 0 };
+      }
+      if (code === "too_large") {
+        return {
+          title: "Not saved: the save is too large",
+          text: `Your progress has not been sent. ${whereKept}`
+        };
+      }
       const action = code === "save_rejected" || code === "bad_ack" ? "revert" : void 0;
       return REFUSALS[code ?? ""] ?? { title: "Not saved", text: sentence(detail), action };
     }
   }
+}
+function newsFor(code) {
+  const title = code === "reset" ? "Support reset your save" : "Support restored another save";
+  return {
+    title,
+    text: "The progress that it replaced is kept, and support can bring it back.",
+    action: "dismiss"
+  };
+}
+function reasonFor({ path, rewound: rewound2 }) {
+  if (path) return `\u201C${labelFor(path)}\u201D is lower on this device than in the cloud.`;
+  if (rewound2) return "The server has lost progress that this device still has.";
+  return "This device and the cloud have different progress.";
+}
+function dateText(time, timeStyle = "short") {
+  return new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle });
 }
 function capital(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
@@ -1282,13 +2967,23 @@ function sentence(text = "") {
   return capital(text).replace(/\.?$/, ".");
 }
 function labelFor(pointer) {
-  const words = parse(pointer).join(" ").replaceAll("_", " ");
+  const words = parse(pointer).join(" ").replaceAll("_", " ") || "save";
   return capital(words.replace(/(\p{Ll})(\p{Lu})/gu, (_, a, b) => `${a} ${b.toLowerCase()}`));
 }
-function valueText(value) {
+function valueText(value, other, now) {
+  const [text, others] = [value, other].map((each) => briefly(each, now));
+  const spelled2 = JSON.stringify(value) ?? "";
+  if (text !== others || spelled2 === (JSON.stringify(other) ?? "")) return text;
+  return spelled2.length <= LONGEST_VALUE ? spelled2 || text : `${text} (#${crc32(spelled2).toString(36)})`;
+}
+function briefly(value, now) {
   if (value === void 0 || value === null || value === "") return "\u2014";
+  if (timeIn(value, now, YEAR_MS2) === value) return dateText(value, "medium");
   const letters = [...typeof value === "string" ? value : JSON.stringify(value)];
-  return letters.length > LONGEST_VALUE ? `${letters.slice(0, LONGEST_VALUE).join("")}\u2026` : letters.join("");
+  if (letters.length <= LONGEST_VALUE) return letters.join("");
+  if (typeof value === "string") return `${letters.length.toLocaleString()} characters`;
+  const { length } = Object.keys(value);
+  return `${length.toLocaleString()} ${length === 1 ? "entry" : "entries"}`;
 }
 function timeAgo(at, now) {
   const seconds = (Date.parse(now) - Date.parse(at)) / 1e3;
@@ -1302,8 +2997,66 @@ function timeAgo(at, now) {
   return new Intl.RelativeTimeFormat("en").format(-Math.floor(seconds / found[1]), found[0]);
 }
 
-// clients/js/src/ui/dialog.ts
+// clients/js/src/ui/badge.ts
 var CSS = `
+.badge { position: fixed; z-index: 2147483647; display: flex; align-items: center; gap: 8px;
+  inset: var(--grantlane-badge-inset, auto max(12px, env(safe-area-inset-right)) max(12px, env(safe-area-inset-bottom)) auto);
+  max-width: min(420px, 100vw - 24px); padding: 4px 12px 4px 10px; border: 1px solid var(--line); border-radius: 14px;
+  font-size: 13px; color: var(--ink); background: var(--paper); box-shadow: 0 2px 10px #0003;
+  pointer-events: none; --tone: var(--good); }
+.badge.wide { gap: 12px; padding: 10px 14px; font-size: 14px; border-color: var(--tone); }
+.badge::before { content: ""; flex: none; width: 9px; height: 9px; border-radius: 50%; background: var(--tone); }
+[data-state="saving"] { --tone: var(--soft); }
+[data-state="offline"], [data-state="elsewhere"], [data-state="saved"].wide { --tone: var(--warn); }
+[data-state="refused"], [data-state="conflict"] { --tone: var(--bad); }
+.words { min-width: 0; overflow-wrap: anywhere; }
+strong { display: block; font-weight: 600; }
+span { color: var(--soft); }
+button { flex: none; pointer-events: auto; }
+@media print { .badge { display: none; } }
+`;
+var ACTIONS = { takeOver: "Play here", resume: "Continue", revert: "Go back", dismiss: "OK" };
+var REVERT_WARNING = "Go back to the last save? Your progress since then will be lost.";
+function showBadge(lane, signal) {
+  const title = element("strong");
+  const text = element("span");
+  const words = element("div", { class: "words", role: "status" }, title, text);
+  const button = element("button", { type: "button", part: "button" });
+  const badge = element("div", { class: "badge", part: "badge", hidden: "" }, words, button);
+  let status = { state: "saving", nearLimit: false };
+  let news = null;
+  let action;
+  let wasCalm = true;
+  function draw() {
+    const isWell = status.state === "saved" || status.state === "saving";
+    const notice = isWell && news || noticeFor(status);
+    const calm = isWell && !news;
+    words.ariaLive = calm && wasCalm ? "off" : "polite";
+    wasCalm = calm;
+    action = notice.action;
+    title.textContent = notice.title;
+    text.textContent = notice.text ?? "";
+    button.textContent = action ? ACTIONS[action] : "";
+    button.hidden = !action;
+    badge.hidden = false;
+    badge.dataset.state = isWell && news ? "saved" : status.state;
+    badge.classList.toggle("wide", notice.text !== void 0);
+  }
+  button.onclick = async () => {
+    if (action === "dismiss") return news = null, draw();
+    if (!action || action === "revert" && !confirm(REVERT_WARNING)) return;
+    button.disabled = true;
+    await lane[action === "revert" ? action : "takeOver"]().finally(() => button.disabled = false);
+  };
+  mount("grantlane-badge", CSS, badge, signal);
+  return {
+    show: (now) => (status = now, draw()),
+    tell: ({ code }) => (news = newsFor(code), draw())
+  };
+}
+
+// clients/js/src/ui/dialog.ts
+var CSS2 = `
 dialog { width: min(600px, 100vw - 24px); max-width: none; max-height: calc(100dvh - 24px); padding: 24px;
   border: 1px solid var(--line); border-radius: 18px; color: var(--ink); background: var(--paper);
   box-shadow: 0 20px 60px #0006; }
@@ -1334,33 +3087,39 @@ var SIDES = {
 function askPlayer(conflict, signal) {
   return new Promise((choose) => {
     if (signal.aborted) return;
-    const why = conflict.path ? `\u201C${labelFor(conflict.path)}\u201D is lower on this device than in the cloud.` : "This device and the cloud have different progress.";
     const dialog = element(
       "dialog",
       { part: "dialog", "aria-labelledby": "title", "aria-describedby": "why" },
       // The focus starts on no button, so a key that was meant for the game chooses nothing.
       element("h2", { id: "title", tabindex: "-1", autofocus: "" }, "Which save do you want to keep?"),
-      element("p", { id: "why" }, `${why} The save that you keep replaces the other.`),
+      element("p", { id: "why" }, `${reasonFor(conflict)} The save that you keep replaces the other.`),
       element("div", { class: "sides" }, side(conflict, "mine", choose), side(conflict, "theirs", choose))
     );
     dialog.oncancel = (event) => event.preventDefault();
     dialog.onclose = () => signal.aborted || dialog.showModal();
     dialog.onkeydown = dialog.onkeyup = (event) => event.stopPropagation();
     signal.addEventListener("abort", () => dialog.close());
-    mount("grantlane-conflict", CSS, dialog, signal);
+    mount("grantlane-conflict", CSS2, dialog, signal);
     dialog.showModal();
   });
 }
+function rowsOf({ mine, theirs, differences }) {
+  const paths = Object.keys({ ...mine.summary, ...theirs.summary });
+  const rows = paths.map((path) => ({ path, mine: mine.summary[path], theirs: theirs.summary[path] }));
+  return rows.some(differs) ? rows : [...rows, ...differences];
+}
+function differs({ mine, theirs }) {
+  return JSON.stringify(mine) !== JSON.stringify(theirs);
+}
 function side(conflict, which, choose) {
-  const { mine, theirs, now } = conflict;
-  const { summary, at } = conflict[which];
-  const rows = Object.keys({ ...mine.summary, ...theirs.summary }).map((pointer) => {
-    const differs = JSON.stringify(mine.summary[pointer]) !== JSON.stringify(theirs.summary[pointer]);
-    const cells = [element("dt", {}, labelFor(pointer)), element("dd", {}, valueText(summary[pointer]))];
-    return element("div", differs ? { class: "differs" } : {}, ...cells);
+  const { now } = conflict;
+  const { at } = conflict[which];
+  const rows = rowsOf(conflict).map((row) => {
+    const value = valueText(row[which], row[which === "mine" ? "theirs" : "mine"], Date.parse(now));
+    const cells = [element("dt", {}, labelFor(row.path)), element("dd", {}, value)];
+    return element("div", differs(row) ? { class: "differs" } : {}, ...cells);
   });
-  const date = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  const when = at ? [`Played ${timeAgo(at, now)}`, element("time", { datetime: at }, date(at))] : ["No save"];
+  const when = at ? [`Played ${timeAgo(at, now)}`, element("time", { datetime: at }, dateText(at))] : ["No save"];
   const button = element("button", { type: "button", part: "button" }, SIDES[which].button);
   button.onclick = () => choose(which);
   return element(
@@ -1373,882 +3132,67 @@ function side(conflict, which, choose) {
   );
 }
 
-// clients/js/src/sync/lineage.ts
-var LINKS = 8;
-var LINK = /^[0-9a-f]{8}-[0-9a-f]{12}$/;
-function linksOf(writeId) {
-  return (writeId ?? "").split(".").filter((link) => LINK.test(link));
-}
-function newWriteId({ writer, lineage }) {
-  const others = lineage.filter((link) => !link.startsWith(writer));
-  return [`${writer}-${randomId(6)}`, ...others].slice(0, LINKS).join(".");
-}
-function buildsOn(storedId, ownId) {
-  return linksOf(storedId).includes(linksOf(ownId)[0]);
-}
-
-// clients/js/src/sync/conflict.ts
-function takeTheirs(run, stored2) {
-  const { shape } = run.copy;
-  const state = stored2.data ?? run.game.fresh();
-  run.update({
-    state,
-    ack: stored2.data && shape && ackIn(state, shape),
-    base: baseFrom(stored2, state),
-    generation: stored2.generation,
-    changedAt: stored2.saved_at ? Date.parse(stored2.saved_at) - run.skew : Date.now(),
-    lineage: linksOf(stored2.write_id),
-    claims: [],
-    force: false,
-    flights: []
-  });
-  run.mirror.attached = false;
-  run.inStep = true;
-  run.refusal = null;
-  run.due.drain = true;
-}
-async function resolveConflict(run, error) {
-  const { current, yours, path } = error.problem;
-  const played = Math.min(run.copy.changedAt + run.skew, Date.parse(yours.received_at));
-  const conflict = {
-    code: error.code,
-    ...path !== void 0 && { path },
-    now: yours.received_at,
-    mine: { summary: yours.summary, at: new Date(played).toISOString(), state: clone(run.copy.state) },
-    theirs: { summary: current.summary, at: current.saved_at, state: clone(current.data) }
-  };
-  run.inStep = false;
-  run.refusal = run.trouble = null;
-  run.prompt.clear();
-  const asking = new AbortController();
-  const choice = await new Promise((resolve) => {
-    const choose = (chosen) => {
-      if (!asking.signal.aborted) run.conflict = null;
-      asking.abort();
-      resolve(chosen);
-    };
-    run.conflict = { code: error.code, choose };
-    for (const tell of run.onConflict) tell();
-    run.life.signal.addEventListener("abort", () => choose("mine"), { signal: asking.signal });
-    run.host.changed();
-    void ask(run, conflict, asking.signal).then(choose);
-  });
-  run.life.signal.throwIfAborted();
-  if (choice === "theirs") return takeTheirs(run, current);
-  run.update({ base: { ver: current.ver, state: null }, generation: current.generation, force: true });
-  run.due.save = true;
-}
-async function ask(run, conflict, signal) {
-  const { onConflict } = run.game.settings;
-  if (onConflict) {
-    try {
-      const choice = await onConflict(conflict);
-      if (choice === "mine" || choice === "theirs") return choice;
-      throw new Error('it must give "mine" or "theirs"');
-    } catch (cause) {
-      run.game.report(failure("hook_failed", "`onConflict` failed", cause));
-    }
-  }
-  return askPlayer(conflict, signal);
-}
-
-// clients/js/src/json/crc32.ts
-var TABLE = new Int32Array(8 * 256);
-for (let at = 0; at < TABLE.length; at++) {
-  let crc = at < 256 ? at : TABLE[at - 256];
-  for (let bit = 0; bit < 8; bit++) crc = crc & 1 ? 3988292384 ^ crc >>> 1 : crc >>> 1;
-  TABLE[at] = crc;
-}
-var PIECE_BYTES = 16384;
-function crc32(text) {
-  const encoder = new TextEncoder();
-  const bytes = new Uint8Array(PIECE_BYTES);
-  const view = new DataView(bytes.buffer);
-  let crc = -1;
-  for (let at = 0; at < text.length; ) {
-    const { read: read2, written } = encoder.encodeInto(text.slice(at, at + PIECE_BYTES), bytes);
-    crc = advanced(crc, view, written, TABLE);
-    at += read2;
-  }
-  return ~crc >>> 0;
-}
-function advanced(crc, view, length, table) {
-  let at = 0;
-  for (; at + 8 <= length; at += 8) {
-    const low = crc ^ view.getInt32(at, true);
-    const high = view.getInt32(at + 4, true);
-    crc = table[1792 + (low & 255)] ^ table[1536 + (low >>> 8 & 255)] ^ table[1280 + (low >>> 16 & 255)] ^ table[1024 + (low >>> 24)] ^ table[768 + (high & 255)] ^ table[512 + (high >>> 8 & 255)] ^ table[256 + (high >>> 16 & 255)] ^ table[high >>> 24];
-  }
-  for (; at < length; at++) crc = table[(crc ^ view.getUint8(at)) & 255] ^ crc >>> 8;
-  return crc;
-}
-
-// clients/js/src/sync/flights.ts
-var MOST_CLAIMS = 1e4;
-var MOST_EDITS = 1e5;
-function launched(copy, base, { epoch, schema, takesEdits }) {
-  const { state, force } = copy;
-  if (equal(base.state, state) && !copy.claims.length && !force) return null;
-  const claims = copy.claims.slice(0, MOST_CLAIMS);
-  const id = newWriteId(copy);
-  const envelope = {
-    epoch,
-    base_ver: base.ver,
-    write_id: id,
-    schema,
-    ...force && { force },
-    ...claims.length > 0 && { consume: claims }
-  };
-  const { method, fields } = content(takesEdits ? storedText(base) : null, textOf(state));
-  const body = `${JSON.stringify(envelope).slice(0, -1)},${fields}}`;
-  const flight = { id, method, body, claims, force };
+// clients/js/src/browser/network.ts
+var COMPRESS_FROM = 4096;
+var KEEPALIVE_UP_TO = 16384;
+var START_MS2 = 2e4;
+var UPLOAD_BYTES_PER_MS = 10;
+var FINISH_MS = 6e5;
+function fetching(server, send) {
+  let hasFailed = false;
   return {
-    ...copy,
-    flights: [...copy.flights, flight],
-    claims: copy.claims.slice(MOST_CLAIMS),
-    force: false
-  };
-}
-function content(old, text) {
-  const whole = `"data":${text}`;
-  const edits = old === null ? null : editsBetween(old, text);
-  if (edits && edits.length <= 3 * MOST_EDITS) {
-    const fields = `"edits":${JSON.stringify(edits)},"crc32":${crc32(text)}`;
-    if (byteLength(fields) < byteLength(whole)) return { method: "PATCH", fields };
-  }
-  return { method: "POST", fields: whole };
-}
-function landed(copy, ver = copy.base.ver + 1) {
-  const [flight, ...flights] = copy.flights;
-  return { ...copy, flights, base: baseOf(ver, textAfter(copy.base, flight), copy.state) };
-}
-function textAfter(base, flight) {
-  const { data, edits, patch } = JSON.parse(flight.body);
-  if (data) return JSON.stringify(data);
-  if (!edits) return patchedText(base, patch);
-  const old = storedText(base);
-  return old && edited(old, edits);
-}
-function grounded(copy) {
-  return {
-    ...copy,
-    flights: [],
-    claims: [...copy.flights.flatMap((flight) => flight.claims), ...copy.claims],
-    force: copy.force || copy.flights.some((flight) => flight.force)
-  };
-}
-
-// clients/js/src/sync/opening.ts
-async function open2(run) {
-  run.epoch = run.halt = null;
-  await bindAccount(run);
-  const { schema } = run.game.settings;
-  run.openId ??= randomId();
-  const shape = await run.send(get("/api/game"));
-  const opened = await run.send(post("/api/save/open", { request_id: run.openId, schema }));
-  run.skew = Date.parse(opened.server_time) - Date.now();
-  await recoverDismantle(run);
-  run.mirror.capture();
-  const ack = !run.copy.shape && opened.data ? ackIn(run.copy.state, shape) : run.copy.ack;
-  run.update({ shape, ack, state: stamped(run.copy.state, { shape, ack }) });
-  run.refusal = null;
-  reconcile(run, opened);
-  run.epoch = opened.epoch;
-  run.openId = null;
-  run.reverting = false;
-  run.bytes = opened.data ? byteLength(JSON.stringify(opened.data)) : 0;
-  run.covered.clear();
-  Object.assign(run.due, { save: true, drain: true, check: false, away: true });
-}
-async function bindAccount(run) {
-  const { storageKey, login, schema } = run.game.settings;
-  const { account_id: account2 } = await run.session.logIn();
-  run.life.signal.throwIfAborted();
-  if (run.copy.account === account2) return;
-  if (run.copy.account !== null && login) {
-    run.host.wrongAccount(account2);
-    run.life.signal.throwIfAborted();
-  }
-  if (run.copy.account !== null && !run.copy.deleting && !run.startsAnew) {
-    throw new GrantlaneError("signed_out", "this device's login no longer leads to its account");
-  }
-  run.startsAnew = false;
-  await changeIdentity(storageKey, ({ known }) => ({ known: { ...known, [account2]: run.session.deviceId } }));
-  run.mirror.capture();
-  const copy = grounded(run.copy);
-  if (copy.deleting) {
-    run.update(newCopy(run.game.fresh(), schema));
-    run.mirror.attached = false;
-  } else if (copy.account !== null) {
-    const outbox = copy.outbox.map((entry) => ({ ...entry, seal: null }));
-    const state = stamped(copy.state, { ...copy, ack: null });
-    run.update({ ...copy, generation: null, base: { ver: 0, state: null }, outbox, ack: null, state });
-    run.mirror.attached = false;
-  }
-  run.update({ account: account2 });
-  if (copy.account !== null) run.mirror.attach();
-}
-function reconcile(run, opened) {
-  if (run.copy.generation !== null && opened.generation > run.copy.generation) {
-    const reset = new GrantlaneError("reset", "support reset the save, so this device's copy was dropped");
-    takeTheirs(run, opened);
-    run.update({ outbox: [] });
-    run.host.waiters.abandon(reset);
-    return run.game.report(reset);
-  }
-  if (run.reverting) return takeTheirs(run, opened);
-  let { copy } = run;
-  const last = copy.flights.findLastIndex((flight) => buildsOn(opened.write_id, flight.id));
-  const newest = copy.flights[last]?.id === opened.write_id;
-  for (let each = 0; each <= last; each++) copy = landed(copy);
-  copy = grounded(copy);
-  run.update(copy);
-  const { ver, state: base } = copy.base;
-  const lost = opened.lost ?? [];
-  const ahead = lost.some((range) => range.after_ver < ver && ver < range.before_ver);
-  const restoredWhole = lost.some((range) => range.after_ver === ver && range.before_ver === opened.ver);
-  const neverSaved = ver === 0 && !opened.data;
-  const untouched = ver === 0 ? equal(copy.state, run.game.fresh()) : equal(copy.state, base);
-  if (newest || ver === opened.ver || restoredWhole || neverSaved || equal(copy.state, opened.data)) {
-    run.update({ base: baseFrom(opened, copy.state), generation: opened.generation });
-    run.inStep = true;
-  } else if (untouched && !ahead && !copy.claims.length && !copy.force) {
-    takeTheirs(run, opened);
-  } else {
-    run.update({ base: { ver, state: null } });
-    run.inStep = false;
-  }
-}
-
-// clients/js/src/sync/saving.ts
-var WANTS_A_PATCH = "missing required field `patch`";
-function startSave(run, epoch) {
-  run.due.save = false;
-  run.mirror.capture();
-  const { copy } = run;
-  const head = nextEntry(run);
-  run.covering = copy.outbox.filter((entry) => isBattle(entry) || entry === head).map((entry) => entry.id);
-  run.attempted = copy.state;
-  const next = launched(copy, copy.base, run.terms(epoch));
-  if (next) return run.update(next);
-  if (run.unsaved) run.update({ base: baseOf(copy.base.ver, storedText(copy.base), copy.state) });
-  stored(run);
-}
-async function sendFlight(run) {
-  const { id, method, body } = run.copy.flights[0];
-  await run.flush();
-  const sent = { id, awaited: true };
-  run.sent = sent;
-  let answer;
-  try {
-    answer = await run.send({ method, path: "/api/save", body });
-  } catch (error) {
-    if (!isFinal(error)) throw error;
-    if (hasCode(error, "bad_request") && error.message.includes(WANTS_A_PATCH)) return await giveUpEdits(run);
-    return await refused(run, method, error);
-  } finally {
-    sent.awaited = false;
-    run.attemptedAt = performance.now();
-  }
-  run.update(landed(run.copy, answer.ver));
-  run.bytes = answer.bytes;
-  run.due.drain ||= answer.pending > 0 || !run.inStep;
-  run.inStep = true;
-  stored(run);
-}
-async function giveUpEdits(run) {
-  run.host.takesEdits = false;
-  const hasLanded = await checkStanding(run) > run.copy.base.ver;
-  run.update(hasLanded ? landed(run.copy) : grounded(run.copy));
-  run.due.drain ||= hasLanded;
-  run.due.save = true;
-}
-function stored(run) {
-  run.refusal = null;
-  for (const id of run.covering) run.covered.add(id);
-}
-async function refused(run, method, error) {
-  run.update(grounded(run.copy));
-  const conflict = ["version_conflict", "regression"].includes(error.code);
-  if (method === "PATCH" && (conflict || hasCode(error, "bad_patch"))) {
-    run.update({ base: { ver: run.copy.base.ver, state: null } });
-    run.due.save = true;
-  } else if (conflict) {
-    await resolveConflict(run, error);
-  } else {
-    if (run.refusal?.code !== error.code) run.game.report(error);
-    run.refusal = error;
-    run.prompt.clear();
-  }
-}
-
-// clients/js/src/sync/steps.ts
-function nextStep(run) {
-  const { epoch, due, inStep } = run;
-  if (run.halt && !run.reverting) return null;
-  if (!epoch || run.reverting) return () => open2(run);
-  if (!run.mirror.attached) return () => attach(run);
-  if (due.away) return () => claimTimeAway(run);
-  if (run.copy.flights.length) return () => sendFlight(run);
-  const sealed = sealedEntry(run);
-  if (sealed) return () => sendDismantle(run, sealed);
-  if (due.check) return () => checkStanding(run);
-  if (due.drain && inStep) return () => drain(run);
-  const entry = inStep ? nextEntry(run) : void 0;
-  const needsSave = entry && !run.covered.has(entry.id) && !run.refusal;
-  if (due.save || needsSave) return () => startSave(run, epoch);
-  if (!entry) return null;
-  return isDismantle(entry) ? () => seal(run, entry, epoch) : () => sendEntry(run, entry);
-}
-function attach(run) {
-  run.mirror.attach();
-  run.trouble = null;
-}
-
-// clients/js/src/sync/engine.ts
-var CAPTURE_MS = 1e3;
-var CAPTURE_SHARE = 20;
-var POLL_MS = 3e4;
-var SLEEP_MS = 3e4;
-var REFUSED_SLOWDOWN = 6;
-var FIRST_RETRY_MS = 500;
-var LAST_RETRY_MS = 3e4;
-var START_MS2 = 3e3;
-var Engine = class {
-  constructor(run) {
-    this.run = run;
-    run.life.signal.addEventListener("abort", () => clearTimeout(this.timer));
-  }
-  run;
-  working = null;
-  timer = 0;
-  failures = 0;
-  retryAt = 0;
-  /** The server's Retry-After, which even the game's own `save` must respect. */
-  notBefore = 0;
-  polledAt = performance.now();
-  awakeAt = Date.now();
-  eager = false;
-  started = () => {
-  };
-  /** Resolves once the game has its state: the server's, if that comes in time, or else the device's. */
-  async start() {
-    await new Promise((resolve) => {
-      this.started = resolve;
-      setTimeout(resolve, START_MS2);
-      void this.work().then(resolve);
-    });
-    if (this.run.ended) return;
-    this.schedule(0);
-    this.run.mirror.attach();
-  }
-  /** Works now, until the acks of whatever arrives are saved too, or the player must choose. */
-  hurry() {
-    const { run } = this;
-    run.due.save = this.eager = true;
-    this.retryAt = 0;
-    return new Promise((resolve) => {
-      const done = () => {
-        run.onConflict.delete(done);
-        resolve();
-      };
-      if (run.conflict) return done();
-      run.onConflict.add(done);
-      void this.work().then(done);
-    });
-  }
-  /** Resolves when no step is left, or one fails. */
-  work() {
-    return this.working ??= Promise.resolve().then(() => this.loop());
-  }
-  poll() {
-    this.polledAt = performance.now();
-    this.run.due.check = this.run.due.drain = true;
-  }
-  /** The wall clock is compared only with itself: the monotonic one may stand still during sleep. */
-  noticeSleep() {
-    if (Date.now() - this.awakeAt > SLEEP_MS) {
-      this.run.due.away = true;
-      this.poll();
-    }
-    this.awakeAt = Date.now();
-  }
-  async loop() {
-    const { run } = this;
-    run.mirror.capture();
-    while (!run.ended && performance.now() >= Math.max(this.retryAt, this.notBefore)) {
-      this.noticeSleep();
-      const step = nextStep(run);
-      if (!step) break;
-      const { ack } = run.copy;
+    async send({ method, target, body: text, token, closing, signal }) {
+      const headers = token ? { Authorization: `Bearer ${token}` } : {};
+      const blob = new Blob([text ?? ""]);
+      const packed = blob.size >= COMPRESS_FROM && !closing ? await gzipped(blob) : null;
+      if (text !== void 0) headers["Content-Type"] = "application/json";
+      if (packed) headers["Content-Encoding"] = "gzip";
+      signal?.throwIfAborted();
+      const bytes = packed?.byteLength ?? blob.size;
+      const isSave = target.startsWith("/api/save?");
+      const keepalive = closing || isSave && bytes <= KEEPALIVE_UP_TO && !hasFailed;
+      const patience = new AbortController();
+      const giveUpAfter = (ms) => setTimeout(() => patience.abort(new Error("it took too long")), ms);
+      let timer = giveUpAfter(START_MS2 + bytes / UPLOAD_BYTES_PER_MS);
+      if (isSave) hasFailed = true;
       try {
-        await step();
-        if (this.eager && run.copy.ack !== ack) run.due.save = true;
-        if (!run.trouble) this.failures = 0;
-      } catch (cause) {
-        if (!run.ended) this.fail(failure("internal", "the SDK failed", cause));
-      }
-      if (run.epoch) this.started();
-      run.host.changed();
-    }
-    run.reverting = this.eager = false;
-    this.working = null;
-    run.host.changed();
-  }
-  fail(error) {
-    const { run } = this;
-    run.prompt.clear();
-    run.reverting = false;
-    if (["stale_epoch", "client_outdated", "signed_out"].includes(error.code)) {
-      run.halt = error;
-      return;
-    }
-    if (error.code === "account_changed") run.epoch = run.openId = null;
-    if (error.code === "account_changed" && !this.failures++) return;
-    if (!isTransient(error) && error.code !== run.trouble?.code) run.game.report(error);
-    run.trouble = error;
-    const wait = Math.min(LAST_RETRY_MS, FIRST_RETRY_MS * 2 ** this.failures++) * (0.5 + Math.random() / 2);
-    this.retryAt = performance.now() + wait;
-    this.notBefore = performance.now() + Number(error.problem.retry_after ?? 0) * 1e3;
-  }
-  schedule(cost) {
-    const period = Math.min(CAPTURE_MS, this.run.game.settings.autosaveSeconds * 1e3);
-    this.timer = setTimeout(
-      () => this.tick(),
-      Math.max(period, Math.min(cost * CAPTURE_SHARE, SLEEP_MS / 2))
-    );
-  }
-  tick() {
-    const { run } = this;
-    const now = performance.now();
-    this.noticeSleep();
-    run.mirror.capture();
-    this.schedule(performance.now() - now);
-    if (run.journal.error) void run.flush();
-    const pause2 = run.game.settings.autosaveSeconds * 1e3 * (run.refusal ? REFUSED_SLOWDOWN : 1);
-    const news = run.refusal ? run.copy.state !== run.attempted : run.unsaved;
-    if (news && now - run.attemptedAt >= pause2 && !run.copy.flights.length) run.due.save = true;
-    if (now - this.polledAt >= POLL_MS) this.poll();
-    if (nextStep(run)) void this.work();
-    run.host.changed();
-  }
-};
-
-// clients/js/src/sync/mirror.ts
-var Mirror = class {
-  constructor(game, journal, update) {
-    this.game = game;
-    this.journal = journal;
-    this.update = update;
-  }
-  game;
-  journal;
-  update;
-  /** Whether the game holds this copy's state. Until it does, what it holds is not progress. */
-  attached = false;
-  /** Why the state could not be read. */
-  error = null;
-  lastText = "";
-  attach() {
-    if (this.attached) return;
-    this.game.put(this.journal.copy.state);
-    this.attached = true;
-    this.lastText = "";
-    this.capture(false);
-  }
-  /** Reads the game's state into the copy. */
-  capture(played = true) {
-    if (!this.attached) return;
-    let text;
-    try {
-      text = this.game.text();
-      this.error = null;
-    } catch (error) {
-      if (!this.error) this.game.report(error);
-      this.error = error;
-      return;
-    }
-    if (text === this.lastText) return;
-    this.lastText = text;
-    const { copy } = this.journal;
-    const state = stamped(JSON.parse(text), copy);
-    if (!equal(state, copy.state)) this.update({ state, changedAt: played ? Date.now() : copy.changedAt });
-  }
-  /** The state as it is now, to base a change on. */
-  current() {
-    this.capture();
-    if (this.error) throw this.error;
-    return this.journal.copy.state;
-  }
-  /** Changes the copy and the game together, or neither. */
-  commit(state, changes = {}) {
-    const before = this.journal.copy;
-    const next = { ...changes, state: stamped(state, { ...before, ...changes }) };
-    const { attached } = this;
-    this.update(next);
-    this.attached = false;
-    try {
-      if (attached) this.attach();
-    } catch (error) {
-      this.update(Object.fromEntries(Object.keys(next).map((key) => [key, before[key]])));
-      this.attached = true;
-      throw error;
-    }
-  }
-};
-
-// clients/js/src/sync/run.ts
-var Run = class {
-  constructor(host, session, journal) {
-    this.host = host;
-    this.session = session;
-    this.journal = journal;
-    this.game = host.game;
-    this.mirror = new Mirror(host.game, journal, (changes) => this.update(changes));
-  }
-  host;
-  session;
-  journal;
-  mirror;
-  game;
-  life = new AbortController();
-  epoch = null;
-  /** Kept until an open is answered, so that a repeat takes nothing over. */
-  openId = null;
-  /** The next open drops unsent progress. */
-  reverting = false;
-  /** The player agrees to go on as a new account. */
-  startsAnew = false;
-  /** The copy follows the stored save. Otherwise only a save may be sent, to bring up the conflict. */
-  inStep = false;
-  due = { save: false, drain: false, check: false, away: false };
-  /** The server's clock less the device's, only for showing a time. */
-  skew = 0;
-  bytes = 0;
-  /** The state that was last offered to the server, and when that ended. */
-  attempted = null;
-  attemptedAt = performance.now();
-  /** The flight that has been handed to the browser, and whether its answer is still awaited. */
-  sent = null;
-  /** Entries whose gate may be read: the state that they were made in is stored. */
-  covered = /* @__PURE__ */ new Set();
-  covering = [];
-  /** Entries that never had to wait for the connection. */
-  prompt = /* @__PURE__ */ new Set();
-  /** Battles that wait for the spawn budget. */
-  held = { ids: /* @__PURE__ */ new Set(), until: 0 };
-  /** Nothing is sent until the player asks. */
-  halt = null;
-  conflict = null;
-  /** Calls that need not wait for the player, once a conflict comes up. */
-  onConflict = /* @__PURE__ */ new Set();
-  /** Why the last save was refused. */
-  refusal = null;
-  /** Why a grant stays pending. */
-  stuck = null;
-  /** Why the last step failed. It is tried again. */
-  trouble = null;
-  storageFailing = false;
-  get copy() {
-    return this.journal.copy;
-  }
-  get ended() {
-    return this.life.signal.aborted;
-  }
-  /** By identity, which is cheap: a save that finds them equal makes them one object. */
-  get unsaved() {
-    const { state, base, claims, force } = this.copy;
-    return state !== base.state || claims.length > 0 || force;
-  }
-  terms(epoch) {
-    return { epoch, schema: this.game.settings.schema, takesEdits: this.host.takesEdits };
-  }
-  /** Updates made with no await between them are stored as one. */
-  update(changes) {
-    if (this.ended) return;
-    this.journal.copy = { ...this.copy, ...changes };
-    void this.flush();
-  }
-  async flush() {
-    await this.journal.flush();
-    const { error } = this.journal;
-    if (this.ended) return;
-    if (error?.code === "other_tab") return this.host.ousted();
-    if (error && !this.storageFailing) this.game.report(error);
-    this.storageFailing = error !== null;
-    this.host.changed();
-  }
-  /** Throws once the run has ended, so no step goes on after that. */
-  async send(call) {
-    try {
-      const answer = await this.session.send({ ...call, signal: this.life.signal }, this.copy.account);
-      this.trouble = null;
-      return answer;
-    } catch (error) {
-      if (isFinal(error)) this.trouble = null;
-      throw error;
-    } finally {
-      this.life.signal.throwIfAborted();
-    }
-  }
-};
-
-// clients/js/src/sync/status.ts
-var NEAR_LIMIT = 0.8;
-function statusFor(error, nearLimit = false) {
-  const elsewhere = error.code === "other_tab" || error.code === "stale_epoch";
-  const state = elsewhere ? "elsewhere" : isTransient(error) ? "offline" : "refused";
-  return { state, code: error.code, detail: error.message, nearLimit };
-}
-function statusOf(run) {
-  const { shape, flights, outbox } = run.copy;
-  const nearLimit = shape !== null && run.bytes > shape.save_bytes * NEAR_LIMIT;
-  if (run.conflict) {
-    return { state: "conflict", code: run.conflict.code, detail: "two saves disagree", nearLimit };
-  }
-  const error = run.halt ?? run.mirror.error ?? run.refusal ?? run.journal.error ?? run.trouble ?? run.stuck;
-  if (error) return statusFor(error, nearLimit);
-  const busy = !run.epoch || run.unsaved || flights.length > 0 || outbox.length > 0;
-  return { state: busy ? "saving" : "saved", nearLimit };
-}
-
-// clients/js/src/sync/waiters.ts
-var Waiters = class {
-  byEntry = /* @__PURE__ */ new Map();
-  wait(id, pick) {
-    const waiter = {};
-    const promise = new Promise((resolve, reject) => {
-      waiter.resolve = (answer) => resolve(pick(answer));
-      waiter.reject = reject;
-    });
-    this.byEntry.set(id, Object.assign(waiter, { promise }));
-    return promise;
-  }
-  take(id) {
-    const waiter = this.byEntry.get(id);
-    this.byEntry.delete(id);
-    return waiter;
-  }
-  /** The status already tells of this, so a call that nobody awaits raises no unhandled rejection. */
-  abandon(error) {
-    for (const waiter of this.byEntry.values()) {
-      waiter.promise.catch(() => {
-      });
-      waiter.reject(error);
-    }
-    this.byEntry.clear();
-  }
-};
-
-// clients/js/src/client.ts
-var Client = class {
-  constructor(settings) {
-    this.settings = settings;
-    this.game = new Game(settings);
-    this.tabs = new Tabs(`grantlane ${settings.storageKey} ${settings.realm}`, () => this.ousted());
-  }
-  settings;
-  game;
-  waiters = new Waiters();
-  life = new AbortController();
-  session;
-  engine = null;
-  /** Why there is no engine, unless one is starting. */
-  absence = null;
-  onStatus = () => {
-  };
-  takesEdits = true;
-  tabs;
-  told = "";
-  moves = Promise.resolve();
-  get status() {
-    if (this.engine) return statusOf(this.engine.run);
-    return this.absence ? statusFor(this.absence) : { state: "saving", nearLimit: false };
-  }
-  changed() {
-    const { status } = this;
-    if (this.life.signal.aborted || JSON.stringify(status) === this.told) return;
-    this.told = JSON.stringify(status);
-    this.onStatus(status);
-    this.game.tell("onStatus", () => this.settings.onStatus?.(status));
-  }
-  /** The engine, for a call that writes. */
-  owner() {
-    if (this.engine) return this.engine;
-    throw this.absence ?? new GrantlaneError("loading", "the save is being loaded");
-  }
-  read(call) {
-    return this.session.send(call);
-  }
-  /** A keyed write: through the outbox, after a save, and with its grant applied. `body` holds the key. */
-  write(path, body, pick) {
-    try {
-      const engine = this.owner();
-      const { id } = enqueue(engine.run, path, body);
-      void engine.work();
-      return this.waiters.wait(id, pick);
-    } catch (cause) {
-      return Promise.reject(failure("bad_request", "the request is not JSON", cause));
-    }
-  }
-  /** Takes the realm from another tab only if it `insist`s. */
-  start(insist) {
-    return this.inTurn(() => this.begin(insist));
-  }
-  /** Stores what is unsent, and lets go. */
-  stop(why) {
-    return this.inTurn(async () => {
-      await this.end(why);
-      this.waiters.abandon(why);
-      this.tabs.release();
-    });
-  }
-  /** Lets go at once, for a page that is closing or entering the back-forward cache. */
-  suspend() {
-    void this.end(null);
-    this.tabs.release();
-  }
-  /** Ends the run, changes who the device is, and starts again. */
-  switchTo(change, between) {
-    return this.inTurn(async () => {
-      await this.end(null);
-      this.waiters.abandon(new GrantlaneError("account_changed", "the write waits for its own account"));
-      try {
-        await changeIdentity(this.settings.storageKey, change);
-        await between?.();
+        const options = { method, headers, body: packed ?? text, keepalive, signal: patience.signal };
+        const response = await send(server + target, options);
+        clearTimeout(timer);
+        timer = giveUpAfter(FINISH_MS);
+        if (isSave) hasFailed = false;
+        const retryAfter = Number(response.headers.get("Retry-After")) || 0;
+        return { status: response.status, text: await response.text(), retryAfter };
       } finally {
-        await this.begin(true);
+        clearTimeout(timer);
       }
-    });
-  }
-  ousted() {
-    if (!this.life.signal.aborted) void this.stop(otherTab());
-  }
-  wrongAccount(account2) {
-    void this.end(null);
-    this.switchTo(({ known }) => ({ deviceId: known[account2] ?? randomId() })).catch(
-      (error) => this.game.report(error)
-    );
-  }
-  /** Resolves once no start, stop or switch is under way. */
-  async steady() {
-    for (let moves = null; moves !== this.moves; ) await (moves = this.moves);
-  }
-  inTurn(move) {
-    const done = this.moves.then(move);
-    this.moves = done.catch(() => {
-    });
-    return done;
-  }
-  async end(why) {
-    const run = this.engine?.run;
-    run?.mirror.capture();
-    run?.life.abort();
-    this.engine = null;
-    this.absence = why;
-    this.changed();
-    await run?.journal.flush();
-    if (run?.journal.error?.code === "storage_failed") this.game.report(run.journal.error);
-  }
-  async begin(insist) {
-    if (this.engine || this.life.signal.aborted) return;
-    try {
-      const owned = await this.tabs.acquire(insist);
-      await (owned ? this.load() : this.look());
-    } catch (cause) {
-      const error = failure("storage_failed", "the save could not be loaded", cause);
-      await this.end(error);
-      this.tabs.release();
-      throw error;
     }
-    this.changed();
-  }
-  /** A tab that does not own the realm shows the device's copy, and writes nothing. */
-  async look() {
-    const { storageKey, realm, schema } = this.settings;
-    const { deviceId } = await readIdentity(storageKey);
-    this.session = new Session(this.settings, deviceId);
-    this.absence = otherTab();
-    const copy = await Journal.peek([storageKey, deviceId, realm]);
-    if (copy && copy.schema <= schema) this.game.put(copy.state);
-    else if (this.game.textOrNull() === null) this.game.put(this.game.fresh());
-  }
-  async load() {
-    const { storageKey, realm, schema } = this.settings;
-    const { deviceId, realms } = await readIdentity(storageKey);
-    const address = [storageKey, deviceId, realm];
-    this.session = new Session(this.settings, deviceId);
-    const converting = !realms.includes(realm) && this.settings.get() != null;
-    const first = newCopy(converting ? JSON.parse(this.game.text()) : this.game.fresh(), schema);
-    const journal = await Journal.claim(address, first);
-    if (!realms.includes(realm))
-      await changeIdentity(storageKey, (now) => ({ realms: [...now.realms, realm] }));
-    if (journal.copy.schema > schema) {
-      this.absence = new GrantlaneError(
-        "client_outdated",
-        "a newer build made this device's save; update the game"
-      );
-      return this.tabs.release();
-    }
-    const run = new Run(this, this.session, journal);
-    if (journal.copy.schema < schema) run.update({ schema });
-    run.mirror.attached = converting && journal.copy === first;
-    this.absence = null;
-    this.engine = new Engine(run);
-    await this.engine.start();
-  }
-};
-
-// clients/js/src/economy.ts
-function economy(client) {
-  const field = async (path, name) => (await client.read(get(path)))[name];
-  const keyed = (body) => ({ ...body, request_id: randomId() });
-  const granted = (path, body) => client.write(path, body, (answer) => answer.grant);
-  return {
-    battle: (encounter, { won = true, chain = "main" } = {}) => client.write(
-      "/api/battle",
-      { event_id: randomId(), chain, encounter, won },
-      ({ credited, reason, grant, replay, events }) => ({
-        credited,
-        reason,
-        grant,
-        ...replay && { replay, events }
-      })
-    ),
-    wallet: () => field("/api/wallet", "balances"),
-    ledger: (query) => client.read(get("/api/wallet/ledger", query)),
-    shop: () => field("/api/shop", "offers"),
-    buy: (offer, count) => granted("/api/shop/buy", keyed({ offer, count })),
-    spend: (currency, extra) => granted("/api/spend", keyed({ currency, extra })),
-    rewards: () => field("/api/rewards", "rewards"),
-    claim: (reward) => granted(`/api/claim/${encodeURIComponent(reward)}`, keyed({})),
-    hatch: (egg) => granted("/api/hatch", keyed({ uid: String(egg) })),
-    breed: (parents) => client.write(
-      "/api/breed",
-      keyed({ parents: parents.map(String) }),
-      (answer) => answer.breeding
-    ),
-    breedings: () => field("/api/breed", "breedings"),
-    collect: (id) => granted("/api/breed/collect", { id }),
-    dismantle: (uids, reason) => granted("/api/dismantle", keyed({ uids, reason }))
   };
 }
+async function gzipped(blob) {
+  try {
+    return await new Response(blob.stream().pipeThrough(new CompressionStream("gzip"))).arrayBuffer();
+  } catch {
+    return null;
+  }
+}
 
-// clients/js/src/sync/closing.ts
+// clients/js/src/machine/closing.ts
 var KEEPALIVE_CAP = 65536;
 function lastSave(run) {
   run.mirror.capture();
   const flights = lastFlights(run);
-  run.journal.leaveNote();
+  run.persister.leave();
   for (const { method, body } of flights) {
     const call = { method, path: "/api/save", body, closing: true };
-    exchange(run.game.settings, call, run.session.token?.token).catch(() => {
+    run.session.exchange(call, run.session.token?.token).catch(() => {
     });
   }
 }
 function lastFlights(run) {
   const { epoch, sent } = run;
-  if (!epoch || run.halt || !run.inStep || run.due.away || sealedEntry(run)) return [];
+  if (!epoch || run.halt || !run.inStep || !run.mirror.attached || run.due.away || sealedEntry(run))
+    return [];
   if (run.session.token?.account_id !== run.copy.account) return [];
   if (run.copy.flights[0]?.id !== sent?.id) run.update(grounded(run.copy));
   const { copy } = run;
@@ -2260,7 +3204,7 @@ function lastFlights(run) {
   return leaving;
 }
 
-// clients/js/src/page.ts
+// clients/js/src/browser/page.ts
 function watchPage(client) {
   const options = { signal: client.life.signal };
   let suspended = false;
@@ -2268,15 +3212,14 @@ function watchPage(client) {
     const { engine } = client;
     if (!engine) return;
     engine.run.mirror.capture();
-    if (document.hidden) engine.run.journal.leaveNote();
+    if (document.hidden) engine.run.persister.leave();
     else engine.poll();
     void engine.hurry();
   };
   const onHide = () => {
     const { engine } = client;
-    if (!engine) return;
-    engine.noticeSleep();
-    lastSave(engine.run);
+    engine?.noticeSleep();
+    if (engine) lastSave(engine.run);
     client.suspend();
     suspended = true;
   };
@@ -2290,219 +3233,441 @@ function watchPage(client) {
   addEventListener("online", () => void client.engine?.hurry(), options);
 }
 
-// clients/js/src/pvp.ts
-var POLL_SECONDS = 1;
-var JOIN_TRIES = 3;
-function pvp(client) {
-  const ask2 = (door, body, tries = Infinity) => patiently(() => client.read(post(`/api/pvp/${door}`, body)), tries, client.life.signal);
-  return {
-    queues: async () => (await client.read(get("/api/pvp"))).queues,
-    async find(queue, search = {}) {
-      const { match } = await queueUp(client, ask2, queue, search);
-      return match ? follow(client, ask2, match, search) : null;
-    }
+// clients/js/src/browser/random.ts
+function random(bytes) {
+  const values = crypto.getRandomValues(new Uint8Array(bytes));
+  return Array.from(values, (value) => value.toString(16).padStart(2, "0")).join("");
+}
+
+// clients/js/src/browser/database.ts
+var NAME = "grantlane";
+var STEP_MS = 100;
+var STEPS = 30;
+var connection = null;
+var isHanging = false;
+var database = new EventTarget();
+function result(request) {
+  return new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+}
+async function open2() {
+  const request = indexedDB.open(NAME, 1);
+  request.onupgradeneeded = () => request.result.createObjectStore(NAME);
+  const opened = await result(request);
+  opened.onclose = opened.onversionchange = () => {
+    opened.close();
+    connection = null;
+    database.dispatchEvent(new Event("close"));
   };
+  return opened;
 }
-async function queueUp(client, ask2, queue, search) {
-  const { onReadyCheck = () => true, onTicket, signal } = search;
-  let ticket = await ask2("join", { queue, request_id: randomId() }, JOIN_TRIES);
-  let question = null;
-  for (; ; ) {
-    client.game.tell("onTicket", () => onTicket?.(ticket));
-    if (ticket.status !== "queued" && ticket.status !== "ready_check") return ticket;
-    const { seconds } = ticket;
-    if (ticket.status === "queued" || ticket.accepted) question = null;
-    else if (!question) {
-      const asking = {
-        asked: (async () => onReadyCheck(seconds ?? 0))().then(
-          (answer2) => asking.answer = Boolean(answer2),
-          (cause) => {
-            asking.answer = false;
-            client.game.report(failure("hook_failed", "`onReadyCheck` failed", cause));
-          }
-        )
-      };
-      question = asking;
+async function transact(work) {
+  try {
+    const transaction = (await (connection ??= open2())).transaction(NAME, "readwrite");
+    const committed = new Promise((resolve, reject) => {
+      transaction.oncomplete = resolve;
+      transaction.onabort = () => reject(transaction.error);
+    });
+    const working = work(transaction.objectStore(NAME)).catch((error) => {
+      if (!transaction.error) transaction.abort();
+      throw error;
+    });
+    const [value] = await Promise.all([working, committed]);
+    return value;
+  } catch (cause) {
+    connection = null;
+    throw failure("storage_failed", "this device's storage failed", cause);
+  }
+}
+function transactSoon(work) {
+  return new Promise((resolve, reject) => {
+    const giveUp = () => reject(failure("storage_failed", "this device's storage failed", "it does not answer"));
+    if (isHanging) return giveUp();
+    let steps = 0;
+    const timer = setInterval(() => {
+      if (++steps < STEPS) return;
+      clearInterval(timer);
+      isHanging = true;
+      giveUp();
+    }, STEP_MS);
+    transact((store) => steps < STEPS ? work(store) : Promise.reject(new Error("too late"))).then(resolve, reject).finally(() => (clearInterval(timer), isHanging = false));
+  });
+}
+function readLocal(key) {
+  try {
+    return JSON.parse(localStorage.getItem(key) ?? "");
+  } catch {
+    return void 0;
+  }
+}
+function writeLocal(key, value) {
+  try {
+    if (value === void 0) localStorage.removeItem(key);
+    else localStorage.setItem(key, JSON.stringify(value));
+  } catch {
+  }
+}
+
+// clients/js/src/browser/identity.ts
+function identityIn(value) {
+  if (!isDoc(value) || typeof value.deviceId !== "string") return void 0;
+  const { deviceId, home = null, known, realms } = value;
+  return { deviceId, home, known: { ...known }, realms: Array.isArray(realms) ? realms : [] };
+}
+var Identities = class {
+  constructor(storageKey) {
+    this.storageKey = storageKey;
+    this.localKey = `grantlane:${JSON.stringify([storageKey])}`;
+  }
+  storageKey;
+  last;
+  localKey;
+  async change(change = () => ({})) {
+    const changed = (now) => ({ ...now, ...change(now) });
+    let next;
+    let relation = "same";
+    try {
+      next = await transactSoon(async (store) => {
+        const stored2 = identityIn(await result(store.get([this.storageKey])));
+        const identity = changed(this.likeliest(stored2));
+        store.put(identity, [this.storageKey]);
+        return identity;
+      });
+    } catch {
+      const spare = this.spare();
+      next = changed(this.likeliest(void 0));
+      const isChanged = JSON.stringify(next) !== JSON.stringify(identityIn(spare));
+      relation = spare?.relation === "same" && isChanged ? "later" : spare?.relation ?? "blind";
     }
-    if (!signal?.aborted) await Promise.race([pause(POLL_SECONDS), ...question ? [question.asked] : []]);
-    const answer = question?.answer;
-    if (answer) question = null;
-    const door = signal?.aborted || answer === false ? "cancel" : answer ? "accept" : "poll";
-    ticket = await ask2(door, { queue, ticket: ticket.ticket });
-  }
-}
-async function follow(client, ask2, id, { onChange }) {
-  let state;
-  let last = Promise.resolve();
-  let hasLeft = false;
-  async function exchange2(door, body) {
-    const before = state?.turns ?? [];
-    const { more, ...answer } = await ask2(door, {
-      ...body,
-      match: id,
-      after: before.length
-    });
-    const isNews = ["report", "opponent_report"].some((name) => answer[name] !== state?.[name]);
-    const hasChanged = isNews || answer.turns.length > 0 || Boolean(answer.settled) !== Boolean(state?.settled);
-    const now = state = { ...answer, turns: [...before, ...answer.turns] };
-    if (more) return exchange2("match", {});
-    if (hasChanged) client.game.tell("onChange", () => onChange?.(now));
-    return now;
-  }
-  function inTurn(door, body) {
-    const next = last.then(() => exchange2(door, body()));
-    last = next.catch(() => {
-    });
+    writeLocal(this.localKey, this.last = { ...next, relation });
     return next;
   }
-  async function watch(first2) {
-    const isOff = () => hasLeft || client.life.signal.aborted;
+  /** Puts back what the browser has cleared. */
+  restoreLocal() {
+    if (this.last && !identityIn(readLocal(this.localKey))) writeLocal(this.localKey, this.last);
+  }
+  async restore(store) {
+    this.restoreLocal();
+    if (!await result(store.count([this.storageKey])))
+      store.put(this.likeliest(void 0), [this.storageKey]);
+  }
+  spare() {
+    const local = readLocal(this.localKey);
+    return identityIn(local) ? local : this.last;
+  }
+  likeliest(stored2) {
+    const spare = this.spare();
+    const chosen = spare?.relation === "later" || !stored2 ? identityIn(spare) : stored2;
+    if (!chosen) return { deviceId: random(16), home: null, known: {}, realms: [] };
+    return { ...chosen, known: { ...spare?.known, ...stored2?.known, ...chosen.known } };
+  }
+};
+
+// clients/js/src/browser/stored-copy.ts
+var WATCH_MS = 5e3;
+var noteKey = (address) => `grantlane:${JSON.stringify(address)}`;
+var StoredCopy = class _StoredCopy {
+  constructor(address, identities) {
+    this.address = address;
+    this.identities = identities;
+  }
+  address;
+  identities;
+  found;
+  /** The last copy that it was given, stored or not. */
+  latest;
+  readRev;
+  failure;
+  owner = random(8);
+  count = 0;
+  stored = null;
+  writing = null;
+  isOusted = false;
+  /** `earlier` is this page's last claim of the same address, which may hold what storage would not take. */
+  static async claim(address, identities, earlier) {
+    const place = new _StoredCopy(address, identities);
+    place.found = earlier?.latest;
     try {
-      while (!(state ?? first2).settled && !isOff()) {
-        await pause(POLL_SECONDS);
-        if (!isOff()) await inTurn("match", () => ({}));
-      }
-    } catch (cause) {
-      if (!isOff()) client.game.report(failure("internal", "the match could not be followed", cause));
+      place.stored = await transactSoon(async (store) => {
+        const rev = await result(store.get([...address, "rev"]));
+        const stored2 = await result(store.get([...address, "copy"]));
+        if (!place.found || rev && rev !== earlier?.readRev && !earlier?.owns(rev)) {
+          const note = readLocal(noteKey(address));
+          place.found = copyFrom(noted(stored2, note?.[rev ?? ""])) ?? copyFrom(stored2);
+        }
+        place.readRev = rev;
+        return place.put(store, place.revision(place.found ?? stored2));
+      });
+      writeLocal(noteKey(address), void 0);
+    } catch (error) {
+      place.failure = error;
     }
-    return (state ?? first2).settled;
+    place.latest = place.found;
+    return place;
   }
-  const first = await inTurn("match", () => ({}));
-  return {
-    get state() {
-      return state ?? first;
-    },
-    ended: watch(first),
-    send: async (data) => void await inTurn("turn", () => ({ number: (state ?? first).sent + 1, data })),
-    report: async (result2) => void await inTurn("report", () => ({ result: result2 })),
-    leave: () => void (hasLeft = true)
-  };
-}
-
-// clients/js/src/ui/badge.ts
-var CSS2 = `
-.badge { position: fixed; z-index: 2147483647; display: flex; align-items: center; gap: 8px;
-  inset: var(--grantlane-badge-inset, auto max(12px, env(safe-area-inset-right)) max(12px, env(safe-area-inset-bottom)) auto);
-  max-width: min(420px, 100vw - 24px); padding: 4px 12px 4px 10px; border: 1px solid var(--line); border-radius: 14px;
-  font-size: 13px; color: var(--ink); background: var(--paper); box-shadow: 0 2px 10px #0003;
-  pointer-events: none; --tone: var(--good); }
-.badge.wide { gap: 12px; padding: 10px 14px; font-size: 14px; border-color: var(--tone); }
-.badge::before { content: ""; flex: none; width: 9px; height: 9px; border-radius: 50%; background: var(--tone); }
-[data-state="saving"] { --tone: var(--soft); }
-[data-state="offline"], [data-state="elsewhere"], [data-state="saved"].wide { --tone: var(--warn); }
-[data-state="refused"], [data-state="conflict"] { --tone: var(--bad); }
-.words { min-width: 0; overflow-wrap: anywhere; }
-strong { display: block; font-weight: 600; }
-span { color: var(--soft); }
-button { flex: none; pointer-events: auto; }
-@media print { .badge { display: none; } }
-`;
-var ACTIONS = { takeOver: "Play here", revert: "Go back" };
-var REVERT_WARNING = "Go back to the last save? Your progress since then will be lost.";
-function showBadge(lane, signal) {
-  const title = element("strong");
-  const text = element("span");
-  const words = element("div", { class: "words", role: "status" }, title, text);
-  const button = element("button", { type: "button", part: "button" });
-  const badge = element("div", { class: "badge", part: "badge", hidden: "" }, words, button);
-  let action;
-  let wasCalm = true;
-  button.onclick = async () => {
-    if (!action || action === "revert" && !confirm(REVERT_WARNING)) return;
-    button.disabled = true;
-    await lane[action]().finally(() => button.disabled = false);
-  };
-  mount("grantlane-badge", CSS2, badge, signal);
-  return (status) => {
-    const notice = noticeFor(status);
-    const calm = status.state === "saved" || status.state === "saving";
-    words.ariaLive = calm && wasCalm ? "off" : "polite";
-    wasCalm = calm;
-    action = notice.action;
-    title.textContent = notice.title;
-    text.textContent = notice.text ?? "";
-    button.textContent = action ? ACTIONS[action] : "";
-    button.hidden = !action;
-    badge.hidden = false;
-    badge.dataset.state = status.state;
-    badge.classList.toggle("wide", notice.text !== void 0);
-  };
-}
-
-// clients/js/src/lane.ts
-var CLOSE_MS = 3e3;
-async function connect(options) {
-  const client = new Client(settle(options));
-  const lane = laneOf(client);
-  if (client.settings.badge) client.onStatus = showBadge(lane, client.life.signal);
-  watchPage(client);
+  /** Writes the copy again whenever the site's data is cleared, until `signal` aborts. */
+  watch(signal) {
+    const look = () => void this.restore().catch(() => {
+    });
+    const timer = setInterval(look, WATCH_MS);
+    database.addEventListener("close", look, { signal });
+    signal.addEventListener("abort", () => clearInterval(timer));
+  }
+  async write(copy) {
+    this.latest = copy;
+    if (!this.stored) throw this.failure;
+    const next = this.writing = this.revision(copy);
+    try {
+      this.stored = await transact(async (store) => (await this.check(store), this.put(store, next)));
+    } finally {
+      this.writing = null;
+    }
+  }
+  /** A closing page gets no time for IndexedDB, so what that lacks goes to localStorage, which is synchronous. */
+  leave(copy) {
+    this.identities.restoreLocal();
+    if (!this.stored || copy === this.stored.copy) return;
+    const note = {};
+    const text = JSON.stringify(copy);
+    for (const each of [this.stored, this.writing]) {
+      if (each?.copy) note[each.rev] = { edits: editsBetween(JSON.stringify(each.copy), text) };
+    }
+    writeLocal(noteKey(this.address), note);
+  }
+  /** Writes the copy again if the site's data was cleared. */
+  async restore() {
+    if (this.isOusted || this.writing) return;
+    if (!this.stored) return this.identities.restoreLocal();
+    await transact(async (store) => {
+      if (!await this.check(store) && this.stored) this.put(store, this.stored);
+    });
+  }
+  /** Whether the copy is still there. Throws if another tab has claimed it. */
+  async check(store) {
+    const rev = await result(store.get([...this.address, "rev"]));
+    this.isOusted = typeof rev === "string" && !this.owns(rev);
+    if (this.isOusted) throw otherTab();
+    await this.identities.restore(store);
+    return rev !== void 0;
+  }
+  owns(rev) {
+    return rev.startsWith(this.owner);
+  }
+  revision(copy) {
+    return { rev: `${this.owner}.${this.count++}`, copy };
+  }
+  put(store, revision) {
+    if (revision.copy) store.put(revision.copy, [...this.address, "copy"]);
+    store.put(revision.rev, [...this.address, "rev"]);
+    return revision;
+  }
+};
+function noted(copy, change) {
   try {
-    await client.start(false);
-    await client.steady();
-  } catch (error) {
-    client.life.abort();
-    throw error;
+    if (Array.isArray(change)) return patched(copy, change);
+    return change && JSON.parse(edited(JSON.stringify(copy), change.edits));
+  } catch {
+    return void 0;
   }
-  return lane;
 }
-function laneOf(client) {
-  async function save() {
-    await client.steady();
-    const { engine } = client;
-    engine?.run.mirror.capture();
-    await engine?.hurry();
-    await engine?.run.flush();
-    return client.status;
-  }
+
+// clients/js/src/browser/storage.ts
+var under = (...start) => IDBKeyRange.bound(start, [...start, []], true);
+function browserStorage(storageKey, signal) {
+  const identities = new Identities(storageKey);
+  const claimed = /* @__PURE__ */ new Map();
+  let watch = new AbortController();
+  signal.addEventListener("abort", () => watch.abort());
   return {
-    ...economy(client),
-    account: account(client),
-    boards: boards(client),
-    tiles: tiles(client),
-    pvp: pvp(client),
-    arena: arena(client, save),
-    get status() {
-      return client.status;
+    identity: (change) => identities.change(change),
+    peek: (deviceId, realm) => transactSoon((store) => result(store.get([storageKey, deviceId, realm, "copy"]))).then(
+      copyFrom,
+      () => void 0
+    ),
+    copies: () => transactSoon((store) => result(store.getAll(under(storageKey)))).then(
+      (values) => values.map(copyFrom).filter((copy) => copy !== void 0),
+      () => []
+    ),
+    async claim(deviceId, realm) {
+      watch.abort();
+      watch = new AbortController();
+      const place = await StoredCopy.claim([storageKey, deviceId, realm], identities, claimed.get(deviceId));
+      claimed.set(deviceId, place);
+      if (!signal.aborted) place.watch(watch.signal);
+      return place;
     },
-    save,
-    drain() {
-      client.engine?.poll();
-      return save();
+    erase(deviceId) {
+      watch.abort();
+      claimed.delete(deviceId);
+      return transactSoon((store) => result(store.delete(under(storageKey, deviceId)))).catch(() => {
+      });
     },
-    consume(uid, reason) {
-      consume(client.owner().run, uid, reason);
-    },
-    async takeOver() {
-      await client.start(true);
-      const { engine } = client;
-      if (engine) engine.run.startsAnew = engine.run.halt?.code === "signed_out";
-      if (engine && !engine.run.halt) {
-        engine.poll();
-        await engine.hurry();
-      }
-      if (engine?.run.halt) reopen(engine.run);
-      return save();
-    },
-    async freshStart(state) {
-      if (client.owner().run.copy.outbox.length) await save();
-      freshStart(client.owner().run, state);
-      return save();
-    },
-    async revert() {
-      const { run } = client.owner();
-      if (run.conflict) run.conflict.choose("theirs");
-      else run.reverting = true;
-      return save();
-    },
-    async close() {
-      if (client.life.signal.aborted) return;
-      await Promise.race([save(), new Promise((resolve) => setTimeout(resolve, CLOSE_MS))]);
-      client.life.abort();
-      await client.stop(new GrantlaneError("closed", "the lane is closed"));
+    move(from, to) {
+      watch.abort();
+      const place = claimed.get(from);
+      if (place) claimed.set(to, place);
+      claimed.delete(from);
+      return transactSoon(async (store) => {
+        const range = under(storageKey, from);
+        const keys = await result(store.getAllKeys(range));
+        const values = await result(store.getAll(range));
+        keys.forEach(([, , ...rest], index) => store.put(values[index], [storageKey, to, ...rest]));
+        await result(store.delete(range));
+      }).catch(() => {
+      });
     }
   };
+}
+
+// clients/js/src/browser/tabs.ts
+var RELOAD_MS = 400;
+var HANDOVER_MS = 3e3;
+var BLIND_HANDOVER_MS = 250;
+var GIVE_UP = "give up";
+var GONE = "gone";
+var pause2 = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+var BrowserTabs = class {
+  constructor(name) {
+    this.name = name;
+  }
+  name;
+  /** False where the page has none, or may not use them. The newest tab then owns the realm. */
+  hasLocks = true;
+  channel = null;
+  ousted = null;
+  unlock = null;
+  waiting = null;
+  isYielding = false;
+  async acquire(insist, ousted) {
+    if (this.ousted) return true;
+    this.waiting?.abort();
+    const owned = this.unlock !== null || await this.lock({ ifAvailable: true }) || await this.ask(insist);
+    if (!owned) return false;
+    this.isYielding = false;
+    this.ousted = ousted;
+    this.listen((message) => {
+      if (message !== GIVE_UP) return;
+      this.isYielding = true;
+      ousted();
+    });
+    return true;
+  }
+  /** Only while the tab is in view. One that was forgotten must not take the realm from a tab that reloads. */
+  wait(freed) {
+    this.waiting?.abort();
+    const { signal } = this.waiting = new AbortController();
+    let queued = new AbortController();
+    let isGone = false;
+    const queue = () => {
+      queued.abort();
+      if (signal.aborted || document.hidden) return;
+      queued = new AbortController();
+      if (this.hasLocks) void this.lock({ signal: queued.signal }).then((held2) => held2 && freed());
+      else if (isGone) freed();
+    };
+    signal.addEventListener("abort", queue);
+    document.addEventListener("visibilitychange", queue, { signal });
+    this.listen((message) => (isGone = message === GONE, queue()));
+    queue();
+  }
+  release() {
+    if (this.ousted && !this.isYielding) this.channel?.postMessage(GONE);
+    this.waiting?.abort();
+    this.channel?.close();
+    this.unlock?.();
+    this.channel = this.unlock = this.ousted = null;
+  }
+  /** Whether the owner has let go. */
+  async ask(insist) {
+    const patience = new AbortController();
+    const locked = this.hasLocks ? this.lock({ signal: patience.signal }) : null;
+    if (insist || !locked) this.listen(() => {
+    })?.postMessage(GIVE_UP);
+    if (!locked) return pause2(BLIND_HANDOVER_MS).then(() => true);
+    await Promise.race([locked, pause2(insist ? HANDOVER_MS : RELOAD_MS)]);
+    patience.abort();
+    return await locked || this.lock(insist ? { steal: true } : { ifAvailable: true });
+  }
+  listen(hear) {
+    try {
+      this.channel ??= new BroadcastChannel(this.name);
+      this.channel.onmessage = (event) => hear(event.data);
+    } catch {
+    }
+    return this.channel;
+  }
+  lock(options) {
+    return new Promise((resolve) => {
+      let held2 = false;
+      const hold = (lock) => {
+        held2 = lock !== null && !options.signal?.aborted;
+        resolve(held2);
+        return held2 && new Promise((unlock) => this.unlock = unlock);
+      };
+      const request = async () => navigator.locks.request(this.name, options, hold);
+      request().catch(() => {
+        if (held2) return this.ousted ? this.ousted() : this.release();
+        if (!options.signal?.aborted) this.hasLocks = false;
+        resolve(false);
+      });
+    });
+  }
+};
+
+// clients/js/src/browser/connect.ts
+var SERVED_AT = /\/sdk\/grantlane(\.classic)?\.js(\?.*)?$/;
+var clock = {
+  now: () => Date.now(),
+  elapsed: () => performance.now(),
+  after(milliseconds, work) {
+    const timer = setTimeout(work, milliseconds);
+    return () => clearTimeout(timer);
+  }
+};
+var page = new Neighbours();
+async function connectFrom(script, options) {
+  const settings = settle({ ...options, onError: options?.onError ?? console.error });
+  demand(options.url !== void 0 || SERVED_AT.test(script), "connect needs the server's `url`");
+  const url = new URL(options.url ?? script.replace(SERVED_AT, ""), location.href);
+  const server = url.origin + url.pathname.replace(/\/+$/, "");
+  const { storageKey = server, badge = true, persist = true } = options;
+  demand(isText(storageKey, 2e3), "`storageKey` must be 1 to 2,000 characters");
+  const slot = `grantlane ${storageKey} ${settings.realm}`;
+  const life = new AbortController();
+  const player = { show() {
+  }, tell() {
+  }, ask: askPlayer };
+  const ports = {
+    clock,
+    random,
+    player,
+    network: fetching(server, options.fetch ?? ((input, init) => fetch(input, init))),
+    storage: browserStorage(storageKey, life.signal),
+    tabs: new BrowserTabs(slot)
+  };
+  const client = new Client(settings, ports, slot, page);
+  client.life.signal.addEventListener("abort", () => life.abort());
+  const lane = laneOf(client);
+  if (badge) client.game.tell("the badge", () => Object.assign(player, showBadge(lane, life.signal)));
+  if (persist) void askToPersist();
+  watchPage(client);
+  return started(client, lane);
+}
+async function askToPersist() {
+  try {
+    await navigator.storage.persist();
+  } catch {
+  }
+}
+
+// clients/js/src/index.ts
+function connect(options) {
+  return connectFrom(import.meta.url, options);
 }
 export {
   GrantlaneError,
-  connect
+  connect,
+  tagged
 };

@@ -1,25 +1,28 @@
-// Writes the SDK's bundle and declarations. With --check, fails if those in the tree are stale.
+// Writes the SDK's bundles and declarations. With --check, fails if those in the tree are stale.
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { buildSync } from "esbuild";
 import ts from "typescript";
 
 const ENTRY = "clients/js/src/index.ts";
-const BUNDLE = "clients/js/grantlane.js";
 const TYPES = "clients/js/types";
 
 /** @type {Map<string, string>} */
 const files = new Map();
 
-const { outputFiles } = buildSync({
-  entryPoints: [ENTRY],
-  bundle: true,
-  format: "esm",
-  target: "es2022",
-  banner: { js: "// The Grantlane SDK, under the MIT licence. Built from src/ by `npm run build`." },
-  write: false,
-});
-files.set(BUNDLE, outputFiles.map((file) => file.text).join(""));
+/** @type {[string, import("esbuild").BuildOptions][]} */
+const BUNDLES = [
+  ["clients/js/grantlane.js", { entryPoints: [ENTRY], format: "esm" }],
+  [
+    "clients/js/grantlane.classic.js",
+    { entryPoints: ["clients/js/src/classic.ts"], format: "iife", globalName: "Grantlane", minify: true },
+  ],
+];
+const banner = { js: "// The Grantlane SDK, under the MIT licence. Built from src/ by `npm run build`." };
+for (const [name, options] of BUNDLES) {
+  const { outputFiles } = buildSync({ ...options, bundle: true, target: "es2022", banner, write: false });
+  files.set(name, outputFiles.map((file) => file.text).join(""));
+}
 
 const { config } = ts.readConfigFile("tsconfig.json", ts.sys.readFile);
 const { options } = ts.parseJsonConfigFileContent(config, ts.sys, ".");

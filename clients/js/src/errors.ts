@@ -29,3 +29,7 @@ export function failure(code: string, what: string, error: unknown): GrantlaneEr
   const why = error instanceof Error ? error.message : String(error);
   return new GrantlaneError(code, `${what}: ${why}`, { cause: error });
 }
+
+export function otherTab(): GrantlaneError {
+  return new GrantlaneError("other_tab", "the game is open in another tab");
+}

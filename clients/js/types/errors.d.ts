@@ -15,3 +15,4 @@ export declare class GrantlaneError extends Error {
 export declare function hasCode(error: unknown, ...codes: string[]): error is GrantlaneError;
 /** Gives `error` the code, unless it has one. */
 export declare function failure(code: string, what: string, error: unknown): GrantlaneError;
+export declare function otherTab(): GrantlaneError;

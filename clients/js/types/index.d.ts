@@ -1,7 +1,6 @@
-export { GrantlaneError } from "./errors.js";
-export { connect } from "./lane.js";
-export type * from "./types.js";
-export type * from "./wire.js";
-export type { Board, BoardEntry, BoardPage, Boards, Deal, OwnTiles, Standing, Tile, TilePage, Tiles, } from "./boards.js";
-export type { Arena, Fight, Lobby, LogEntry } from "./arena.js";
-export type { Match, MatchState, Pvp, Result, Search, Settled, Ticket } from "./pvp.js";
+import type { Lane } from "./api/lane.js";
+import { type Options } from "./browser/connect.js";
+import type { State } from "./machine/types.js";
+export * from "./exports.js";
+/** Loads the save into the game, online or not, and from then on keeps it saved. */
+export declare function connect<S extends State>(options: Options<S>): Promise<Lane<S>>;

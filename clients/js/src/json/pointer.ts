@@ -14,6 +14,10 @@ export function parse(pointer: string): string[] {
     .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
 }
 
+export function spell(path: string[]): string {
+  return path.map((step) => `/${step.replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
+}
+
 export function valueAt(root: Json, path: string[]): Json | undefined {
   return path.reduce<Json | undefined>(member, root);
 }

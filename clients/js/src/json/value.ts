@@ -37,14 +37,3 @@ export function removeMember(parent: Container, key: string): void {
   if (Array.isArray(parent)) parent.splice(Number(key), 1);
   else delete parent[key];
 }
-
-/** The order of an object's keys does not count. */
-export function equal(a: Json | undefined, b: Json | undefined): boolean {
-  if (a === b) return true;
-  if (Array.isArray(a) && Array.isArray(b)) {
-    return a.length === b.length && a.every((each, index) => equal(each, b[index]));
-  }
-  if (!isDoc(a) || !isDoc(b)) return false;
-  const keys = Object.keys(a);
-  return keys.length === Object.keys(b).length && keys.every((key) => equal(a[key], member(b, key)));
-}

@@ -1,8 +1,9 @@
 /** The ready-made status: a small pill while all is well, and a card when the player should know more. */
 
-import type { Lane, Status } from "../types.js";
+import type { Player } from "../machine/ports.js";
+import type { Status } from "../machine/types.js";
 import { element, mount } from "./dom.js";
-import { type Notice, noticeFor } from "./wording.js";
+import { type Notice, newsFor, noticeFor } from "./wording.js";
 
 const CSS = `
 .badge { position: fixed; z-index: 2147483647; display: flex; align-items: center; gap: 8px;
@@ -22,29 +23,27 @@ button { flex: none; pointer-events: auto; }
 @media print { .badge { display: none; } }
 `;
 
-const ACTIONS = { takeOver: "Play here", revert: "Go back" };
+const ACTIONS = { takeOver: "Play here", resume: "Continue", revert: "Go back", dismiss: "OK" };
 const REVERT_WARNING = "Go back to the last save? Your progress since then will be lost.";
 
-/** Gives the function that shows a status. */
-export function showBadge(lane: Pick<Lane<object>, "takeOver" | "revert">, signal: AbortSignal) {
+type Calls = Record<"takeOver" | "revert", () => Promise<unknown>>;
+
+export function showBadge(lane: Calls, signal: AbortSignal): Pick<Player, "show" | "tell"> {
   const title = element("strong");
   const text = element("span");
   const words = element("div", { class: "words", role: "status" }, title, text);
   const button = element("button", { type: "button", part: "button" });
   const badge = element("div", { class: "badge", part: "badge", hidden: "" }, words, button);
+  let status: Status = { state: "saving", nearLimit: false };
+  /** It stands in place of a calm status until the player has read it. */
+  let news: Notice | null = null;
   let action: Notice["action"];
   let wasCalm = true;
 
-  button.onclick = async () => {
-    if (!action || (action === "revert" && !confirm(REVERT_WARNING))) return;
-    button.disabled = true;
-    await lane[action]().finally(() => (button.disabled = false));
-  };
-  mount("grantlane-badge", CSS, badge, signal);
-
-  return (status: Status) => {
-    const notice = noticeFor(status);
-    const calm = status.state === "saved" || status.state === "saving";
+  function draw(): void {
+    const isWell = status.state === "saved" || status.state === "saving";
+    const notice = (isWell && news) || noticeFor(status);
+    const calm = isWell && !news;
     // A screen reader hears of trouble and of its end, and not of every autosave.
     words.ariaLive = calm && wasCalm ? "off" : "polite";
     wasCalm = calm;
@@ -54,7 +53,20 @@ export function showBadge(lane: Pick<Lane<object>, "takeOver" | "revert">, signa
     button.textContent = action ? ACTIONS[action] : "";
     button.hidden = !action;
     badge.hidden = false;
-    badge.dataset.state = status.state;
+    badge.dataset.state = isWell && news ? "saved" : status.state;
     badge.classList.toggle("wide", notice.text !== undefined);
+  }
+
+  button.onclick = async () => {
+    if (action === "dismiss") return ((news = null), draw());
+    if (!action || (action === "revert" && !confirm(REVERT_WARNING))) return;
+    button.disabled = true;
+    await lane[action === "revert" ? action : "takeOver"]().finally(() => (button.disabled = false));
+  };
+  mount("grantlane-badge", CSS, badge, signal);
+
+  return {
+    show: (now) => ((status = now), draw()),
+    tell: ({ code }) => ((news = newsFor(code)), draw()),
   };
 }

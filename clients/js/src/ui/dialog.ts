@@ -1,8 +1,8 @@
 /** The ready-made choice between two saves. */
 
-import type { Choice, Conflict } from "../types.js";
+import type { Choice, Conflict, Difference, State } from "../machine/types.js";
 import { element, mount } from "./dom.js";
-import { labelFor, timeAgo, valueText } from "./wording.js";
+import { dateText, labelFor, reasonFor, timeAgo, valueText } from "./wording.js";
 
 const CSS = `
 dialog { width: min(600px, 100vw - 24px); max-width: none; max-height: calc(100dvh - 24px); padding: 24px;
@@ -35,18 +35,15 @@ const SIDES = {
 };
 
 /** The dialog stays until `signal` aborts. */
-export function askPlayer(conflict: Conflict<object>, signal: AbortSignal): Promise<Choice> {
+export function askPlayer(conflict: Conflict<State>, signal: AbortSignal): Promise<Choice> {
   return new Promise((choose) => {
     if (signal.aborted) return;
-    const why = conflict.path
-      ? `“${labelFor(conflict.path)}” is lower on this device than in the cloud.`
-      : "This device and the cloud have different progress.";
     const dialog = element(
       "dialog",
       { part: "dialog", "aria-labelledby": "title", "aria-describedby": "why" },
       // The focus starts on no button, so a key that was meant for the game chooses nothing.
       element("h2", { id: "title", tabindex: "-1", autofocus: "" }, "Which save do you want to keep?"),
-      element("p", { id: "why" }, `${why} The save that you keep replaces the other.`),
+      element("p", { id: "why" }, `${reasonFor(conflict)} The save that you keep replaces the other.`),
       element("div", { class: "sides" }, side(conflict, "mine", choose), side(conflict, "theirs", choose)),
     );
     // Nothing is saved until the player chooses, so Escape does not dismiss it.
@@ -60,17 +57,28 @@ export function askPlayer(conflict: Conflict<object>, signal: AbortSignal): Prom
   });
 }
 
-function side(conflict: Conflict<object>, which: Choice, choose: (choice: Choice) => void): HTMLElement {
-  const { mine, theirs, now } = conflict;
-  const { summary, at } = conflict[which];
-  const rows = Object.keys({ ...mine.summary, ...theirs.summary }).map((pointer) => {
-    const differs = JSON.stringify(mine.summary[pointer]) !== JSON.stringify(theirs.summary[pointer]);
-    const cells = [element("dt", {}, labelFor(pointer)), element("dd", {}, valueText(summary[pointer]))];
-    return element("div", differs ? { class: "differs" } : {}, ...cells);
+/** The game's summary and, where that is the same on both sides, what does differ. */
+function rowsOf({ mine, theirs, differences }: Conflict<State>): Difference[] {
+  const paths = Object.keys({ ...mine.summary, ...theirs.summary });
+  const rows = paths.map((path) => ({ path, mine: mine.summary[path], theirs: theirs.summary[path] }));
+  return rows.some(differs) ? rows : [...rows, ...differences];
+}
+
+function differs({ mine, theirs }: Difference): boolean {
+  return JSON.stringify(mine) !== JSON.stringify(theirs);
+}
+
+function side(conflict: Conflict<State>, which: Choice, choose: (choice: Choice) => void): HTMLElement {
+  const { now } = conflict;
+  const { at } = conflict[which];
+  const rows = rowsOf(conflict).map((row) => {
+    const value = valueText(row[which], row[which === "mine" ? "theirs" : "mine"], Date.parse(now));
+    const cells = [element("dt", {}, labelFor(row.path)), element("dd", {}, value)];
+    return element("div", differs(row) ? { class: "differs" } : {}, ...cells);
   });
-  const date = (time: string) =>
-    new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  const when = at ? [`Played ${timeAgo(at, now)}`, element("time", { datetime: at }, date(at))] : ["No save"];
+  const when = at
+    ? [`Played ${timeAgo(at, now)}`, element("time", { datetime: at }, dateText(at))]
+    : ["No save"];
   const button = element("button", { type: "button", part: "button" }, SIDES[which].button);
   button.onclick = () => choose(which);
   return element(

@@ -31,10 +31,14 @@ export function element<K extends keyof HTMLElementTagNameMap>(
 /** Shows `content` apart from the page's own styles, until `signal` aborts. */
 export function mount(tag: string, css: string, content: Node, signal: AbortSignal): void {
   const host = document.createElement(tag);
-  const sheet = new CSSStyleSheet();
-  sheet.replaceSync(THEME + css);
   const root = host.attachShadow({ mode: "open" });
-  root.adoptedStyleSheets = [sheet];
+  if (root.adoptedStyleSheets) {
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(THEME + css);
+    root.adoptedStyleSheets = [sheet];
+  } else {
+    root.append(element("style", {}, THEME + css));
+  }
   root.append(content);
   host.lang = "en";
   // Not in the body, which a game may well replace.

@@ -5,6 +5,7 @@ export interface Place {
     key: string;
 }
 export declare function parse(pointer: string): string[];
+export declare function spell(path: string[]): string;
 export declare function valueAt(root: Json, path: string[]): Json | undefined;
 /** The place itself may be empty, but its parent must exist. */
 export declare function placeAt(root: Json, path: string[]): Place | undefined;

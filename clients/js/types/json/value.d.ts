@@ -13,5 +13,3 @@ export declare function member(parent: Json | undefined, key: string): Json | un
 /** Plain assignment to `__proto__` would set the prototype, and store nothing. */
 export declare function setMember(parent: Container, key: string, value: Json): void;
 export declare function removeMember(parent: Container, key: string): void;
-/** The order of an object's keys does not count. */
-export declare function equal(a: Json | undefined, b: Json | undefined): boolean;

@@ -1,4 +1,5 @@
 /** The ready-made status: a small pill while all is well, and a card when the player should know more. */
-import type { Lane, Status } from "../types.js";
-/** Gives the function that shows a status. */
-export declare function showBadge(lane: Pick<Lane<object>, "takeOver" | "revert">, signal: AbortSignal): (status: Status) => void;
+import type { Player } from "../machine/ports.js";
+type Calls = Record<"takeOver" | "revert", () => Promise<unknown>>;
+export declare function showBadge(lane: Calls, signal: AbortSignal): Pick<Player, "show" | "tell">;
+export {};

@@ -1,4 +1,4 @@
 /** The ready-made choice between two saves. */
-import type { Choice, Conflict } from "../types.js";
+import type { Choice, Conflict, State } from "../machine/types.js";
 /** The dialog stays until `signal` aborts. */
-export declare function askPlayer(conflict: Conflict<object>, signal: AbortSignal): Promise<Choice>;
+export declare function askPlayer(conflict: Conflict<State>, signal: AbortSignal): Promise<Choice>;

@@ -1,0 +1,138 @@
+/** Logins. A device stays logged in by a device id of its own for each account, and stores no password. */
+
+import { GrantlaneError, hasCode } from "../errors.js";
+import type { Client } from "../machine/client.js";
+import type { Token } from "../machine/net/answers.js";
+import { isFinal } from "../machine/net/http.js";
+import { credentials, get, post } from "../machine/net/session.js";
+import type { Identity } from "../machine/ports.js";
+import { demand } from "../machine/settings.js";
+import type { Login } from "../machine/types.js";
+import type { ExportPage, LoginKind, Me } from "../wire.js";
+
+/** Needed once the account has a password. */
+export type Proof = { password: string } | { recoveryCode: string };
+
+export interface Account {
+  me(): Promise<Me>;
+  /** Switches to that login's account, and loads its save. The account left behind keeps its own. */
+  logIn(login: Login | { recoveryCode: string }): Promise<void>;
+  /** Adds a login to this account, and gives the kinds that it now has. */
+  link(login: Login): Promise<LoginKind[]>;
+  unlink(kind: LoginKind, proof?: Proof): Promise<LoginKind[]>;
+  /** Makes a new recovery code, which replaces the last. */
+  recoveryCode(password?: string): Promise<string>;
+  changePassword(newPassword: string, proof: Proof): Promise<void>;
+  /** Returns to the account that this device had before `logIn`, or else starts a new one. */
+  logOut(options?: { everywhere?: boolean }): Promise<void>;
+  export(after?: number): Promise<ExportPage>;
+  /** Deletes the account and this device's copies for good, and then does as `logOut` does. */
+  delete(proof?: Proof): Promise<void>;
+}
+
+type Logins = { logins: LoginKind[] };
+
+const spelled = (proof?: Proof) =>
+  proof && ("password" in proof ? { password: proof.password } : { recovery_code: proof.recoveryCode });
+const linkDevice = (deviceId: string) => post("/api/me/link/device", { device_id: deviceId });
+
+export function account(client: Client): Account {
+  const { settings } = client;
+  const { storage } = client.ports;
+  const leave = ({ home }: Identity) => ({ deviceId: home ?? client.newKey(), home: null });
+  const me = () => client.read<Me>(get("/api/me"));
+
+  /** What cannot be sent now stays on the device, until that account is back. */
+  async function beforeLeaving(): Promise<void> {
+    demand(!settings.login, "the game's `login` option decides the account");
+    client.capture();
+    await client.owner().hurry();
+  }
+
+  async function deviceIdFor({ token, account_id }: Token): Promise<string> {
+    const { known } = await storage.identity();
+    const link = (id: string) => client.session.exchange(linkDevice(id), token).then(() => id);
+    return link(known[account_id] ?? client.newKey()).catch((error: unknown) => {
+      if (!hasCode(error, "login_taken")) throw error;
+      return link(client.newKey());
+    });
+  }
+
+  return {
+    me,
+    export: (after) => client.read(get("/api/me/export", { after })),
+
+    async logIn(login) {
+      const [kind, body] = credentials(login);
+      await beforeLeaving();
+      const token = await client.session.exchange<Token>(post(`/api/auth/${kind}`, body));
+      const { run } = client.owner();
+      const isSame = token.account_id === run.copy.account;
+      if (isSame && run.halt?.code !== "signed_out") return;
+      const deviceId = await deviceIdFor(token);
+      if (isSame) {
+        return client.switchTo(
+          ({ known }) => ({ deviceId, known: { ...known, [token.account_id]: deviceId } }),
+          () => storage.move(run.session.deviceId, deviceId),
+        );
+      }
+      await client.switchTo((now) => {
+        const home = now.home ?? now.deviceId;
+        return {
+          deviceId,
+          home: home === deviceId ? null : home,
+          known: { ...now.known, [token.account_id]: deviceId },
+        };
+      });
+    },
+
+    async logOut({ everywhere = false } = {}) {
+      await beforeLeaving();
+      const { home } = await storage.identity();
+      if (!home && (await me()).logins.every((kind) => kind === "device")) {
+        throw new GrantlaneError("last_login", "only this device leads to the account; link a login first");
+      }
+      await client.read(post("/api/auth/logout", { everywhere }));
+      await client.switchTo(leave);
+    },
+
+    async link(login) {
+      const [kind, body] = credentials(login);
+      return (await client.read<Logins>(post(`/api/me/link/${kind}`, body))).logins;
+    },
+
+    async unlink(kind, proof) {
+      const { logins } = await client.read<Logins>(post("/api/me/unlink", { kind, ...spelled(proof) }));
+      if (kind !== "device" || settings.login) return logins;
+      // That shuts out the other devices. Unlinked, this one would get a new account at its next start.
+      return (await client.read<Logins>(linkDevice(client.session.deviceId))).logins;
+    },
+
+    async recoveryCode(password) {
+      const call = post("/api/me/recovery-code", { password });
+      return (await client.read<{ recovery_code: string }>(call)).recovery_code;
+    },
+
+    async changePassword(newPassword, proof) {
+      const { session } = client;
+      session.token = await session.send(
+        post("/api/me/password", { new_password: newPassword, ...spelled(proof) }),
+      );
+    },
+
+    async delete(proof) {
+      const { run } = client.owner();
+      const confirm = run.copy.account ?? (await me()).account_id;
+      run.update({ deleting: true });
+      await run.flush();
+      try {
+        await run.session.send(post("/api/me/delete", { confirm, ...spelled(proof) }), confirm);
+      } catch (error) {
+        if (isFinal(error)) run.update({ deleting: false });
+        // The login leading elsewhere means that an earlier try, whose answer was lost, deleted the account.
+        if (!hasCode(error, "account_changed")) throw error;
+      }
+      await client.switchTo(leave, () => storage.erase(run.session.deviceId));
+    },
+  };
+}

@@ -1,0 +1,175 @@
+/** Live matches. The SDK does the polling, and reads no clock: the server says how many seconds are left. */
+
+import type { Client } from "../machine/client.js";
+import { failure } from "../errors.js";
+import { pause, patiently } from "../machine/net/patience.js";
+import { get, post } from "../machine/net/session.js";
+import type { Player, Rating } from "../wire.js";
+
+const POLL_SECONDS = 1;
+// A player who is not online should hear so, and not wait in a queue that they never joined.
+const JOIN_TRIES = 3;
+
+export type Result = "win" | "loss" | "draw";
+
+export interface Ticket {
+  ticket: string;
+  status: "queued" | "ready_check" | "matched" | "done" | "cancelled" | "expired";
+  /** What is left of the lease, or of the ready check. */
+  seconds: number | null;
+  accepted: boolean;
+  match: string | null;
+}
+
+export interface Settled {
+  ending: "agreed" | "disputed" | "silence" | "abandoned";
+  /** Null if no rating moved. */
+  result: Result | null;
+  rating_change: number;
+}
+
+export interface MatchState {
+  match: string;
+  side: 0 | 1;
+  opponent: Player;
+  seed: string;
+  /** All so far, of both sides. The opponent's `data` is their word: check it. */
+  turns: { seq: number; side: 0 | 1; data: Record<string, unknown> }[];
+  sent: number;
+  report: Result | null;
+  /** Once this is set, report within `seconds`, or theirs stands. */
+  opponent_report: Result | null;
+  seconds: number | null;
+  settled: Settled | null;
+}
+
+export interface Match {
+  readonly state: MatchState;
+  /** Null if the player left, or the lane was closed, before it settled. */
+  readonly ended: Promise<Settled | null>;
+  send(data: object): Promise<void>;
+  report(result: Result): Promise<void>;
+  /** Stops polling. To the server that is silence, which loses. */
+  leave(): void;
+}
+
+export interface Search {
+  /** Asks the player, who has that many seconds. By default it accepts. */
+  onReadyCheck?: (seconds: number) => boolean | Promise<boolean>;
+  /** Hears each answer about the ticket. A ready check that the other side dodges goes back to `queued`. */
+  onTicket?: (ticket: Ticket) => void;
+  /** Hears of each new turn and report, and of the end. */
+  onChange?: (state: MatchState) => void;
+  /** Cancels the search. */
+  signal?: AbortSignal;
+}
+
+export interface Pvp {
+  queues(): Promise<Record<string, { record: Rating; ticket: Ticket | null }>>;
+  /** Null if the ticket was cancelled or expired. After a reload, it picks up the ticket or match that was on. */
+  find(queue: string, search?: Search): Promise<Match | null>;
+}
+
+type Question = { answer?: boolean; asked: Promise<unknown> };
+type Ask = <T>(door: string, body: object, tries?: number) => Promise<T>;
+
+export function pvp(client: Client): Pvp {
+  const ask: Ask = (door, body, tries = Infinity) =>
+    patiently(
+      client.ports.clock,
+      () => client.read(post(`/api/pvp/${door}`, body)),
+      tries,
+      client.life.signal,
+    );
+  return {
+    queues: async () => (await client.read<{ queues: never }>(get("/api/pvp"))).queues,
+    async find(queue, search = {}) {
+      const { match } = await queueUp(client, ask, queue, search);
+      return match ? follow(client, ask, match, search) : null;
+    },
+  };
+}
+
+async function queueUp(client: Client, ask: Ask, queue: string, search: Search): Promise<Ticket> {
+  const { onReadyCheck = () => true, onTicket, signal } = search;
+  let ticket = await ask<Ticket>("join", { queue, request_id: client.newKey() }, JOIN_TRIES);
+  // The player's answer to the present ready check. Polling goes on while they think.
+  let question: Question | null = null;
+  for (;;) {
+    client.game.tell("onTicket", () => onTicket?.(ticket));
+    if (ticket.status !== "queued" && ticket.status !== "ready_check") return ticket;
+    const { seconds } = ticket;
+    if (ticket.status === "queued" || ticket.accepted) question = null;
+    else if (!question) {
+      const asking: Question = {
+        asked: (async () => onReadyCheck(seconds ?? 0))().then(
+          (answer) => (asking.answer = Boolean(answer)),
+          (cause) => {
+            asking.answer = false;
+            client.game.report(failure("hook_failed", "`onReadyCheck` failed", cause));
+          },
+        ),
+      };
+      question = asking;
+    }
+    if (!signal?.aborted)
+      await Promise.race([pause(client.ports.clock, POLL_SECONDS), ...(question ? [question.asked] : [])]);
+    const answer: boolean | undefined = question?.answer;
+    if (answer) question = null;
+    const door = signal?.aborted || answer === false ? "cancel" : answer ? "accept" : "poll";
+    ticket = await ask(door, { queue, ticket: ticket.ticket });
+  }
+}
+
+async function follow(client: Client, ask: Ask, id: string, { onChange }: Search): Promise<Match> {
+  let state: MatchState | undefined;
+  let last: Promise<unknown> = Promise.resolve();
+  let hasLeft = false;
+
+  async function exchange(door: string, body: object): Promise<MatchState> {
+    const before = state?.turns ?? [];
+    const { more, ...answer } = await ask<MatchState & { more: boolean }>(door, {
+      ...body,
+      match: id,
+      after: before.length,
+    });
+    const isNews = (["report", "opponent_report"] as const).some((name) => answer[name] !== state?.[name]);
+    const hasChanged =
+      isNews || answer.turns.length > 0 || Boolean(answer.settled) !== Boolean(state?.settled);
+    const now = (state = { ...answer, turns: [...before, ...answer.turns] });
+    if (more) return exchange("match", {});
+    if (hasChanged) client.game.tell("onChange", () => onChange?.(now));
+    return now;
+  }
+
+  /** One at a time, so that each knows the turns and the count that the one before it brought. */
+  function inTurn(door: string, body: () => object): Promise<MatchState> {
+    const next = last.then(() => exchange(door, body()));
+    last = next.catch(() => {});
+    return next;
+  }
+
+  async function watch(first: MatchState): Promise<Settled | null> {
+    const isOff = () => hasLeft || client.life.signal.aborted;
+    try {
+      while (!(state ?? first).settled && !isOff()) {
+        await pause(client.ports.clock, POLL_SECONDS);
+        if (!isOff()) await inTurn("match", () => ({}));
+      }
+    } catch (cause) {
+      if (!isOff()) client.game.report(failure("internal", "the match could not be followed", cause));
+    }
+    return (state ?? first).settled;
+  }
+
+  const first = await inTurn("match", () => ({}));
+  return {
+    get state() {
+      return state ?? first;
+    },
+    ended: watch(first),
+    send: async (data) => void (await inTurn("turn", () => ({ number: (state ?? first).sent + 1, data }))),
+    report: async (result) => void (await inTurn("report", () => ({ result }))),
+    leave: () => void (hasLeft = true),
+  };
+}

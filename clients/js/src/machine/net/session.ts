@@ -1,0 +1,79 @@
+/** Requests as one player. The token lives only in memory, and is fetched again when it is refused. */
+
+import { GrantlaneError, failure, hasCode } from "../../errors.js";
+import type { Network } from "../ports.js";
+import { type Settings, demand } from "../settings.js";
+import type { Login } from "../types.js";
+import type { Token } from "./answers.js";
+import { type Call, exchange, isFinal } from "./http.js";
+
+export function post(path: string, body: object): Call {
+  return { method: "POST", path, body: JSON.stringify(body) };
+}
+
+export function get(path: string, query?: Call["query"]): Call {
+  return { method: "GET", path, query };
+}
+
+/** The last step of the login's route, and its body. */
+export function credentials(login: Login | { recoveryCode: string }): [kind: string, body: object] {
+  demand(typeof login === "object" && login !== null, "a login must be an object");
+  if ("email" in login) return ["email", { email: login.email, password: login.password }];
+  if ("jwt" in login) return ["jwt", { jwt: login.jwt }];
+  if ("steamTicket" in login) return ["steam", { ticket: login.steamTicket }];
+  demand("recoveryCode" in login, "a login needs `email`, `jwt`, `steamTicket` or `recoveryCode`");
+  return ["recovery", { recovery_code: login.recoveryCode }];
+}
+
+export class Session {
+  token: Token | null = null;
+  private loggingIn: Promise<Token> | null = null;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly network: Network,
+    readonly deviceId: string,
+  ) {}
+
+  /** One request, with this token or none. */
+  exchange<T>(call: Call, token?: string): Promise<T> {
+    return exchange<T>(this.network, this.settings.realm, call, token);
+  }
+
+  async logIn(): Promise<Token> {
+    if (this.token) return this.token;
+    this.loggingIn ??= this.fetchToken().finally(() => (this.loggingIn = null));
+    return (this.token = await this.loggingIn);
+  }
+
+  /** With `account`, the request is made as that account or not at all. */
+  async send<T>(call: Call, account?: string | null): Promise<T> {
+    const first = await this.logIn();
+    const attempt = (token: Token) => {
+      if (token.account_id === (account ?? first.account_id)) return this.exchange<T>(call, token.token);
+      throw new GrantlaneError("account_changed", "this login now leads to another account");
+    };
+    try {
+      return await attempt(first);
+    } catch (error) {
+      if (!hasCode(error, "unauthorized")) throw error;
+      if (this.token === first) this.token = null;
+      return attempt(await this.logIn());
+    }
+  }
+
+  private async fetchToken(): Promise<Token> {
+    let [kind, body]: [string, object] = ["device", { device_id: this.deviceId }];
+    try {
+      if (this.settings.login) [kind, body] = credentials(await this.settings.login());
+    } catch (cause) {
+      throw failure("login_failed", "`login` failed", cause);
+    }
+    try {
+      return await this.exchange(post(`/api/auth/${kind}`, body));
+    } catch (error) {
+      // A refused login must not pass for a refusal of the request that needed it.
+      throw isFinal(error) ? new GrantlaneError("login_failed", error.message, { cause: error }) : error;
+    }
+  }
+}

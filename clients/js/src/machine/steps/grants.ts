@@ -1,0 +1,145 @@
+/** Fetches grants and applies them to the state, each in the same change as its ack. */
+
+import { type GrantlaneError, failure, hasCode } from "../../errors.js";
+import { merged } from "../../json/merge.js";
+import { type Doc, clone } from "../../json/value.js";
+import type { Grant, Item, Reward } from "../../wire.js";
+import { get, post } from "../net/session.js";
+import { acking, covers } from "../rules/ack.js";
+import { addToFirstBag, putBack, removeItems, uidsIn } from "../rules/items.js";
+import { wasApplied, withReceipts } from "../rules/receipts.js";
+import type { Run } from "../run.js";
+import { checkStanding } from "./standing.js";
+
+export async function drain(run: Run): Promise<void> {
+  const grants: Grant[] = [];
+  for (let more = true; more;) {
+    const after = grants.at(-1)?.seq ?? run.copy.ack?.through ?? 0;
+    const page = await run.send<{ grants: Grant[]; more: boolean }>(get("/api/grants/pending", { after }));
+    grants.push(...page.grants);
+    more = page.more;
+  }
+  // A gap may be a grant that another device's save has acked, and our ack must not pass over that.
+  const { through, also } = run.copy.ack ?? { through: 0, also: [] };
+  const known = new Set([...also, ...grants.map((grant) => grant.seq)]);
+  if ([...known].some((seq) => seq > through + known.size)) await checkStanding(run);
+  run.due.drain = false;
+  await applyGrants(run, grants, true);
+}
+
+/** Any save ends the time away, so this comes first. A claim whose answer is lost is still drained. */
+export async function claimTimeAway(run: Run): Promise<void> {
+  const names = run.copy.shape?.offline_rewards ?? [];
+  if (names.length) {
+    const { rewards } = await run.send<{ rewards: Record<string, Reward> }>(get("/api/rewards"));
+    for (const name of names.filter((each) => rewards[each]?.ready)) {
+      run.due.drain = true;
+      const body = { epoch: run.epoch, request_id: run.ports.random(16) };
+      try {
+        await run.send(post(`/api/claim/${encodeURIComponent(name)}`, body));
+      } catch (error) {
+        if (!hasCode(error, "not_ready", "locked", "rule_failed")) throw error;
+        if (error.code === "rule_failed") run.game.report(error);
+      }
+    }
+  }
+  run.due.away = false;
+}
+
+/** `complete` says that these are all the pending grants. One that fails stays pending, and holds up no other. */
+export async function applyGrants(run: Run, grants: Grant[], complete: boolean): Promise<void> {
+  const unacked = grants.filter((grant) => !covers(run.copy.ack, grant.seq));
+  const had = unacked.filter((grant) => wasApplied(run.copy, grant));
+  const fresh = unacked.filter((grant) => !had.includes(grant));
+  const open = complete ? grants.map((grant) => grant.seq) : undefined;
+  const ackWith = (done: Grant[]) =>
+    acking(
+      run.copy.ack,
+      done.map((grant) => grant.seq),
+      open,
+    );
+  let stuck: GrantlaneError | null = null;
+  let applied: Grant[] = [];
+  try {
+    if (unacked.length || JSON.stringify(ackWith([])) !== JSON.stringify(run.copy.ack)) {
+      let draft: Doc;
+      ({ draft, applied, stuck } = drafted(run, fresh));
+      const done = [...had, ...applied];
+      const changes = { ack: ackWith(done), receipts: withReceipts(run.copy, done) };
+      if (JSON.stringify(changes.ack) !== JSON.stringify(run.copy.ack))
+        run.mirror.commit(draft, "grant", changes);
+    }
+  } catch (cause) {
+    stuck = failure("hook_failed", "grants could not be applied", cause);
+    applied = [];
+  }
+  if (stuck && stuck.message !== run.stuck?.message) run.game.report(stuck);
+  if (stuck || complete) run.stuck = stuck;
+  if (run.mirror.loading) await run.mirror.loading;
+  for (const grant of applied) run.game.tell("onReward", () => run.game.settings.onReward?.(grant));
+}
+
+/** The state with those of the grants that can be applied. */
+function drafted(run: Run, grants: Grant[]): { draft: Doc; applied: Grant[]; stuck: GrantlaneError | null } {
+  const { mirror, game } = run;
+  const state = mirror.current();
+  const isWatched = mirror.attached && !mirror.sealed;
+  const applied = [...grants];
+  let stuck: GrantlaneError | null = null;
+  let draft = clone(state);
+  for (let next = 0; next < applied.length;) {
+    try {
+      draft = applyOne(run, draft, applied[next]);
+      next++;
+    } catch (cause) {
+      const [{ gid }] = applied.splice(next, 1);
+      const why = cause instanceof Error ? cause.message : String(cause);
+      stuck ??= failure("hook_failed", `the grant ${gid} could not be applied`, new Error(why, { cause }));
+      // The hook may have done half of its work, on the draft or on the game itself.
+      if (isWatched) mirror.restore();
+      [draft, next] = [clone(state), 0];
+    }
+  }
+  // A hook may well call the game's own code, which changes the game and not the draft. That counts too.
+  const hasHooks = applied.some(
+    (grant) => Object.keys(grant.extra).length || (game.settings.addItem && grant.items.length),
+  );
+  if (!hasHooks || !isWatched) return { draft: clone(draft), applied, stuck };
+  try {
+    return {
+      draft: clone(merged(state, draft, game.saveOf("get", game.settings.get)) as Doc),
+      applied,
+      stuck,
+    };
+  } catch (error) {
+    mirror.restore();
+    throw error;
+  }
+}
+
+function applyOne(run: Run, before: Doc, offered: Grant): Doc {
+  const grant = clone(offered);
+  const { game } = run;
+  const { addItem, applyExtra } = game.settings;
+  const inventory = run.copy.shape?.inventory ?? null;
+  let draft = before;
+  removeItems(draft, inventory, grant.removes);
+
+  const claimed = new Set(run.copy.claims.map((claim) => String(claim.uid)));
+  let held: Set<string> | null = null;
+  for (const { state, place, ...minted } of grant.items) {
+    held ??= uidsIn(draft, inventory);
+    if (held.has(minted.uid) || claimed.has(minted.uid)) continue;
+    const item = (state ?? { ...minted, [inventory?.uid ?? "uid"]: minted.uid }) as Doc;
+    if (!(inventory && place && putBack(draft, inventory, place, item))) {
+      if (addItem) draft = game.edited(draft, "addItem", (own) => addItem(own, item as unknown as Item));
+      else addToFirstBag(draft, inventory, item);
+    }
+    // An item that comes back may bring others inside it.
+    if (state) held = null;
+  }
+
+  if (!Object.keys(grant.extra).length) return draft;
+  if (!applyExtra) throw new Error("it has an `extra`, and there is no `applyExtra`");
+  return game.edited(draft, "applyExtra", (own) => applyExtra(own, grant.extra, grant));
+}

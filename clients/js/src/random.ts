@@ -1,5 +1,0 @@
-/** Hex. `crypto.randomUUID` would do, but a page on plain HTTP does not have it. */
-export function randomId(bytes = 16): string {
-  const values = crypto.getRandomValues(new Uint8Array(bytes));
-  return Array.from(values, (value) => value.toString(16).padStart(2, "0")).join("");
-}

@@ -1,0 +1,31 @@
+/** Logins. A device stays logged in by a device id of its own for each account, and stores no password. */
+import type { Client } from "../machine/client.js";
+import type { Login } from "../machine/types.js";
+import type { ExportPage, LoginKind, Me } from "../wire.js";
+/** Needed once the account has a password. */
+export type Proof = {
+    password: string;
+} | {
+    recoveryCode: string;
+};
+export interface Account {
+    me(): Promise<Me>;
+    /** Switches to that login's account, and loads its save. The account left behind keeps its own. */
+    logIn(login: Login | {
+        recoveryCode: string;
+    }): Promise<void>;
+    /** Adds a login to this account, and gives the kinds that it now has. */
+    link(login: Login): Promise<LoginKind[]>;
+    unlink(kind: LoginKind, proof?: Proof): Promise<LoginKind[]>;
+    /** Makes a new recovery code, which replaces the last. */
+    recoveryCode(password?: string): Promise<string>;
+    changePassword(newPassword: string, proof: Proof): Promise<void>;
+    /** Returns to the account that this device had before `logIn`, or else starts a new one. */
+    logOut(options?: {
+        everywhere?: boolean;
+    }): Promise<void>;
+    export(after?: number): Promise<ExportPage>;
+    /** Deletes the account and this device's copies for good, and then does as `logOut` does. */
+    delete(proof?: Proof): Promise<void>;
+}
+export declare function account(client: Client): Account;

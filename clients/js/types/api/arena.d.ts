@@ -1,0 +1,57 @@
+/** The arena, in which the server fights. Times are RFC 3339, on the server's clock. */
+import type { Client } from "../machine/client.js";
+import type { FightEvent, Player, Rating, Replay, Team, Unit } from "../wire.js";
+export interface Lobby {
+    record: Rating;
+    tickets: number;
+    next_ticket_at: string | null;
+    week_ends_at: string;
+    /** The least rating for each of the week's rewards. */
+    rewards: number[];
+    defence: Team | null;
+    open_fight: string | null;
+    opponents: {
+        offer: string;
+        player: Player;
+        units: Unit[];
+    }[];
+}
+export interface Fight {
+    fight: string;
+    attacker: Unit[];
+    defender: Unit[];
+    events: FightEvent[];
+    actions: number;
+    /** What there is to choose, while the fight is open. */
+    prompt: Record<string, unknown> | null;
+    seconds: number | null;
+    winner: "attacker" | "defender" | null;
+    abandoned: boolean;
+    rating: number | null;
+    rating_change: number | null;
+    replay: Replay | null;
+}
+export interface LogEntry {
+    fight: string;
+    at: string;
+    player: Player | null;
+    winner: "attacker" | "defender";
+    rating_change: number | null;
+}
+export interface Arena {
+    lobby(): Promise<Lobby>;
+    /** Saves, and makes the saved team the player's defence. */
+    enter(): Promise<Lobby>;
+    /** Saves, and spends a ticket. Without `autoplay`, go on with `act`. */
+    attack(offer: string, options?: {
+        autoplay?: boolean;
+    }): Promise<Fight>;
+    /** `fight` is the last answer. An `action` of null leaves the rest to autoplay. */
+    act(fight: Pick<Fight, "fight" | "actions">, action: object | null): Promise<Fight>;
+    fight(id: string): Promise<Fight>;
+    log(): Promise<{
+        attacks: LogEntry[];
+        defences: LogEntry[];
+    }>;
+}
+export declare function arena(client: Client, save: () => Promise<unknown>): Arena;

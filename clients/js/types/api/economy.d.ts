@@ -1,0 +1,27 @@
+import type { Client } from "../machine/client.js";
+import type { Amounts, BattleResult, Breeding, Grant, LedgerPage, Offer, Reward, Uid } from "../wire.js";
+/** Writes wait on the device until the server answers, and resolve once their grant is applied. */
+export interface Economy {
+    battle(encounter: string, options?: {
+        won?: boolean;
+        chain?: string;
+    }): Promise<BattleResult>;
+    wallet(): Promise<Amounts>;
+    ledger(query?: {
+        before?: number;
+        currency?: string;
+        limit?: number;
+    }): Promise<LedgerPage>;
+    shop(): Promise<Record<string, Offer>>;
+    buy(offer: string, count?: number): Promise<Grant>;
+    spend(currency: Amounts, extra?: Record<string, unknown>): Promise<Grant>;
+    rewards(): Promise<Record<string, Reward>>;
+    claim(reward: string): Promise<Grant>;
+    hatch(egg: Uid): Promise<Grant>;
+    breed(parents: [Uid, Uid]): Promise<Breeding>;
+    breedings(): Promise<Breeding[]>;
+    collect(breeding: string): Promise<Grant>;
+    /** Has the server take the items out of the save, and pay for them. */
+    dismantle(uids: Uid[], reason?: string): Promise<Grant | null>;
+}
+export declare function economy(client: Client): Economy;

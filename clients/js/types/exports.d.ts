@@ -1,0 +1,12 @@
+/** What the module and the classic script have in common. */
+export { GrantlaneError } from "./errors.js";
+export { tagged } from "./json/tagged.js";
+export type { Account, Proof } from "./api/account.js";
+export type { Arena, Fight, Lobby, LogEntry } from "./api/arena.js";
+export type { Board, BoardEntry, BoardPage, Boards, Deal, OwnTiles, Standing, Tile, TilePage, Tiles, } from "./api/boards.js";
+export type { Economy } from "./api/economy.js";
+export type { Lane } from "./api/lane.js";
+export type { Match, MatchState, Pvp, Result, Search, Settled, Ticket } from "./api/pvp.js";
+export type { Options } from "./browser/connect.js";
+export type { Choice, Conflict, Difference, Login, Side, State, Status, Why } from "./machine/types.js";
+export type * from "./wire.js";

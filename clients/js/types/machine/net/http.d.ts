@@ -1,0 +1,15 @@
+/** One request, and one kind of error. */
+import { GrantlaneError } from "../../errors.js";
+import { type Doc } from "../../json/value.js";
+import type { Network, Request } from "../ports.js";
+export interface Call extends Omit<Request, "target" | "token"> {
+    path: string;
+    query?: Record<string, string | number | undefined>;
+}
+/** The very text of a save that came in an answer. */
+export declare function textAsSent(data: Doc): string | undefined;
+/** The request may succeed if it is sent again unchanged, and it may have landed already. */
+export declare function isTransient(error: GrantlaneError): boolean;
+/** The server has judged the request itself, so it changed nothing and never will. */
+export declare function isFinal(error: unknown): error is GrantlaneError;
+export declare function exchange<T>(network: Network, realm: string, call: Call, token?: string): Promise<T>;

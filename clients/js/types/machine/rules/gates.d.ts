@@ -1,0 +1,4 @@
+/** Wins that the stored save does not allow yet, because the state that earned them was replaced. */
+import type { Copy, Entry } from "../copy.js";
+export declare const isBattle: (entry: Entry) => boolean;
+export declare function isLocked({ gate }: Entry, { base }: Copy): boolean;

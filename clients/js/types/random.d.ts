@@ -1,2 +1,0 @@
-/** Hex. `crypto.randomUUID` would do, but a page on plain HTTP does not have it. */
-export declare function randomId(bytes?: number): string;

@@ -1,4 +1,0 @@
-import type { Run } from "./run.js";
-/** Turns the state as it is now into a flight, unless the server has it. */
-export declare function startSave(run: Run, epoch: string): void;
-export declare function sendFlight(run: Run): Promise<void>;
