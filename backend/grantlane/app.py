@@ -3,8 +3,6 @@
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
-from litestar import Litestar
-
 from grantlane import arena, backup, boards, console, facts, names, pvp, support, tiles, upkeep
 from grantlane.accounts import routes as accounts
 from grantlane.accounts.running import running as accounts_running
@@ -29,6 +27,7 @@ from grantlane.settings import Settings
 from grantlane.usage import routes as usage
 from grantlane.usage.watcher import RequestLog, Usage
 from grantlane.wallet import routes as wallet
+from grantlane.web.direct import Direct
 from grantlane.web.routing import build_app
 from grantlane.web.service import Service
 
@@ -71,7 +70,7 @@ def create_app(
     clock: Clock = system_clock,
     request_log: RequestLog | None = None,
     run_jobs: bool = False,
-) -> Litestar:
+) -> Direct:
     """The database must be migrated. It need not be reachable yet."""
     watcher = Usage(game.limits, request_log)
     doors = [

@@ -53,7 +53,7 @@ class Answer:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         """An answer is an ASGI app."""
-        headers = [(name.encode(), value.encode()) for name, value in self.headers.items()]
+        headers = [(name.encode(), value.encode("latin-1")) for name, value in self.headers.items()]
         headers += [(b"content-type", self.media_type.encode()), (b"content-length", b"%d" % len(self.body))]
         await send({"type": "http.response.start", "status": self.status, "headers": headers})
         await send({"type": "http.response.body", "body": self.body, "more_body": False})

@@ -15,6 +15,7 @@ from grantlane.call import Call
 from grantlane.errors import Refusal
 from grantlane.web import openapi
 from grantlane.web.answers import Text, problem, success
+from grantlane.web.direct import Direct
 from grantlane.web.door import Door
 from grantlane.web.pages import pages
 from grantlane.web.schema_page import schema_page
@@ -26,7 +27,7 @@ Running = Callable[[Callable[[], Call]], AbstractAsyncContextManager[None]]
 _PING_SECONDS = 3
 
 
-def build_app(service: Service, doors: Sequence[Door], origins: Sequence[str], running: Running) -> Litestar:
+def build_app(service: Service, doors: Sequence[Door], origins: Sequence[str], running: Running) -> Direct:
     """`running` lasts as long as the app, and ends before the pool closes."""
 
     @asynccontextmanager
@@ -42,7 +43,15 @@ def build_app(service: Service, doors: Sequence[Door], origins: Sequence[str], r
         for path in (door.path, *door.aliases):
             paths.setdefault(path, {})[door.method] = door
 
-    return Litestar(
+    # Tokens travel in a header, never in a cookie, so another origin's page gains nothing by calling.
+    cors = CORSConfig(
+        allow_origins=list(origins),
+        allow_methods=["GET", "POST", "PATCH"],
+        allow_headers=["*"],
+        expose_headers=["Retry-After", "Grantlane-Cost"],
+        max_age=86400,
+    )
+    router = Litestar(
         [
             _routes(service, {path: methods for path, methods in paths.items() if "{" not in path}),
             *(_route_with_parameters(service, *each) for each in paths.items() if "{" in each[0]),
@@ -51,18 +60,12 @@ def build_app(service: Service, doors: Sequence[Door], origins: Sequence[str], r
             pages(service.game.public),
         ],
         lifespan=[lifespan],
-        # Tokens travel in a header, never in a cookie, so another origin's page gains nothing by calling.
-        cors_config=CORSConfig(
-            allow_origins=list(origins),
-            allow_methods=["GET", "POST", "PATCH"],
-            allow_headers=["*"],
-            expose_headers=["Retry-After", "Grantlane-Cost"],
-            max_age=86400,
-        ),
+        cors_config=cors,
         exception_handlers={Exception: _outside_a_door},
         openapi_config=None,
         logging_config=None,
     )
+    return Direct(service, doors, cors, router)
 
 
 def _routes(service: Service, paths: dict[str, dict[str, Door]]) -> ASGIRouteHandler:
