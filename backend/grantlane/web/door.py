@@ -8,6 +8,7 @@ docstring and annotations are its OpenAPI entry.
 import inspect
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, get_type_hints
 
 from grantlane.errors import Code
@@ -36,11 +37,11 @@ class Door:
     # For the root key alone.
     root: bool
 
-    @property
+    @cached_property
     def is_ops(self) -> bool:
         return self.who in ("ops", "ops_any", "ops_all")
 
-    @property
+    @cached_property
     def name(self) -> str:
         return f"{self.method} {self.path}"
 

@@ -27,7 +27,8 @@ class Buckets:
 
     def wait(self, key: Hashable, now: float) -> int:
         """The seconds until the key has one to spend."""
-        return max(math.ceil((_ONE - self._level(key, now)) / self.rate), 0) if self.rate else 0
+        level = self._level(key, now) if self.rate else _ONE
+        return 0 if level >= _ONE else math.ceil((_ONE - level) / self.rate)
 
     def spend(self, key: Hashable, now: float, amount: float, debt_seconds: float = 0) -> None:
         """What cannot be paid back within `debt_seconds` is forgiven."""

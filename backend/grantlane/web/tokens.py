@@ -4,6 +4,7 @@ import hmac
 from base64 import urlsafe_b64encode
 from contextvars import ContextVar
 from datetime import datetime
+from functools import lru_cache
 from hashlib import blake2s
 from typing import NamedTuple
 from uuid import UUID
@@ -31,14 +32,20 @@ def sign(secret: bytes, token: Token) -> str:
 
 
 def read(secret: bytes, text: bytes, now: datetime) -> Token:
+    token = _signed(secret, text)
+    if token.expires <= now.timestamp():
+        raise Refusal("unauthorized", "the token has expired; log in again")
+    return token
+
+
+# A refusal is not cached, so only tokens that this server issued take room: about 500 bytes each.
+@lru_cache(maxsize=8192)
+def _signed(secret: bytes, text: bytes) -> Token:
     claim, _, signature = text.rpartition(b".")
     if not hmac.compare_digest(signature, _signature(secret, claim)):
         raise Refusal("unauthorized", "the token is not one that this server issued; log in again")
     account, session, series, expires = claim.decode().split(".")
-    token = Token(UUID(account), int(session), int(series), int(expires))
-    if token.expires <= now.timestamp():
-        raise Refusal("unauthorized", "the token has expired; log in again")
-    return token
+    return Token(UUID(account), int(session), int(series), int(expires))
 
 
 def _signature(secret: bytes, claim: bytes) -> bytes:
