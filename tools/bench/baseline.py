@@ -1,6 +1,6 @@
 """What a blob backend does: one jsonb row a player, with a version check.
 
-It runs on the same doors, logins, pool, request log and HTTP server as Grantlane, and parses nothing itself.
+It runs on the same doors, logins, pool, convoys, request log and HTTP server as Grantlane, and parses nothing itself.
 """
 
 import os
@@ -9,12 +9,12 @@ from pathlib import Path
 from unittest.mock import patch
 
 import msgspec
-from litestar import Litestar
 from msgspec import Raw, Struct
 
 from grantlane.accounts.auth_routes import log_in_by_device
 from grantlane.call import Call
 from grantlane.clock import system_clock
+from grantlane.db.convoy import IMPATIENT
 from grantlane.db.query import Query
 from grantlane.errors import Refusal
 from grantlane.flags.recorder import Recorder
@@ -26,14 +26,20 @@ from grantlane.serve.worker import tune_interpreter
 from grantlane.serve.workers import run_workers
 from grantlane.settings import Settings
 from grantlane.usage.watcher import Usage
+from grantlane.web.direct import Direct
 from grantlane.web.door import door
 from grantlane.web.routing import build_app
 from grantlane.web.service import Service
 
 TABLE = "CREATE TABLE blobs (account_id uuid PRIMARY KEY, ver bigint NOT NULL, value jsonb NOT NULL)"
 
-_FIRST = Query("INSERT INTO blobs VALUES ($1, $2 + 1, $3)", writes="blobs")
-_NEXT = Query("UPDATE blobs SET ver = ver + 1, value = $3 WHERE account_id = $1 AND ver = $2", writes="blobs")
+_FIRST = Query("INSERT INTO blobs VALUES ($1, $2 + 1, $3) RETURNING ver", writes="blobs")
+_UPDATE = "UPDATE blobs SET ver = ver + 1, value = $3 WHERE account_id = $1 AND ver = $2"
+_NEXT = Query(
+    f"{_UPDATE} RETURNING ver",
+    writes="blobs",
+    in_convoy=f"WITH blob AS ({_UPDATE} AND {IMPATIENT} RETURNING ver) SELECT (SELECT ver FROM blob)",
+)
 _LOAD = Query("SELECT ver, value FROM blobs WHERE account_id = $1")
 
 
@@ -57,9 +63,8 @@ _decode = msgspec.json.Decoder(Blob).decode
 @door("POST", "/api/save", upload=Blob)
 async def save(call: Call, upload: bytes) -> Stored:
     blob = _decode(upload)
-    if not await call.db.run(
-        _NEXT if blob.base_ver else _FIRST, call.account, blob.base_ver, str(blob.data, "utf-8")
-    ):
+    arguments = call.account, blob.base_ver, str(blob.data, "utf-8")
+    if not await call.db.one_in_convoy(_NEXT if blob.base_ver else _FIRST, arguments, len(blob.data)):
         raise Refusal("version_conflict", "the stored version is another")
     return Stored(blob.base_ver + 1)
 
@@ -72,7 +77,7 @@ async def load(call: Call) -> Loaded:
     return Loaded(row["ver"], Raw(row["value"]))
 
 
-def create_baseline(game: Game, settings: Settings) -> Litestar:
+def create_baseline(game: Game, settings: Settings) -> Direct:
     tune_interpreter()
     usage = Usage(game.limits, log_request)
     service = Service(game, settings, system_clock, Recorder().store, usage)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import asyncpg
 
+from grantlane.db.convoy import Convoy
 from grantlane.errors import Refusal
 from grantlane.settings import Settings
 
@@ -43,6 +44,8 @@ class Pool:
         self._places = asyncio.Semaphore(settings.pool_size)
         self._idle: list[Connection] = []
         self._away = False
+        # The newest of each statement.
+        self.convoys: dict[str, Convoy] = {}
 
     async def acquire(self) -> Connection:
         """Raises `unavailable`."""

@@ -20,6 +20,9 @@ class Query:
     writes: str | None = None
     # Those of $1, $2 and so on, if it was made by `named`.
     names: tuple[str, ...] = ()
+    # The same write for a convoy, with `convoy.IMPATIENT`. It gives exactly one record, of nulls if `sql` gives
+    # none. The write must be guarded: sent a second time, it writes nothing.
+    in_convoy: str | None = None
 
     @classmethod
     def named(cls, sql: str, writes: str | None = None) -> "Query":
@@ -35,10 +38,16 @@ class Query:
 
     def bind(self, *arguments: object, **named: object) -> "Bound":
         if self.names or named:
-            if arguments or named.keys() != set(self.names):
-                raise TypeError(f"the statement takes {self.names} by name, and was given {tuple(named)}")
-            arguments = tuple(map(named.get, self.names))
+            if arguments or len(named) != len(self.names):
+                raise self._misbound(named)
+            try:
+                arguments = tuple([named[name] for name in self.names])
+            except KeyError:
+                raise self._misbound(named) from None
         return Bound(self, arguments)
+
+    def _misbound(self, named: Mapping[str, object]) -> TypeError:
+        return TypeError(f"the statement takes {self.names} by name, and was given {tuple(named)}")
 
 
 class Bound(NamedTuple):

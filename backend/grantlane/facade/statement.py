@@ -1,5 +1,9 @@
 """The one statement that commits a save: the realm's row, the journal's entry and the watermark."""
 
+from dataclasses import replace
+from functools import partial
+
+from grantlane.db.convoy import IMPATIENT
 from grantlane.db.query import Query
 from grantlane.facade.queries import HEAD
 
@@ -9,7 +13,7 @@ _COMMIT = """
         UPDATE saves SET {head}, size = $size, checksum = $checksum, load = $load, weight = weight + $weight,
             base_ver = CASE WHEN $base::bytea IS NULL THEN base_ver ELSE $ver END
         WHERE account_id = $account AND realm = $realm AND ver = $was_ver AND checksum = $was_checksum
-            AND epoch IS NOT DISTINCT FROM $was_epoch AND saved_at IS NOT DISTINCT FROM $was_saved_at
+            AND epoch IS NOT DISTINCT FROM $was_epoch AND saved_at IS NOT DISTINCT FROM $was_saved_at {condition}
         RETURNING write_pending, weight
     ), entry AS (
         INSERT INTO save_journal (account_id, realm, ver, at, schema, size, checksum, delta, base)
@@ -21,7 +25,7 @@ _COMMIT = """
             AND EXISTS (SELECT FROM monolith)
         RETURNING true
     )
-    SELECT write_pending, weight, EXISTS (SELECT FROM watermark) FROM monolith
+    SELECT write_pending, weight, EXISTS (SELECT FROM watermark) FROM {result}
 """
 
 
@@ -33,7 +37,9 @@ def committing(pending: str) -> Query:
     head = {column: f"${column}" for column in HEAD} | {
         "write_pending": f"coalesce({pending}, $write_pending)"
     }
-    return Query.named(_COMMIT.format(head=", ".join(map(" = ".join, head.items()))))
+    form = partial(_COMMIT.format, head=", ".join(map(" = ".join, head.items())))
+    in_convoy = form(condition=f"AND {IMPATIENT}", result="(SELECT) AS one LEFT JOIN monolith ON true")
+    return replace(Query.named(form(condition="", result="monolith")), in_convoy=Query.named(in_convoy).sql)
 
 
 PLAIN = committing("NULL::integer")
