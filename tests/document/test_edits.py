@@ -19,8 +19,8 @@ from tests.support.documents import dump, patched, stored, upload
 def applied(document, triples, result):
     """The new document, and whether the edits stayed inside their runs."""
     parsed = edits.parse(json.dumps(triples).encode(), zlib.crc32(result))
-    stretches = edits.locate(document, parsed)
-    inside = None if stretches is None else edits.apply_inside(document, parsed, stretches, {})
+    splices = edits.locate(document, parsed)
+    inside = None if splices is None else edits.apply_inside(document, parsed, splices, {})
     return inside or edits.apply(document, parsed, {}), bool(inside)
 
 
@@ -158,6 +158,13 @@ def test_edits_of_letters_that_are_taken_unparsed_are_those_that_a_parser_takes(
         else:
             assert_same_as_cut_afresh(applied(upload(old), triples, new)[0], new)
     assert unparsed.count(True) > 50 and unparsed.count(False) > 10
+
+
+def test_a_word_is_read_once_however_many_edits_start_at_it(monkeypatch):
+    read, is_value = [], scalars._is_value
+    monkeypatch.setattr(scalars, "_is_value", lambda text, at: read.append(at) or is_value(text, at))
+    assert scalars.only_values_differ(b'"n":123', [b'"n":', b"", b"", b"", b"", b"", b"123"], b"999")
+    assert read == [4]
 
 
 def test_an_edit_of_a_number_parses_nothing(monkeypatch):

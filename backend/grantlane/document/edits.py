@@ -2,10 +2,10 @@
 
 from bisect import bisect_right
 from itertools import accumulate
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 import msgspec
-from msgspec import Meta
+from msgspec import Meta, Struct
 from zlib_ng.zlib_ng import crc32
 
 from grantlane.document import scalars
@@ -23,21 +23,12 @@ _TRIPLES = "`edits` must be a flat array of triples: two whole numbers from 0 to
 _decode = msgspec.json.Decoder(list[Annotated[int, Meta(ge=0, le=2**53)] | str]).decode
 
 
-class Edits(NamedTuple):
+class Edits(Struct, gc=False):
     # Two for each edit: the bytes kept and the bytes dropped, and the offsets in the old text where those end.
     lengths: list[int]
     cuts: list[int]
     inserts: list[bytes]
     crc32: int
-
-
-class Stretch(NamedTuple):
-    """The edits from `first` up to `last`, which all lie in one run."""
-
-    run: int
-    start: int
-    first: int
-    last: int
 
 
 def parse(written: bytes, checksum: int) -> Edits:
@@ -54,45 +45,48 @@ def parse(written: bytes, checksum: int) -> Edits:
     try:
         inserts = list(map(str.encode, items[2::3]))
         del items[2::3]
-        return Edits(items, list(accumulate(items, initial=0))[1:], inserts, checksum)
+        cuts = list(accumulate(items, initial=0))
+        del cuts[0]
+        return Edits(items, cuts, inserts, checksum)
     except TypeError:
         raise BadPatch(_TRIPLES) from None
 
 
-def locate(document: Document, edits: Edits) -> list[Stretch] | None:
-    """None if some edit reaches past its run."""
+def locate(document: Document, edits: Edits) -> dict[int, Splice] | None:
+    """The edits of each run that has any, by its number. None if some edit reaches past its run."""
     cuts = edits.cuts
     if cuts and cuts[-1] > document.size:
         raise BadPatch(f"the edits reach byte {cuts[-1]}, and the save has {document.size}")
     offsets = list(accumulate(map(len, document.spine().weave(document.run_texts()))))
     starts, ends = offsets[:-1:2], offsets[1::2]
-    stretches: list[Stretch] = []
+    splices: dict[int, Splice] = {}
     done = 0
     while done < len(cuts):
         run = bisect_right(starts, cuts[done]) - 1
         reached = bisect_right(cuts, ends[run], done) if run >= 0 else done
         if reached == done or reached % 2:
             return None
-        stretches.append(Stretch(run, starts[run], done // 2, reached // 2))
+        lengths = edits.lengths[done:reached]
+        lengths[0] = cuts[done] - starts[run]
+        splices[run] = Splice(lengths, edits.inserts[done // 2 : reached // 2])
         done = reached
-    return stretches
+    return splices
 
 
 def apply_inside(
-    document: Document, edits: Edits, stretches: list[Stretch], groups: Groups
+    document: Document, edits: Edits, splices: dict[int, Splice], groups: Groups
 ) -> Document | None:
     """Reads only the runs that the edits lie in. None if the result does not fit them: use `apply` then."""
     texts, refit, fits = document.run_texts(), Refit(document, groups), True
-    splices: dict[int, Splice] = {}
-    for run, start, first, last in stretches:
-        lengths = edits.lengths[2 * first : 2 * last]
-        lengths[0] = edits.cuts[2 * first] - start
-        inserts = edits.inserts[first:last]
-        pieces = _pieces(texts[run], splices.setdefault(run, Splice(lengths, inserts)))
+    for run, splice in splices.items():
+        pieces, inserts = _pieces(texts[run], splice), splice.inserts
         changed = b"".join(pieces[1::2] + inserts)
         pieces[1::2] = inserts
         text = texts[run] = b"".join(pieces)
-        if fits and not (scalars.only_values_differ(text, pieces, changed) and refit.revalue(run, text)):
+        is_plain = scalars.are_few(len(inserts), len(text)) and scalars.only_values_differ(
+            text, pieces, changed
+        )
+        if fits and not (is_plain and refit.revalue(run, text)):
             fits = refit.offer(run, text, same_shape=scalars.keeps_shape(changed))
     _check(document.spine().weave(texts), edits.crc32)
     new = refit.finish() if fits and not (refit.changes_keys() and document.size >= HEAVY_BYTES) else None

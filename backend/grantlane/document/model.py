@@ -2,12 +2,10 @@
 
 from bisect import bisect_right
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from io import BytesIO
 from itertools import accumulate
-from typing import NamedTuple
 
-from msgspec import Raw
+from msgspec import Raw, Struct
 from xxhash import xxh3_64_intdigest
 
 from grantlane.document import nodes
@@ -26,7 +24,7 @@ class Unloaded(Exception):
     """The work needs the named part, which is not at hand."""
 
 
-class Splice(NamedTuple):
+class Splice(Struct, gc=False):
     """The bytes to keep and to drop, by turns, and what takes the place of each that is dropped."""
 
     lengths: list[int]
@@ -42,17 +40,16 @@ class Splice(NamedTuple):
         return b"".join(pieces)
 
 
-@dataclass(slots=True)
-class Texts:
+class Texts(Struct):
     """The text of runs, by digest. A save and the versions made from it share one of these."""
 
-    known: dict[int, bytes] = field(default_factory=dict)
+    known: dict[int, bytes] = {}
     # For a save that is read a part at a time. It gives a part's text by name, or nothing.
     supply: Callable[[str], bytes] | None = None
     # The first few runs that were opened. A write opens them, and then the checks on it do.
-    split: dict[tuple[int, bool], nodes.Object | nodes.Array] = field(default_factory=dict)
+    split: dict[tuple[int, bool], nodes.Object | nodes.Array] = {}
     # How edits made a run from another, by the digests of the old one and the new.
-    splices: dict[tuple[int, int], Splice] = field(default_factory=dict)
+    splices: dict[tuple[int, int], Splice] = {}
 
     def learn(self, part: bytes) -> None:
         # Compact JSON has no line break of its own.
@@ -68,13 +65,17 @@ class Texts:
                 raise Unloaded(run.part)
         return self.known[run.digest]
 
+    def tidy(self) -> None:
+        """Let go of what only spares work. Freed before a wait, its memory is reused while the CPU still caches it."""
+        self.split.clear()
+        self.splices.clear()
+
     def keep_open(self, run: Run, container: nodes.Object | nodes.Array) -> None:
         if len(self.split) < _SPLIT_RUNS:
             self.split[run.digest, isinstance(container, nodes.Object)] = container
 
 
-@dataclass(slots=True)
-class Document:
+class Document(Struct, eq=False):
     """Never changed in place: a patch or an upload gives a new one that shares the untouched runs."""
 
     root: Branch
@@ -82,9 +83,9 @@ class Document:
     marks: dict[int, bytes]
     texts: Texts
     # These three follow from `root`, and are worked out when first needed.
-    _runs: list[Run] | None = field(default=None, compare=False)
-    _parts: dict[str, list[Run]] | None = field(default=None, compare=False)
-    _spine: Spine | None = field(default=None, compare=False)
+    _runs: list[Run] | None = None
+    _parts: dict[str, list[Run]] | None = None
+    _spine: Spine | None = None
 
     @classmethod
     def empty(cls) -> "Document":

@@ -5,9 +5,10 @@ is valid JSON. Whatever does not fit that way is left to `cut_text`, which also 
 """
 
 from array import array
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import msgspec
+from msgspec import Struct
 
 from grantlane.document import nodes
 from grantlane.document.cut import HEAD_BYTES, MAX_RUNS, Cutter, Groups, hot_run_bytes
@@ -17,7 +18,7 @@ from grantlane.document.pointer import Path
 from grantlane.document.text import MAX_DEPTH, Malformed, admit, shape_of
 
 
-class _Offer(NamedTuple):
+class _Offer(Struct, gc=False):
     number: int
     # It has no part if it is to be cut again.
     run: Run
@@ -101,7 +102,8 @@ class Refit:
         runs, parts = old.runs().copy(), old.parts().copy()
         for number, run in self._renewed.items():
             was, runs[number] = runs[number], run
-            parts[run.part] = [run if each is was else each for each in parts[run.part]]
+            shared = parts[run.part]
+            parts[run.part] = [run if each is was else each for each in shared] if shared[1:] else [run]
         return Document(root, old.marks, old.texts, runs, parts, self._spine)
 
     def _branch(self, branch: Branch, path: Path, offers: _Offers) -> Branch:
@@ -116,12 +118,12 @@ class Refit:
                 size += inner.size - was.branch.size
                 continue
             assert isinstance(offer, _Offer)
-            number, run, container = offer
+            run, container = offer.run, offer.container
             size += run.size - was.size
             if run.part:
                 segments[place] = run
                 if self._renewed is not None:
-                    self._renewed[number] = run
+                    self._renewed[offer.number] = run
                 continue
             assert container is not None
             segments[place : place + 1] = self._cutter.segments(container, path, _first(branch, place))

@@ -6,28 +6,31 @@ string it changes a few plain letters, which matters only in a key.
 """
 
 import re
-from itertools import accumulate
+from itertools import accumulate, repeat
+from operator import add
 
 _LETTERS = b"0123456789.eE+-truefalsn"
 _NOT_SHAPE = bytes(set(range(256)) - set(b'[]{}"\\ \t\n\r'))
 _is_value = re.compile(
     rb"(?<![^:,\[])(?:-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?|true|false|null)(?![^,\]}])"
 ).match
-# The longest that a float is written. An edit farther into a number is left to the parser.
-_WORD_BYTES = 24
 # Looking at one edit takes as long as parsing about this much.
 _BYTES_AN_EDIT = 400
 
 
+def are_few(edits: int, size: int) -> bool:
+    """Whether looking at each of these edits is quicker than parsing the text that they leave."""
+    return edits * _BYTES_AN_EDIT <= size
+
+
 def only_values_differ(new: bytes, pieces: list[bytes], changed: bytes) -> bool:
     """`pieces` are `new` as what was kept and what was inserted, by turns. `changed` is all that came or went."""
-    if len(pieces) // 2 * _BYTES_AN_EDIT > len(new) or changed.translate(None, _LETTERS):
+    if changed.translate(None, _LETTERS):
         return False
-    for start in list(accumulate(map(len, pieces)))[:-1:2]:
-        before = new[max(start - _WORD_BYTES, 0) : start]
-        if not _is_value(new, start - len(before) + len(before.rstrip(_LETTERS))):
-            return False
-    return True
+    kept_starts = [0, *accumulate(map(len, pieces))][::2]
+    up_to_words = map(len, map(bytes.rstrip, pieces[:-1:2], repeat(_LETTERS)))
+    # Each word once, however many edits start at it.
+    return all(map(_is_value, repeat(new), set(map(add, kept_starts, up_to_words))))
 
 
 def keeps_shape(changed: bytes) -> bool:

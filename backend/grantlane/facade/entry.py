@@ -75,15 +75,14 @@ _unpack = msgspec.msgpack.Decoder(Entry).decode
 def changes(old: Snapshot, new: Snapshot) -> Changes:
     if old.document is None or new.document is None:
         return Changes({name: (b"", text) for name, text in new.pieces().items()}, [], {})
-    before, after = old.document.parts(), new.document.parts()
+    before, after, made = old.document.parts(), new.document.parts(), new.document.texts.splices
     pieces: dict[str, tuple[bytes, bytes]] = {}
     splices: dict[str, Splice] = {}
     for name, runs in after.items():
-        if (earlier := before.get(name)) != runs:
+        if (earlier := before.get(name, [])) != runs:
             pieces[name] = old.document.part_text(name) if earlier else b"", new.document.part_text(name)
-            if earlier and len(earlier) == len(runs) == 1:
-                splice = new.document.texts.splices.get((earlier[0].digest, runs[0].digest))
-                splices |= {name: splice} if splice else {}
+            if len(earlier) == len(runs) == 1 and (splice := made.get((earlier[0].digest, runs[0].digest))):
+                splices[name] = splice
     for name, was, now in ((LAYOUT, old.layout, new.layout), (MARKS, old.marks, new.marks)):
         if was != now:
             pieces[name] = was, now

@@ -4,8 +4,7 @@ Each entry adds to the journal's load by the largest share that it takes of any 
 folded before the load is full, so no replay passes any of them.
 """
 
-from typing import NamedTuple
-
+from msgspec import Struct
 from xxhash import xxh3_64_intdigest
 
 from grantlane.call import Call
@@ -26,7 +25,7 @@ FULL = MAX_ENTRIES * 1000
 _AN_ENTRY = FULL // MAX_ENTRIES
 
 
-class Plan(NamedTuple):
+class Plan(Struct, gc=False):
     delta: bytes | None
     # Whether the version is stored as a base, and whether the parts are then written again too.
     has_base: bool

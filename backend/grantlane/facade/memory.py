@@ -3,6 +3,8 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from grantlane.call import Call
 from grantlane.facade import entry
 from grantlane.facade.snapshot import Snapshot
@@ -29,7 +31,7 @@ def recall(call: Call) -> Stored | None:
     key = call.account, call.realm
     kept = call.recent.ready.get(key) or call.recent.packed.get(key)
     if isinstance(kept, Stored) and kept.document:
-        return _with(kept, Snapshot(kept.document.fork(), *kept.snapshot[1:]))
+        return _with(kept, replace(kept.snapshot, document=kept.document.fork()))
     if isinstance(kept, _Packed):
         return _with(
             kept.stored, Snapshot.joined(entry.unseal(kept.base).whole, kept.stored.snapshot.checksum)
@@ -42,7 +44,7 @@ def remember(call: Call, stored: Stored) -> None:
     key, snapshot = (call.account, call.realm), stored.snapshot
     if snapshot.document is None:
         return
-    kept = _with(stored, Snapshot(snapshot.document.alone(), *snapshot[1:]))
+    kept = _with(stored, replace(snapshot, document=snapshot.document.alone()))
     call.recent.packed.drop(key)
     for older, realm in call.recent.ready.put(key, kept, _ready_bytes(kept)):
         assert isinstance(realm, Stored)

@@ -5,9 +5,9 @@ every run, so a checksum of the last two stands for the whole save.
 """
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
 
 import msgspec
+from msgspec import Struct
 from xxhash import xxh3_64_digest
 
 from grantlane.document.layout import Branch
@@ -25,7 +25,7 @@ class Damaged(Exception):
     """Stored bytes are missing, or are not those that were written."""
 
 
-class Snapshot(NamedTuple):
+class Snapshot(Struct, frozen=True):
     """The defaults are a realm with no save."""
 
     document: Document | None = None
@@ -35,7 +35,7 @@ class Snapshot(NamedTuple):
 
     @property
     def size(self) -> int:
-        return self.document.size if self.document else 0
+        return self.document.root.size if self.document else 0
 
     def then(self, document: Document | None) -> "Snapshot":
         """The next version."""

@@ -1,9 +1,8 @@
 """A realm in memory: its head, its save, and where its journal stands."""
 
-from dataclasses import dataclass, field
 from datetime import datetime
 
-from msgspec import Raw
+from msgspec import Raw, Struct, field
 
 from grantlane.document.model import Document
 from grantlane.facade.head import Head
@@ -14,8 +13,7 @@ from grantlane.facade.snapshot import Snapshot
 Standing = tuple[int, str | None, datetime | None, bytes]
 
 
-@dataclass(slots=True)
-class Stored:
+class Stored(Struct):
     """The defaults are a realm that has no row yet."""
 
     head: Head = field(default_factory=Head)
@@ -25,7 +23,7 @@ class Stored:
     base_ver: int = 0
     load: int = 0
     # The last version that changed each piece, of those changed since the base.
-    touched: dict[str, int] = field(default_factory=dict)
+    touched: dict[str, int] = {}
     # The bytes of all the journal's rows, those before the base included. Only `commit` fills it in.
     weight: int = 0
 

@@ -59,8 +59,9 @@ async def commit(
     """
     assert head.ver > stored.head.ver
     new = stored.snapshot.then(document)
-    changed = entry.changes(stored.snapshot, new)
-    plan = await compute(call, changed.size // 2, partial(folding.plan, call, stored, head.ver, new, changed))
+    plan = await _plan(call, stored, head.ver, new)
+    if document:
+        document.texts.tidy()
     base = await _base(call, head.ver, new) if plan.has_base else None
     # Until the parts have been written, `touched` and `base_ver` say which version last changed each.
     written = Stored(head, True, new, stored.base_ver if plan.delta else head.ver, plan.load, plan.touched)
@@ -77,6 +78,11 @@ async def commit(
             if standing and standing["ver"] == head.ver:
                 await parts.write(call, written, trusted=False)
     return written
+
+
+async def _plan(call: Call, stored: Stored, ver: int, new: Snapshot) -> folding.Plan:
+    changed = entry.changes(stored.snapshot, new)
+    return await compute(call, changed.size // 2, partial(folding.plan, call, stored, ver, new, changed))
 
 
 async def _append(
@@ -101,7 +107,7 @@ async def _append(
         base=base,
         **asdict(written.head),
     )
-    row = await call.db.one(statement, *arguments)
+    row = await call.db.one_in_convoy(statement, arguments, weight)
     if row is None:
         raise Moved
     pending, written.weight, in_step = row

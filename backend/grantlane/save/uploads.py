@@ -122,11 +122,11 @@ class Edited:
         old, groups, size = _patchable(stored), call.game.save.parts, len(self.edits)
         try:
             parsed = await offload(size, lambda: edits.parse(self.edits, self.envelope.crc32))
-            new = None
-            if (stretches := edits.locate(old, parsed)) is not None:
-                touched = sum([old.runs()[each.run].size for each in stretches])
+            new, runs = None, old.runs()
+            if (splices := edits.locate(old, parsed)) is not None:
+                touched = sum([runs[number].size for number in splices])
                 new = await compute(
-                    call, size + touched, lambda: edits.apply_inside(old, parsed, stretches, groups)
+                    call, size + touched, lambda: edits.apply_inside(old, parsed, splices, groups)
                 )
             new = new or await compute(call, size + old.size, lambda: edits.apply(old, parsed, groups))
         except patch.BadPatch as error:
