@@ -1,14 +1,10 @@
 """Pages that close, die, sleep, or come back from the back-forward cache."""
 
-from tests.browser.sdk.tiny import HOLDING, TOML, Tiny, play, until
+from tests.browser.sdk.tiny import CUT, HOLDING, NO_LAST_WORD, TOML, Tiny, play, until
 from tests.support.server import wait_for
 
-CUT = "{ fetch: (...call) => window.cut ? Promise.reject(new Error()) : fetch(...call) }"
 # Nothing more reaches IndexedDB, as when a browser gives a closing page no time.
 NO_TIME = "IDBDatabase.prototype.transaction = () => ({ objectStore: () => ({ get: () => ({}) }) })"
-# The SDK never hears that the page is going, as when the browser is killed.
-NO_LAST_WORD = """for (const name of ["pagehide", "visibilitychange"])
-  addEventListener(name, (event) => event.stopImmediatePropagation(), true)"""
 
 
 def lands(player, gold):

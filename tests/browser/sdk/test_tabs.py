@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.sdk.tiny import play, shows, until
+from tests.browser.sdk.tiny import CUT, play, shows, until
 
 # As on a page with no secure context.
 NO_LOCKS = "delete Navigator.prototype.locks"
@@ -13,9 +13,7 @@ MARKUP = '<img src=x onerror="alert(1)"><b>Bo</b>'
 
 def test_a_second_tab_is_told_and_takes_over_the_unsent_work(tiny, new_device):
     device = new_device()
-    first = tiny.open(
-        device, "{ fetch: (...call) => window.cut ? Promise.reject(new Error()) : fetch(...call) }"
-    )
+    first = tiny.open(device, CUT)
     second = tiny.open(device)
     shows(second, "Open in another tab")
     assert second.evaluate("lane.battle('rat').catch((error) => error.code)") == "other_tab"
@@ -104,3 +102,51 @@ def test_a_storage_key_keeps_the_account_when_the_server_moves(tiny, new_device)
       fetch: (url, init) => fetch(url.replace("https://moved.example", "{tiny.server}"), init) }}"""
     page = tiny.open(device, moved)
     assert (page.evaluate("lane.account.me()")["account_id"], page.evaluate("state.gold")) == (account, 999)
+
+
+@pytest.mark.parametrize("before", ["", NO_LOCKS], ids=["locks", "no locks"])
+def test_when_the_tab_that_plays_closes_the_other_goes_on_from_its_save(tiny, new_device, before):
+    tabs = [tiny.open(device := new_device(), CUT, before), tiny.open(device, CUT, before)]
+    playing, waiting = reversed(tabs) if before else tabs
+    shows(waiting, "Open in another tab")
+    playing.evaluate("cut = true; state.gold = 7")
+    playing.close()
+    waiting.bring_to_front()
+    until(waiting, "state.gold === 7")
+    assert play(waiting, "state.gold += 1")["state"] == "saved"
+    assert tiny.player(waiting).data()["gold"] == 8
+
+
+def test_a_tab_out_of_view_waits_until_it_is_seen(tiny, new_device):
+    hidden = "window.isHidden = true; Object.defineProperty(document, 'hidden', { get: () => isHidden })"
+    first, second = tiny.open(device := new_device()), tiny.open(device, before=hidden)
+    first.reload()
+    assert play(first, "await ready; state.gold = 7")["state"] == "saved"
+    first.close()
+    assert second.evaluate("lane.status.code") == "other_tab"
+    second.evaluate("isHidden = false; document.dispatchEvent(new Event('visibilitychange'))")
+    until(second, "state.gold === 7 && lane.status.state === 'saved'")
+
+
+def test_of_three_tabs_the_one_that_asks_gets_the_save(tiny, new_device):
+    device = new_device()
+    tabs = [tiny.open(device) for _ in range(3)]
+    for gold, tab in enumerate([tabs[2], tabs[0], tabs[1]], 1):
+        assert play(tab, "await lane.takeOver(); state.gold += 1")["state"] == "saved"
+        assert tiny.player(tab).data()["gold"] == gold
+    assert [tab.evaluate("lane.status.state") for tab in tabs] == ["elsewhere", "saved", "elsewhere"]
+
+
+def test_the_only_tab_plays_though_it_is_busy_as_it_starts(tiny, new_device):
+    # The browser grants a lock at once, and the busy page hears of it only after its own timers have run.
+    busy = """{ const request = LockManager.prototype.request;
+      LockManager.prototype.request = function (name, options, hold) {
+        const late = (lock) => new Promise((done) => setTimeout(done, 600))
+          .then(() => options.signal?.aborted || hold(lock));
+        return new Promise((resolve, reject) => {
+          options.signal?.addEventListener("abort", () => reject(options.signal.reason));
+          request.call(this, name, options, late).then(resolve, reject);
+        });
+      } }"""
+    page = tiny.open(new_device(), "{ onStatus: ({ state }) => (window.seen ??= []).push(state) }", busy)
+    assert set(page.evaluate("seen")) == {"saving", "saved"}

@@ -91,13 +91,11 @@ _TAKE_UPLOADS = """Promise.all(uploads.splice(0).map(async ({ method, headers, b
   return [method, Object.fromEntries(new Headers(headers)), btoa(text)];
 }))"""
 
-_IDENTITY = """async (url) => {
-  const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-  const database = await done(indexedDB.open("grantlane"));
-  const identity = await done(database.transaction("grantlane").objectStore("grantlane").get([url]));
-  database.close();
-  return identity.deviceId;
-}"""
+# Requests fail while `cut` is set.
+CUT = "{ fetch: (...call) => window.cut ? Promise.reject(new Error()) : fetch(...call) }"
+# The SDK never hears that the page is going, as when the browser is killed.
+NO_LAST_WORD = """for (const name of ["pagehide", "visibilitychange"])
+  addEventListener(name, (event) => event.stopImmediatePropagation(), true)"""
 
 
 class Tiny:
@@ -116,7 +114,9 @@ class Tiny:
 
     def player(self, page):
         """The page's account, seen from outside. It takes nothing over."""
-        return Player(self.api, page.evaluate(_IDENTITY, self.server), "main")
+        return Player(
+            self.api, page.evaluate(f"(url) => {stored('store.get([url])')}", self.server)["deviceId"], "main"
+        )
 
     def pair(self, new_device, **second):
         """Two devices of one account. The second holds the realm."""
@@ -125,6 +125,18 @@ class Tiny:
         other = self.open(new_device(**second))
         other.evaluate("(recoveryCode) => lane.account.logIn({ recoveryCode }).then(lane.save)", code)
         return first, other
+
+
+def stored(request):
+    """A script that makes this request of the SDK's `store` in IndexedDB, and gives its result."""
+    return f"""(async () => {{
+      const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+      const opening = indexedDB.open("grantlane");
+      opening.onupgradeneeded = () => opening.result.createObjectStore("grantlane");
+      const database = await done(opening);
+      const store = database.transaction("grantlane", "readwrite").objectStore("grantlane");
+      return done({request}).finally(() => database.close());
+    }})()"""
 
 
 def play(page, script):
