@@ -1767,6 +1767,8 @@ function hasLost({ base, epoch }, opened) {
 // clients/js/src/machine/rules/differences.ts
 var SHOWN = 6;
 var LOOKED_AT = 1e4;
+var PROGRESS = /level|floor|zone|world|stage|wave|chapter|year|score|rank|xp|highest|best|prestige/i;
+var WEALTH = /gold|coin|money|gem|resource|store|owned|total/i;
 var YEAR_MS = 365 * 864e5;
 function tellingDifferences(mine, theirs, ack, now) {
   const found = [];
@@ -1774,14 +1776,17 @@ function tellingDifferences(mine, theirs, ack, now) {
     if (`${spell(steps)}/`.startsWith(`${ack}/`)) return true;
     const path = spell(steps[0] === WRAPPER ? steps.slice(1) : steps);
     const difference = { path, ...a !== void 0 && { mine: a }, ...b !== void 0 && { theirs: b } };
-    return found.push([gapBetween(a, b, now) / steps.length, difference]) < LOOKED_AT;
+    return found.push([gapBetween(a, b, now) * worthOf(steps) / steps.length ** 2, difference]) < LOOKED_AT;
   });
   return found.sort(([a], [b]) => b - a).slice(0, SHOWN).map(([, difference]) => difference);
 }
+function worthOf(steps) {
+  return PROGRESS.test(steps.at(-1) ?? "") ? 100 : steps.some((step) => WEALTH.test(step)) ? 10 : 1;
+}
 function gapBetween(a, b, now) {
-  if ([a, b].every((value) => timeIn(value, now, YEAR_MS) !== void 0)) return 0;
-  if (typeof a !== "number" || typeof b !== "number") return 0.2;
-  return Math.min(1, Math.abs(a - b) / Math.max(Math.abs(a), Math.abs(b)));
+  if ([a, b].some((value) => timeIn(value, now, YEAR_MS) !== void 0)) return 0;
+  if (typeof a !== "number" || typeof b !== "number" || a <= 0 || b <= 0) return 0.1;
+  return 0.1 + 0.9 * Math.abs(a - b) / Math.max(a, b);
 }
 
 // clients/js/src/machine/steps/conflict.ts
@@ -2884,6 +2889,7 @@ function mount(tag2, css, content2, signal) {
 
 // clients/js/src/ui/wording.ts
 var LONGEST_VALUE = 120;
+var LONGEST_NAME = 40;
 var YEAR_MS2 = 365 * 864e5;
 var REFUSALS = {
   client_outdated: { title: "Not saved: this version is too old", text: "Reload or update the game." },
@@ -2966,8 +2972,13 @@ function capital(text) {
 function sentence(text = "") {
   return capital(text).replace(/\.?$/, ".");
 }
-function labelFor(pointer) {
-  const words = parse(pointer).join(" ").replaceAll("_", " ") || "save";
+function labelFor(pointer, state) {
+  const named = parse(pointer).map((step, depth, path) => {
+    const element2 = /^\d+$/.test(step) ? valueAt(state, path.slice(0, depth + 1)) : void 0;
+    const name = member(element2, "name") ?? member(element2, "id");
+    return typeof name === "string" && name.length <= LONGEST_NAME ? name : step;
+  });
+  const words = named.join(" ").replaceAll("_", " ") || "save";
   return capital(words.replace(/(\p{Ll})(\p{Lu})/gu, (_, a, b) => `${a} ${b.toLowerCase()}`));
 }
 function valueText(value, other, now) {
@@ -2979,6 +2990,13 @@ function valueText(value, other, now) {
 function briefly(value, now) {
   if (value === void 0 || value === null || value === "") return "\u2014";
   if (timeIn(value, now, YEAR_MS2) === value) return dateText(value, "medium");
+  if (typeof value === "number") {
+    const digits = Math.abs(value) >= 1e3 && Math.abs(value) < 1e12 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 4 };
+    return value.toLocaleString("en", {
+      ...digits,
+      notation: Math.abs(value) < 1e12 ? "standard" : "scientific"
+    });
+  }
   const letters = [...typeof value === "string" ? value : JSON.stringify(value)];
   if (letters.length <= LONGEST_VALUE) return letters.join("");
   if (typeof value === "string") return `${letters.length.toLocaleString()} characters`;
@@ -3116,7 +3134,7 @@ function side(conflict, which, choose) {
   const { at } = conflict[which];
   const rows = rowsOf(conflict).map((row) => {
     const value = valueText(row[which], row[which === "mine" ? "theirs" : "mine"], Date.parse(now));
-    const cells = [element("dt", {}, labelFor(row.path)), element("dd", {}, value)];
+    const cells = [element("dt", {}, labelFor(row.path, conflict.mine.state)), element("dd", {}, value)];
     return element("div", differs(row) ? { class: "differs" } : {}, ...cells);
   });
   const when = at ? [`Played ${timeAgo(at, now)}`, element("time", { datetime: at }, dateText(at))] : ["No save"];

@@ -18,13 +18,13 @@ def cards(page):
 
 def test_with_no_summary_the_cards_show_what_differs(serve, other_origin, new_device):
     first, second = Tiny(serve(""), other_origin).pair(new_device)
-    play(second, "state.res = { wood: 101, ore: 5 }; state.gold = 900; state.log = 'a'.repeat(500)")
-    play(first, "state.res = { wood: 100, ore: 5 }; state.gold = 0.5; state.log = 'b'.repeat(500)")
+    play(second, "state.res = [{ name: 'wood', n: 101 }]; state.gold = 9000.123; state.log = 'a'.repeat(500)")
+    play(first, "state.res = [{ name: 'wood', n: 100 }]; state.gold = 0.5; state.log = 'b'.repeat(500)")
     first.get_by_role("button", name="Play here").click()
     mine, theirs = cards(first)
-    expect(mine.get_by_role("term")).to_have_text(["Gold", "Log", "Res wood"])
+    expect(mine.get_by_role("term")).to_have_text(["Gold", "Log", "Res wood n"])
     here, there = (card.get_by_role("definition").all_inner_texts() for card in (mine, theirs))
-    assert (here[::2], there[::2]) == (["0.5", "100"], ["900", "101"])
+    assert (here[::2], there[::2]) == (["0.5", "100"], ["9,000", "101"])
     assert here[1] != there[1] and here[1].startswith("500 characters")
 
 

@@ -73,7 +73,7 @@ function side(conflict: Conflict<State>, which: Choice, choose: (choice: Choice)
   const { at } = conflict[which];
   const rows = rowsOf(conflict).map((row) => {
     const value = valueText(row[which], row[which === "mine" ? "theirs" : "mine"], Date.parse(now));
-    const cells = [element("dt", {}, labelFor(row.path)), element("dd", {}, value)];
+    const cells = [element("dt", {}, labelFor(row.path, conflict.mine.state)), element("dd", {}, value)];
     return element("div", differs(row) ? { class: "differs" } : {}, ...cells);
   });
   const when = at

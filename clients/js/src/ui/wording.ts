@@ -2,7 +2,8 @@
 
 import { crc32 } from "../json/crc32.js";
 import { timeIn } from "../json/differences.js";
-import { parse } from "../json/pointer.js";
+import { parse, valueAt } from "../json/pointer.js";
+import { type Json, member } from "../json/value.js";
 import type { Conflict, State, Status } from "../machine/types.js";
 
 export interface Notice {
@@ -12,6 +13,7 @@ export interface Notice {
 }
 
 const LONGEST_VALUE = 120;
+const LONGEST_NAME = 40;
 const YEAR_MS = 365 * 86_400_000;
 
 const REFUSALS: Record<string, Notice> = {
@@ -103,9 +105,14 @@ function sentence(text = ""): string {
   return capital(text).replace(/\.?$/, ".");
 }
 
-/** `/maxFloor` reads "Max floor". */
-export function labelFor(pointer: string): string {
-  const words = parse(pointer).join(" ").replaceAll("_", " ") || "save";
+/** `/maxFloor` reads "Max floor". An element of an array in `state` goes by its `name` or `id`. */
+export function labelFor(pointer: string, state?: unknown): string {
+  const named = parse(pointer).map((step, depth, path) => {
+    const element = /^\d+$/.test(step) ? valueAt(state as Json, path.slice(0, depth + 1)) : undefined;
+    const name = member(element, "name") ?? member(element, "id");
+    return typeof name === "string" && name.length <= LONGEST_NAME ? name : step;
+  });
+  const words = named.join(" ").replaceAll("_", " ") || "save";
   return capital(words.replace(/(\p{Ll})(\p{Lu})/gu, (_, a: string, b: string) => `${a} ${b.toLowerCase()}`));
 }
 
@@ -121,6 +128,16 @@ function briefly(value: unknown, now: number): string {
   if (value === undefined || value === null || value === "") return "—";
   // A number of seconds could as well be gold, so only milliseconds are shown as a time.
   if (timeIn(value, now, YEAR_MS) === value) return dateText(value as number, "medium");
+  if (typeof value === "number") {
+    const digits =
+      Math.abs(value) >= 1000 && Math.abs(value) < 1e12
+        ? { maximumFractionDigits: 0 }
+        : { maximumSignificantDigits: 4 };
+    return value.toLocaleString("en", {
+      ...digits,
+      notation: Math.abs(value) < 1e12 ? "standard" : "scientific",
+    });
+  }
   const letters = [...(typeof value === "string" ? value : JSON.stringify(value))];
   if (letters.length <= LONGEST_VALUE) return letters.join("");
   if (typeof value === "string") return `${letters.length.toLocaleString()} characters`;
