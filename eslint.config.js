@@ -41,5 +41,5 @@ export default [
       ],
     },
   },
-  { files: ["tools/js/**"], languageOptions: { globals: globals.node } },
+  { files: ["tools/{js,histories}/**"], languageOptions: { globals: globals.node } },
 ];

@@ -1,25 +1,14 @@
 """A host's snapshot, of one account, so that tests which rewind can share a database."""
 
-from grantlane.db.tables import metadata
-
-_TABLES = [name for name, table in metadata.tables.items() if table.info.get("per_player")]
-_READ = " UNION ALL ".join(
-    f"SELECT '{name}', t::text FROM {name} t WHERE account_id = $1" for name in _TABLES
-)
-
-
-def _literal(text):
-    return "'" + text.replace("'", "''") + "'"
+from tools.snapshots import READ, putting_back
 
 
 def snapshot(api, account):
     """Gives the function that puts it back. The server keeps running, as it does through a failover."""
-    rows = api.sql(_READ, account)
-    deletes = [f"DELETE FROM {name} WHERE account_id = '{account}';" for name in _TABLES]
-    inserts = [f"INSERT INTO {name} SELECT ({_literal(row)}::{name}).*;" for name, row in rows]
+    rows = api.sql(READ, account)
 
     def put_back():
-        api.sql(f"DO $put_back$ BEGIN {''.join(deletes + inserts)} END $put_back$")
+        api.sql(putting_back(account, rows))
         api.clock.advance(seconds=1)
 
     return put_back

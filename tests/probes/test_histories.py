@@ -1,0 +1,67 @@
+"""Histories of the JavaScript SDK's machine hold every invariant, and each sabotage breaks the one that it should."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tools.histories.report import History
+from tools.histories.run import missing_tools, run
+from tools.histories.sabotage import SABOTAGES
+
+
+@pytest.fixture(autouse=True)
+def _node():
+    if missing := missing_tools():
+        (pytest.fail if os.environ.get("GRANTLANE_TEST_NO_SKIP") else pytest.skip)(missing)
+
+
+def seeds(count):
+    return [History(seed) for seed in range(1, count + 1)]
+
+
+def told(report):
+    return "\n\n".join("\n".join([*each.trace, str(each)]) for each in report.failures)
+
+
+def test_random_histories_lose_nothing(own_database_url):
+    report = run(own_database_url, seeds(6))
+    assert not report.failures, told(report)
+    # A run that met none of these would prove little.
+    faults = {
+        "crash before a call",
+        "crash after a call",
+        "answer lost",
+        "set threw",
+        "write failed",
+        "rewind",
+    }
+    outcomes = {"grant applied", "rewind noticed", "chose mine", "chose theirs", "mark in history"}
+    assert not (faults | outcomes) & set(report.unseen())
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("name", SABOTAGES)
+def test_a_sabotage_is_caught(own_database_url, name):
+    report = run(own_database_url, seeds(6), sabotage=name)
+    assert report.breaking(SABOTAGES[name].invariant), report
+    assert {each.invariant for each in SABOTAGES.values()} == set(report.invariants)
+
+
+@pytest.mark.long
+def test_a_failing_seed_prints_its_steps_and_a_command_that_replays_them():
+    def histories(arguments):
+        command = [sys.executable, "-m", "tools.histories", *arguments.split()]
+        done = subprocess.run(
+            command, cwd=Path(__file__).parents[2], capture_output=True, text=True, timeout=600
+        )
+        assert done.returncode == 1, done.stdout + done.stderr
+        return done.stdout
+
+    first = histories("--seed 1 --count 1 --sabotage ack --shrink")
+    assert "A start" in first
+    assert "MISS No grant is applied twice: seeds [1]" in first
+    again = first.split("To replay it: ./dev histories ")[1].splitlines()[0]
+    assert histories(again) == first
