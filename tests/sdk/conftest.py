@@ -1,6 +1,6 @@
 """A test that takes `device` or `game` runs once on each SDK."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import pytest
 
@@ -8,6 +8,7 @@ from tests.sdk.driver import GAME
 from tests.sdk.js_driver import JsDevice, pages
 from tests.sdk.network import network_to
 from tests.sdk.python_driver import PythonDevice
+from tests.sdk.tabs import Tabs
 from tests.support.app import serving
 
 
@@ -17,16 +18,22 @@ def api(database_url):
         yield api
 
 
+@pytest.fixture(scope="module")
+def tabs(browser):
+    with closing(Tabs(browser)) as tabs:
+        yield tabs
+
+
 @pytest.fixture(params=["python", "js"])
 def device(request, api, tmp_path_factory):
     """`device()` is a new device with a network of its own. Its game is not yet running."""
-    new_device = request.getfixturevalue("new_device") if request.param == "js" else None
+    tabs = request.getfixturevalue("tabs") if request.param == "js" else None
     with ExitStack() as stack:
 
         def new(server=api):
-            network = stack.enter_context(network_to(server, pages(server) if new_device else {}))
-            if new_device:
-                made = JsDevice(network, new_device)
+            network = stack.enter_context(network_to(server, pages(server) if tabs else {}))
+            if tabs:
+                made = JsDevice(network, stack.enter_context(tabs.lent()))
             else:
                 made = PythonDevice(network, tmp_path_factory.mktemp("device"))
             stack.callback(made.close)

@@ -1,7 +1,6 @@
 """What a scenario can do with a device, whichever SDK its game uses.
 
-Both drivers run the same tiny game: its state is `NEW_GAME`, a grant's `extra` is added to the state's
-numbers, and it records what its hooks are shown. Calls and fields are named as in Python.
+Each driver runs the tiny game that clients/scenarios/README.md defines. Calls and fields are named as in Python.
 """
 
 from abc import ABC, abstractmethod
@@ -13,9 +12,17 @@ from tests.support.server import wait_for
 GAME = Path(__file__).with_name("game.toml").read_text()
 NEW_GAME = {"hero": "nobody", "maxFloor": 0, "xp": 0, "bag": [], "party": []}
 SAVES = ("POST /api/save", "PATCH /api/save")
-PATIENCE_SECONDS = 15
+PATIENCE_SECONDS = 5
 # So that a scenario sees only the saves that it asks for.
 NO_AUTOSAVE = 3600
+# The ways in which each part of the game can be written. Each is also "plain", as it is by default.
+QUIRKS = {
+    "form": ("string", "array"),
+    "fresh": ("varies",),
+    "get": ("stamps_time", "counts", "throws"),
+    "set": ("copies_xp_and_throws", "loads_and_throws", "adds_default"),
+    "extra": ("throws", "makes_nan", "changes_game", "changes_game_and_throws"),
+}
 
 
 class Refused(Exception):
@@ -31,8 +38,12 @@ class Device(ABC):
         self.network = network
 
     @abstractmethod
-    def start(self, state=NEW_GAME, *, schema=0, autosave_seconds=NO_AUTOSAVE):
-        """Run the game, which has `state` of its own before it connects."""
+    def launch(self, state, quirks):
+        """Run the game, which has `state` of its own and no lane yet."""
+
+    @abstractmethod
+    def connect(self, **options):
+        """Give the game a new lane. These are the SDK's options, and `tagged` asks for its ready-made pair."""
 
     @abstractmethod
     def crash(self):
@@ -44,7 +55,15 @@ class Device(ABC):
 
     @abstractmethod
     def look(self):
-        """The game's `state` and `status`, and the `rewards`, `statuses` and `conflicts` that it was shown."""
+        """The game's `state` and `status`, and its record since the launch.
+
+        That is the `rewards`, `statuses` and `conflicts` that it was shown, the codes of its `errors`,
+        the `whys` that `set` was given, and the number of `reads` by `get`.
+        """
+
+    @abstractmethod
+    def forget(self):
+        """Empty the game's record."""
 
     @abstractmethod
     def replace(self, state):
@@ -55,8 +74,8 @@ class Device(ABC):
         """The game changes its state in place."""
 
     @abstractmethod
-    def break_extra(self, broken):
-        """Make the hook for `extra` raise, after it has changed its draft."""
+    def change_quirks(self, **quirks):
+        """From now on, these parts of the running game behave in these ways."""
 
     @abstractmethod
     def answer(self, choice):
@@ -65,6 +84,11 @@ class Device(ABC):
     @abstractmethod
     def begin(self, name, *arguments, **options):
         """Call the lane, as in "account.link", and give a function that waits for the result or raises Refused."""
+
+    def start(self, state=NEW_GAME, *, quirks=None, autosave_seconds=NO_AUTOSAVE, **options):
+        self.launch(state, quirks or {})
+        self.connect(autosave_seconds=autosave_seconds, **options)
+        return self
 
     def call(self, name, *arguments, **options):
         return self.begin(name, *arguments, **options)()
@@ -115,7 +139,7 @@ class Device(ABC):
                 return player
         raise AssertionError("no device id of this device leads to its account")
 
-    def join(self, owner):
+    def join(self, owner, **options):
         """Start as a further device of that account."""
-        self.start().call("account.log_in", ok(owner.ops("recovery-code", {})))
+        self.start(**options).call("account.log_in", ok(owner.ops("recovery-code", {})))
         return self.settle()

@@ -1,10 +1,11 @@
 """The game on the JavaScript SDK, in a browser. Its side is game.html."""
 
 import json
+import math
 import re
 from pathlib import Path
 
-from tests.sdk.driver import NEW_GAME, NO_AUTOSAVE, PATIENCE_SECONDS, Device, Refused
+from tests.sdk.driver import NEW_GAME, PATIENCE_SECONDS, Device, Refused
 from tests.support.browser import CLEARING_PAGES, clear_site_data
 
 # The calls whose options JavaScript takes one by one, and not as an object.
@@ -28,30 +29,63 @@ def _named(options):
 
 
 def _status(status):
-    return {name: status.get(_camel(name)) for name in ("state", "code", "detail", "near_limit")}
+    named = {
+        name: status.get(_camel(name)) for name in ("state", "code", "detail", "near_limit", "path", "ban")
+    }
+    return named | {"device_copy": status.get("deviceCopy", True)}
+
+
+def _packed(value):
+    """With what JSON cannot hold spelled as game.html spells it. The SDK's own spelling is under test."""
+    if isinstance(value, float) and not math.isfinite(value):
+        return {"@number": json.dumps(value)}
+    if isinstance(value, set):
+        return {"@set": sorted(value)}
+    if isinstance(value, dict):
+        return {name: _packed(each) for name, each in value.items()}
+    return [*map(_packed, value)] if isinstance(value, list | tuple) else value
+
+
+def _unpacked(members):
+    if "@number" in members:
+        return float(members["@number"])
+    return set(members["@set"]) if "@set" in members else members
 
 
 class JsDevice(Device):
-    def __init__(self, network, new_device):
+    def __init__(self, network, page):
         super().__init__(network)
-        self._context, self._page = new_device(), None
+        self._page = page
 
-    def start(self, state=NEW_GAME, *, schema=0, autosave_seconds=NO_AUTOSAVE):
-        self._page = self._page or self._context.new_page()
+    def launch(self, state, quirks):
         self._page.goto(self.network.url)
-        self._game("start", [state, NEW_GAME, {"schema": schema, "autosaveSeconds": autosave_seconds}])
-        return self
+        self._game("launch", [state, NEW_GAME, quirks])
+
+    def connect(self, **options):
+        self._game("connect", _named(options))
 
     def crash(self):
         self._page.evaluate("game.hasCrashed = true")
-        self._page.goto(f"{self.network.url}/sdk/grantlane.js")
+        self._page.goto(f"{self.network.url}/site-data")
+
+    def restart(self, *state, **options):
+        # The launch leaves the old page, which saves a load.
+        self._page.evaluate("game.hasCrashed = true")
+        return self.start(*state, **options)
 
     def wipe(self):
         clear_site_data(self._page)
 
     def look(self):
-        seen = json.loads(self._game("look"))
-        return seen | {"status": _status(seen["status"]), "statuses": [*map(_status, seen["statuses"])]}
+        seen = json.loads(self._game("look"), object_hook=_unpacked)
+        return seen | {
+            "status": _status(seen["status"]),
+            "statuses": [*map(_status, seen["statuses"])],
+            "conflicts": [{"path": None, "rewound": False} | each for each in seen["conflicts"]],
+        }
+
+    def forget(self):
+        self._game("forget")
 
     def replace(self, state):
         self._game("replace", state)
@@ -59,8 +93,8 @@ class JsDevice(Device):
     def play(self, **fields):
         self._game("play", fields)
 
-    def break_extra(self, broken):
-        self._page.evaluate("(broken) => { game.isBroken = broken }", broken)
+    def change_quirks(self, **quirks):
+        self._game("changeQuirks", quirks)
 
     def answer(self, choice):
         self._game("answer", choice)
@@ -84,8 +118,9 @@ class JsDevice(Device):
         return self._page.evaluate(script)
 
     def close(self):
-        self._context.close()
+        if self._page.url == f"{self.network.url}/":
+            self.crash()
 
     def _game(self, name, value=None):
         # As text, since Playwright is slow to carry a large object.
-        return self._page.evaluate(f"(text) => game.{name}(JSON.parse(text))", json.dumps(value))
+        return self._page.evaluate(f"(text) => game.{name}(game.unpack(text))", json.dumps(_packed(value)))

@@ -11,6 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import httpx
 
 _PASSED_ON = ("Authorization", "Content-Type", "Content-Encoding")
+_USED_PORTS = set()
 _WANTS_A_PATCH = {"status": 400, "code": "bad_request", "detail": "Object missing required field `patch`"}
 
 
@@ -116,10 +117,18 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
+def _at_a_new_port():
+    """A browser keeps storage by origin, so no two devices may have the same."""
+    while (server := ThreadingHTTPServer(("127.0.0.1", 0), _Handler)).server_port in _USED_PORTS:
+        server.server_close()
+    _USED_PORTS.add(server.server_port)
+    return server
+
+
 @contextmanager
 def network_to(api, pages):
     """`pages` maps paths to headers and content. They load even offline, as an installed game does."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
+    with _at_a_new_port() as server:
         server.network = Network(api, pages)
         server.network.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()

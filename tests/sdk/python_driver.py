@@ -2,16 +2,28 @@
 
 import asyncio
 import inspect
+import json
+import math
+import random
 import shutil
 import threading
+import time
 from copy import deepcopy
 from dataclasses import asdict, is_dataclass
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 
 import httpx
 
+import grantlane_client
 from grantlane_client import GrantlaneError, connect
-from tests.sdk.driver import NEW_GAME, NO_AUTOSAVE, PATIENCE_SECONDS, Device, Refused
+from tests.sdk.driver import NEW_GAME, PATIENCE_SECONDS, QUIRKS, Device, Refused
+
+# From the game's state to what it gives the SDK, and back.
+_FORMS = {
+    "plain": (lambda state: state, lambda save: save),
+    "string": (json.dumps, json.loads),
+    "array": (lambda state: [state], itemgetter(0)),
+}
 
 
 class _Cable(httpx.AsyncHTTPTransport):
@@ -24,40 +36,83 @@ class _Cable(httpx.AsyncHTTPTransport):
 
 
 class _Game:
-    def __init__(self, state):
-        self.state, self.cable = deepcopy(state), _Cable(verify=False)
-        self.rewards, self.statuses, self.conflicts = [], [], []
-        self.is_broken, self.choice, self.lane = False, None, None
+    def __init__(self, state, quirks):
+        self.quirks = dict.fromkeys(QUIRKS, "plain") | quirks
+        self.wrap, self.unwrap = _FORMS[self.quirks["form"]]
+        self.state = self.birthmarks() | deepcopy(state)
+        self.cables, self.lanes, self.choice = [], [], None
+        self.forget()
 
-    async def connect(self, url, **options):
-        self.lane = await connect(
+    def forget(self):
+        self.record = {"rewards": [], "statuses": [], "conflicts": [], "errors": [], "whys": [], "reads": 0}
+
+    async def connect(self, url, *, tagged=False, **options):
+        self.cables.append(_Cable(verify=False))
+        if tagged:
+            options |= grantlane_client.tagged
+        if self.quirks["form"] != "plain":
+            options["add_item"] = self.add_item
+        lane = await connect(
             url,
-            get=lambda: self.state,
-            set=lambda state: setattr(self, "state", state),
-            fresh=lambda: deepcopy(NEW_GAME),
+            get=self.get,
+            set=self.set,
+            fresh=lambda: self.wrap(self.birthmarks() | deepcopy(NEW_GAME)),
             apply_extra=self.apply_extra,
-            on_reward=self.rewards.append,
-            on_status=lambda status: self.statuses.append(asdict(status)),
+            on_reward=lambda grant: self.record["rewards"].append(grant),
+            on_status=lambda status: self.record["statuses"].append(asdict(status)),
             on_conflict=self.ask,
-            on_error=lambda error: None,
-            transport=self.cable,
+            on_error=lambda error: self.record["errors"].append(error.code),
+            transport=self.cables[-1],
             **options,
         )
+        self.lanes.append(lane)
 
-    def apply_extra(self, state, extra, grant):
+    def birthmarks(self):
+        return {"born": time.time(), "seed": random.random()} if self.quirks["fresh"] == "varies" else {}
+
+    def get(self):
+        self.record["reads"] += 1
+        quirk = self.quirks["get"]
+        if quirk == "throws":
+            raise RuntimeError("`get` is broken")
+        if quirk == "counts":
+            self.state["count"] = self.state.get("count", 0) + 1
+        return self.wrap(self.state | {"savedAt": time.time()} if quirk == "stamps_time" else self.state)
+
+    def set(self, save, why=None):
+        """A released client gives no `why`."""
+        self.record["whys"].append(why)
+        state, quirk = self.unwrap(save), self.quirks["set"]
+        if quirk == "copies_xp_and_throws":
+            self.state["xp"] = state["xp"]
+        else:
+            self.state = state
+        if quirk == "adds_default":
+            self.state.setdefault("volume", 5)
+        if quirk.endswith("throws"):
+            raise RuntimeError("`set` is broken")
+
+    def add_item(self, save, item):
+        draft = self.unwrap(save)
+        draft["bag"].append(item)
+        return self.wrap(draft)
+
+    def apply_extra(self, save, extra, grant):
+        draft, quirk = self.unwrap(save), self.quirks["extra"]
+        target = self.state if quirk.startswith("changes_game") else draft
         for name, amount in extra.items():
-            state[name] = state.get(name, 0) + amount
-        if self.is_broken:
+            target[name] = math.nan if quirk == "makes_nan" else target.get(name, 0) + amount
+        if quirk.endswith("throws"):
             raise RuntimeError("the hook is broken")
+        return self.wrap(draft)
 
     def ask(self, conflict):
-        self.conflicts.append(asdict(conflict))
+        self.record["conflicts"].append(asdict(conflict))
         self.choice = asyncio.get_running_loop().create_future()
         return self.choice
 
     def look(self):
-        shown = {name: getattr(self, name) for name in ("state", "rewards", "statuses", "conflicts")}
-        return deepcopy(shown) | {"status": asdict(self.lane.status)}
+        return deepcopy(self.record | {"state": self.state, "status": asdict(self.lanes[-1].status)})
 
 
 class PythonDevice(Device):
@@ -69,18 +124,20 @@ class PythonDevice(Device):
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
 
-    def start(self, state=NEW_GAME, *, schema=0, autosave_seconds=NO_AUTOSAVE):
-        game, options = _Game(state), {"schema": schema, "autosave_seconds": autosave_seconds}
-        self._do(lambda: game.connect(self.network.url, store=self._folder / "game.db", **options))
-        self._game = game
-        return self
+    def launch(self, state, quirks):
+        self._game = _Game(state, quirks)
+
+    def connect(self, **options):
+        self._do(lambda: self._game.connect(self.network.url, store=self._folder / "game.db", **options))
 
     def crash(self):
         async def die():
             # The files as they are at this moment are all that the next start gets.
             left = shutil.copytree(self._folder, self._folder.with_name("left"))
-            self._game.cable.is_cut = True
-            await self._game.lane.close()
+            for cable in self._game.cables:
+                cable.is_cut = True
+            for lane in self._game.lanes:
+                await lane.close()
             shutil.rmtree(self._folder)
             left.rename(self._folder)
 
@@ -94,20 +151,23 @@ class PythonDevice(Device):
     def look(self):
         return self._do(self._game.look)
 
+    def forget(self):
+        self._do(self._game.forget)
+
     def replace(self, state):
         self._do(lambda: setattr(self._game, "state", deepcopy(state)))
 
     def play(self, **fields):
         self._do(lambda: self._game.state.update(deepcopy(fields)))
 
-    def break_extra(self, broken):
-        self._game.is_broken = broken
+    def change_quirks(self, **quirks):
+        self._do(lambda: self._game.quirks.update(quirks))
 
     def answer(self, choice):
         self._do(lambda: self._game.choice.set_result(choice))
 
     def begin(self, name, *arguments, **options):
-        running = self._submit(lambda: attrgetter(name)(self._game.lane)(*arguments, **options))
+        running = self._submit(lambda: attrgetter(name)(self._game.lanes[-1])(*arguments, **options))
         self._do(lambda: None)  # the loop takes turns, so by now the call has been made
 
         def result():

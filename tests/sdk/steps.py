@@ -1,9 +1,17 @@
 """What several scenarios do and check."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from tests.sdk.driver import Refused
 from tests.support.client import key, ok
+
+
+def aside(work, *arguments):
+    """For what runs an event loop, as Playwright does in this thread."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(work, *arguments).result()
 
 
 def progress(state):

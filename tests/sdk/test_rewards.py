@@ -1,29 +1,6 @@
 """Grants, items and the economy."""
 
-from tests.sdk.steps import in_step, progress, refusal, support, win
-
-
-def test_extra_is_applied_once_though_the_game_drops_the_ack(game, owner):
-    gift = owner.gift("oak-club", extra={"xp": 5})
-    assert game.settle().look()["rewards"] == [gift]
-    game.replace(progress(game.state) | {"hero": "Birch"})
-    game.settle().restart()
-    in_step(game, owner)
-    assert (game.state["xp"], len(game.uids), game.look()["rewards"]) == (5, 1, [])
-
-
-def test_a_grant_whose_hook_fails_waits_and_is_not_silent(game, owner):
-    game.break_extra(True)
-    owner.gift("oak-club", extra={"xp": 5})
-    status = game.call("drain")
-    assert (status["state"], status["code"]) == ("refused", "hook_failed")
-    club = win(game)
-    game.call("save")
-    assert (game.state["xp"], game.uids) == (0, [club])
-    assert [grant["extra"] for grant in owner.pending()] == [{"xp": 5}]
-    game.break_extra(False)
-    in_step(game, owner)
-    assert (game.state["xp"], len(game.uids)) == (5, 2)
+from tests.sdk.steps import in_step, refusal, win
 
 
 def test_a_missing_item_returns_as_and_where_it_was(game, owner):
@@ -37,19 +14,6 @@ def test_a_missing_item_returns_as_and_where_it_was(game, owner):
         in_step(game, owner)
         rats = game.state["party"]
         assert (rats, game.state["bag"]) == ([armed], [])
-
-
-def test_a_consumed_item_pays_once_and_a_revoked_one_leaves(game, owner):
-    sold, gift = win(game), owner.gift("rusty-sword")
-    game.settle().network.offline = True
-    game.call("consume", sold, "sell")
-    assert game.uids == [gift["items"][0]["uid"]]
-    game.call("save")
-    game.restart().settle()
-    support(owner, "revoke", seq=gift["seq"])
-    in_step(game, owner)
-    assert (game.uids, game.call("wallet")) == ([], {"gold": 15})
-    assert "item_missing" not in owner.flags()
 
 
 def test_battles_say_why_they_were_not_credited(game):
@@ -86,15 +50,3 @@ def test_the_economy(game, owner, api):
     page = game.call("ledger", limit=2)
     assert ([entry["amount"] for entry in page["entries"]], page["more"]) == ([-1, 6], True)
     in_step(game, owner)
-
-
-def test_time_away_is_paid_once_though_unsent_progress_waits(game, owner, api):
-    game.network.offline = True
-    game.play(xp=1)
-    game.call("save")
-    game.crash()
-    api.clock.advance(hours=3)
-    game.network.offline = False
-    game.start().settle().restart()
-    in_step(game, owner)
-    assert (game.state["rested"], game.state["xp"]) == (3, 1)
