@@ -209,6 +209,12 @@ function everyDifference(a, b, visit, path = []) {
 function equal(a, b) {
   return everyDifference(a, b, () => false);
 }
+function isReordered(a, b) {
+  if (a === b || !isContainer(a) || !isContainer(b)) return false;
+  const shared = Object.keys(a).filter((key) => Object.hasOwn(b, key));
+  const theirs = Object.keys(b).filter((key) => Object.hasOwn(a, key));
+  return shared.some((key, at) => key !== theirs[at] || isReordered(member(a, key), member(b, key)));
+}
 function timeIn(value, near, window) {
   const isText2 = typeof value === "string" && value.length <= LONGEST_TIME;
   if (!isText2 && typeof value !== "number") return void 0;
@@ -217,6 +223,9 @@ function timeIn(value, near, window) {
 }
 function alike(state, other, readAt, window = 1e4) {
   return everyDifference(state, other, (_, value) => timeIn(value, readAt, window) !== void 0);
+}
+function isPlayedFrom(state, other, readAt, window) {
+  return !alike(state, other, readAt, window) || isReordered(state, other);
 }
 
 // clients/js/src/machine/game.ts
@@ -1747,7 +1756,8 @@ function judge(before, opened, isFresh) {
   const verdict = (kind) => ({ kind, copy, isLost, isUnique });
   if (copy.generation !== null && opened.generation > copy.generation) return verdict("reset");
   if (opened.overruled) return verdict("overruled");
-  if (equal(copy.state, data) || !data && (isLost || ver === 0)) return verdict("ahead");
+  const isSame = equal(copy.state, data) && (isUnique || !isReordered(copy.state, data));
+  if (isSame || !data && (isLost || ver === 0)) return verdict("ahead");
   if (isLost) return verdict("diverged");
   const restoredWhole = opened.lost?.some(
     (range) => range.after_ver === ver && range.before_ver === opened.ver
@@ -1755,7 +1765,7 @@ function judge(before, opened, isFresh) {
   if (isOwnWrite || ver === opened.ver || restoredWhole) return verdict("ahead");
   if (!isUnique || isWrittenBy(opened.write_id, copy.writer)) return verdict("behind");
   const savedAt = Date.parse(opened.saved_at ?? "");
-  const isUnplayed = data && (ver === 0 ? isFresh(data, savedAt) : alike(data, base, savedAt, STAMP_MS));
+  const isUnplayed = data && (ver === 0 ? isFresh(data, savedAt) : !isPlayedFrom(data, base, savedAt, STAMP_MS));
   return verdict(isUnplayed ? "ahead" : "diverged");
 }
 function hasLost({ base, epoch }, opened) {
@@ -2408,7 +2418,7 @@ var Mirror = class {
     const state = stamped(stateFrom(text), copy);
     if (textOf(state) === textOf(copy.state)) return;
     const now = this.clock.now();
-    const played = copy.played || isPlay && !alike(state, copy.state, now);
+    const played = copy.played || isPlay && isPlayedFrom(state, copy.state, now);
     this.holder.update({ state, played, changedAt: isPlay && played ? now : copy.changedAt });
   }
   unreadable(error) {

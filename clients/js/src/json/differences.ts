@@ -32,6 +32,14 @@ export function equal(a: Json | undefined, b: Json | undefined): boolean {
   return everyDifference(a, b, () => false);
 }
 
+/** Whether some object that both have holds the keys that they share in another order. */
+export function isReordered(a: Json | undefined, b: Json | undefined): boolean {
+  if (a === b || !isContainer(a) || !isContainer(b)) return false;
+  const shared = Object.keys(a).filter((key) => Object.hasOwn(b, key));
+  const theirs = Object.keys(b).filter((key) => Object.hasOwn(a, key));
+  return shared.some((key, at) => key !== theirs[at] || isReordered(member(a, key), member(b, key)));
+}
+
 /** The time that `value` spells in milliseconds, seconds or words, if that is within `window` of `near`. */
 export function timeIn(value: unknown, near: number, window: number): number | undefined {
   const isText = typeof value === "string" && value.length <= LONGEST_TIME;
@@ -43,4 +51,9 @@ export function timeIn(value: unknown, near: number, window: number): number | u
 /** Whether `state`, which was read at `readAt`, differs from `other` only where it holds that time. */
 export function alike(state: Json, other: Json, readAt: number, window = 10_000): boolean {
   return everyDifference(state, other, (_, value) => timeIn(value, readAt, window) !== undefined);
+}
+
+/** Whether play lies between the two. A game may well keep a queue as the order of an object's keys. */
+export function isPlayedFrom(state: Json, other: Json, readAt: number, window?: number): boolean {
+  return !alike(state, other, readAt, window) || isReordered(state, other);
 }

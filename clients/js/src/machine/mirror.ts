@@ -2,7 +2,7 @@
 
 import { type GrantlaneError, failure, hasCode } from "../errors.js";
 import { crc32 } from "../json/crc32.js";
-import { alike } from "../json/differences.js";
+import { alike, isPlayedFrom } from "../json/differences.js";
 import type { Doc } from "../json/value.js";
 import type { Copy } from "./copy.js";
 import { fileOf } from "./files.js";
@@ -173,7 +173,7 @@ export class Mirror {
     const state = stamped(stateFrom(text), copy);
     if (textOf(state) === textOf(copy.state)) return;
     const now = this.clock.now();
-    const played = copy.played || (isPlay && !alike(state, copy.state, now));
+    const played = copy.played || (isPlay && isPlayedFrom(state, copy.state, now));
     this.holder.update({ state, played, changedAt: isPlay && played ? now : copy.changedAt });
   }
 

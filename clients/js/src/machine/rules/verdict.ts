@@ -1,6 +1,6 @@
 /** How a device's copy stands to the save that an open has brought. These functions are pure. */
 
-import { alike, equal } from "../../json/differences.js";
+import { equal, isPlayedFrom, isReordered } from "../../json/differences.js";
 import type { Doc } from "../../json/value.js";
 import type { Copy } from "../copy.js";
 import type { Opened } from "../net/answers.js";
@@ -49,7 +49,9 @@ export function judge(
   const verdict = (kind: Verdict["kind"]) => ({ kind, copy, isLost, isUnique });
   if (copy.generation !== null && opened.generation > copy.generation) return verdict("reset");
   if (opened.overruled) return verdict("overruled");
-  if (equal(copy.state, data) || (!data && (isLost || ver === 0))) return verdict("ahead");
+  // If only the order of keys differs, the side that played has the newer one.
+  const isSame = equal(copy.state, data) && (isUnique || !isReordered(copy.state, data));
+  if (isSame || (!data && (isLost || ver === 0))) return verdict("ahead");
   if (isLost) return verdict("diverged");
 
   const restoredWhole = opened.lost?.some(
@@ -60,7 +62,8 @@ export function judge(
   if (!isUnique || isWrittenBy(opened.write_id, copy.writer)) return verdict("behind");
   // The other device was only opened: it stamped the time, or saved a new game.
   const savedAt = Date.parse(opened.saved_at ?? "");
-  const isUnplayed = data && (ver === 0 ? isFresh(data, savedAt) : alike(data, base, savedAt, STAMP_MS));
+  const isUnplayed =
+    data && (ver === 0 ? isFresh(data, savedAt) : !isPlayedFrom(data, base, savedAt, STAMP_MS));
   return verdict(isUnplayed ? "ahead" : "diverged");
 }
 
