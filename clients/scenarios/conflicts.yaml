@@ -35,7 +35,7 @@
     - [device: a, play: { xp: 1 }, call: take_over, in_step]
     - expect: { state: { xp: 1 }, conflicts: [] }
 
-- rule: With no summary, a conflict says what differs, the most telling first
+- rule: With no summary, a conflict says what differs, with the time last, and never the ack
   server: bare
   game: { quirks: { get: stamps_time } }
   steps:
@@ -47,9 +47,8 @@
           - rewound: false
             mine: { summary: {} }
             differences:
-              - { path: /mill/wood, mine: 900, theirs: 5 }
-              - { path: /xp, mine: 99, theirs: 100 }
-              - { path: /savedAt }
+              $has: [{ path: /mill/wood, mine: 900, theirs: 5 }, { path: /xp, mine: 99, theirs: 100 }]
+    - expect: { conflicts: [differences: [path: { $not: null }, path: { $not: null }, path: /savedAt]] }
 
 - rule: A conflict shows at most six differences
   steps:

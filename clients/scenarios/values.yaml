@@ -39,14 +39,12 @@
         stored: { gold: +Infinity }
     - { call: refused_save, gives: null }
 
-- rule: A game that cannot be saved at its first start still starts, and is saved once it can be
+- rule: A first state that cannot be saved is not replaced by a new game
   given: nothing
   steps:
-    - start: { state: { hero: Ash, gold: .inf } }
-    - { call: save, gives: { state: refused, code: unsavable, path: /gold } }
-    - expect: { state: { hero: Ash, gold: .inf }, requests: { save: [] } }
-    - [play: { gold: 1 }, in_step]
-    - expect: { stored: { hero: Ash, gold: 1 } }
+    - { start: { state: { hero: Ash, gold: .inf } }, fails: unsavable }
+    - [restart: { tagged: true, state: { hero: Ash, gold: .inf } }, settle]
+    - expect: { stored: { hero: Ash, gold: +Infinity }, whys: [] }
 
 - rule: Tagged values are spelled alike by every SDK, and come back as they were
   steps:
@@ -107,10 +105,13 @@
     - [device: a, start, in_step]
     - expect: { state: { queue: { $keys: [farm, mine] } }, stored: { queue: { $keys: [farm, mine] } } }
 
-- rule: An unsent order of keys is progress
+- rule: A new order of keys is progress, on either side of a conflict
+  cases:
+    mine: { here: { queue: { farm: 1, mine: 1 } }, there: { xp: 1 } }
+    theirs: { here: { xp: 1 }, there: { queue: { farm: 1, mine: 1 } } }
   steps:
     - [play: { queue: { mine: 1, farm: 1 } }, settle]
-    - [offline, play: { queue: { farm: 1, mine: 1 } }, call: save, crash]
-    - [device: b, join, play: { xp: 1 }, settle]
+    - [offline, play: $here, call: save, crash]
+    - [device: b, join, play: $there, settle]
     - [device: a, online, start]
-    - until: { conflicts: [mine: { state: { queue: { $keys: [farm, mine] } } }] }
+    - until: { conflicts: [code: version_conflict] }

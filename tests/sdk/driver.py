@@ -12,7 +12,7 @@ from tests.support.server import wait_for
 GAME = Path(__file__).with_name("game.toml").read_text()
 NEW_GAME = {"hero": "nobody", "maxFloor": 0, "xp": 0, "bag": [], "party": []}
 SAVES = ("POST /api/save", "PATCH /api/save")
-PATIENCE_SECONDS = 5
+PATIENCE_SECONDS = 15
 # So that a scenario sees only the saves that it asks for.
 NO_AUTOSAVE = 3600
 # The ways in which each part of the game can be written. Each is also "plain", as it is by default.

@@ -52,6 +52,13 @@ def _unpacked(members):
     return set(members["@set"]) if "@set" in members else members
 
 
+def _value(text):
+    outcome = json.loads(text)
+    if "refused" in outcome:
+        raise Refused(*outcome["refused"])
+    return outcome.get("value")
+
+
 class JsDevice(Device):
     def __init__(self, network, page):
         super().__init__(network)
@@ -62,7 +69,7 @@ class JsDevice(Device):
         self._game("launch", [state, NEW_GAME, quirks])
 
     def connect(self, **options):
-        self._game("connect", _named(options))
+        _value(self._game("connect", _named(options)))
 
     def crash(self):
         self._page.evaluate("game.hasCrashed = true")
@@ -106,10 +113,7 @@ class JsDevice(Device):
         call = self._game("begin", [_camel(name).split("."), [*arguments, *rest]])
 
         def result():
-            outcome = json.loads(self._game("result", [call, PATIENCE_SECONDS * 1000]))
-            if "refused" in outcome:
-                raise Refused(*outcome["refused"])
-            value = outcome.get("value")
+            value = _value(self._game("result", [call, PATIENCE_SECONDS * 1000]))
             return _status(value) if isinstance(value, dict) and "nearLimit" in value else value
 
         return result

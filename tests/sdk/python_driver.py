@@ -115,6 +115,13 @@ class _Game:
         return deepcopy(self.record | {"state": self.state, "status": asdict(self.lanes[-1].status)})
 
 
+def _result(running):
+    try:
+        return running.result(PATIENCE_SECONDS)
+    except GrantlaneError as error:
+        raise Refused(error.code, error.status, error.problem) from error
+
+
 class PythonDevice(Device):
     def __init__(self, network, folder):
         super().__init__(network)
@@ -171,10 +178,7 @@ class PythonDevice(Device):
         self._do(lambda: None)  # the loop takes turns, so by now the call has been made
 
         def result():
-            try:
-                value = running.result(PATIENCE_SECONDS)
-            except GrantlaneError as error:
-                raise Refused(error.code, error.status, error.problem) from error
+            value = _result(running)
             return asdict(value) if is_dataclass(value) else value
 
         return result
@@ -194,4 +198,4 @@ class PythonDevice(Device):
         return asyncio.run_coroutine_threadsafe(run(), self._loop)
 
     def _do(self, work):
-        return self._submit(work).result(PATIENCE_SECONDS)
+        return _result(self._submit(work))

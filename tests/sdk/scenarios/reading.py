@@ -71,6 +71,7 @@ VERBS = {
 _OTHER_FIELDS = {
     **dict.fromkeys(["call", "finish"], ("as", "gives", "fails")),
     **dict.fromkeys(["begin", "gift", "support"], ("as",)),
+    "start": ("fails",),
 }
 
 

@@ -45,8 +45,8 @@ class Stage:
             self._devices[name] = self._new_device(self._api)
         self.game = self._devices[name]
 
-    def start(self, build=None):
-        self.game.start(**self._options(build))
+    def start(self, build=None, **outcome):
+        self.finish(lambda: self.game.start(**self._options(build)), **outcome)
 
     def restart(self, build=None):
         self.game.restart(**self._options(build))
