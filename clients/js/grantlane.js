@@ -1346,7 +1346,7 @@ async function applyGrants(run, grants, complete) {
   const unacked = grants.filter((grant) => !covers(run.copy.ack, grant.seq));
   const had = unacked.filter((grant) => wasApplied(run.copy, grant));
   const fresh = unacked.filter((grant) => !had.includes(grant));
-  const open3 = complete ? grants.map((grant) => grant.seq) : void 0;
+  const open3 = complete && !run.copy.force ? grants.map((grant) => grant.seq) : void 0;
   const ackWith = (done) => acking(
     run.copy.ack,
     done.map((grant) => grant.seq),

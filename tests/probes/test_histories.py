@@ -11,6 +11,11 @@ from tools.histories.report import History
 from tools.histories.run import missing_tools, run
 from tools.histories.sabotage import SABOTAGES
 
+# A seed and its steps. `./dev histories --seed SEED --count 1 --steps STEPS --trace` shows what happens in one.
+PINNED = {
+    "a drain comes between an import and its save": "54: 1,2,7,8,42",
+}
+
 
 @pytest.fixture(autouse=True)
 def _node():
@@ -40,6 +45,14 @@ def test_random_histories_lose_nothing(own_database_url):
     }
     outcomes = {"grant applied", "rewind noticed", "chose mine", "chose theirs", "mark in history"}
     assert not (faults | outcomes) & set(report.unseen())
+
+
+def test_histories_that_once_broke_an_invariant_hold_it(own_database_url):
+    pins = [pin.split(":") for pin in PINNED.values()]
+    histories = [History(int(seed), tuple(map(int, steps.split(",")))) for seed, steps in pins]
+    report = run(own_database_url, histories)
+    assert report.histories == len(PINNED)
+    assert not report.failures, told(report)
 
 
 @pytest.mark.long

@@ -51,7 +51,8 @@ export async function applyGrants(run: Run, grants: Grant[], complete: boolean):
   const unacked = grants.filter((grant) => !covers(run.copy.ack, grant.seq));
   const had = unacked.filter((grant) => wasApplied(run.copy, grant));
   const fresh = unacked.filter((grant) => !had.includes(grant));
-  const open = complete ? grants.map((grant) => grant.seq) : undefined;
+  // Until an imported state is stored, the list leaves out what only the save that it replaces has had.
+  const open = complete && !run.copy.force ? grants.map((grant) => grant.seq) : undefined;
   const ackWith = (done: Grant[]) =>
     acking(
       run.copy.ack,
