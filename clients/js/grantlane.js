@@ -1292,8 +1292,7 @@ var RETIRED_BY = {
   reset: "support reset the realm",
   restore: "the save was restored from another copy"
 };
-async function checkStanding(run) {
-  const epoch = run.epoch ?? "";
+async function checkStanding(run, epoch = run.epoch ?? "") {
   const { stale, why, ver } = await run.send(get("/api/save/status", { epoch }));
   run.due.check = false;
   if (run.inStep && ver < run.copy.base.ver) throw rewound();
@@ -1900,6 +1899,7 @@ async function open(run) {
   const opening = { request_id: run.openId, schema, seen: seenBy(run.copy) };
   const opened = await run.send(post("/api/save/open", opening));
   run.skew = Date.parse(opened.server_time) - run.ports.clock.now();
+  if (opened.replayed) await requireStanding(run, opened.epoch);
   await recoverDismantle(run);
   run.mirror.capture();
   const ack = !run.copy.shape && opened.data ? ackIn(run.copy.state, shape) : run.copy.ack;
@@ -1919,6 +1919,15 @@ async function open(run) {
   run.bytes = opened.data ? byteLength(JSON.stringify(opened.data)) : 0;
   run.covered.clear();
   Object.assign(run.due, { save: true, drain: true, check: false, away: true });
+}
+async function requireStanding(run, epoch) {
+  run.inStep = false;
+  try {
+    await checkStanding(run, epoch);
+  } catch (error) {
+    if (hasCode(error, "stale_epoch")) run.openId = null;
+    throw error;
+  }
 }
 async function bindAccount(run) {
   const { login: hasLogin, schema } = run.game.settings;

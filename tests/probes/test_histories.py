@@ -14,6 +14,7 @@ from tools.histories.sabotage import SABOTAGES
 # A seed and its steps. `./dev histories --seed SEED --count 1 --steps STEPS --trace` shows what happens in one.
 PINNED = {
     "a drain comes between an import and its save": "54: 1,2,7,8,42",
+    "another device saves between an open and its replay": "46: 8,15,16,19,21",
 }
 
 

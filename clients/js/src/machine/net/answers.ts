@@ -33,6 +33,7 @@ export interface Stored {
 
 export interface Opened extends Stored {
   epoch: string;
+  replayed: boolean;
   server_time: string;
   lost?: { after_ver: number; before_ver: number }[];
   rewound?: { save: boolean; ack_through: number };

@@ -1,6 +1,6 @@
 /** Takes the realm, and brings the device's copy in line with the stored save. */
 
-import { GrantlaneError } from "../../errors.js";
+import { GrantlaneError, hasCode } from "../../errors.js";
 import { byteLength } from "../../json/value.js";
 import { newCopy } from "../copy.js";
 import type { Opened, Shape } from "../net/answers.js";
@@ -13,6 +13,7 @@ import type { Run } from "../run.js";
 import { setAside } from "./aside.js";
 import { takeTheirs } from "./conflict.js";
 import { recoverDismantle } from "./dismantle.js";
+import { checkStanding } from "./standing.js";
 
 export async function open(run: Run): Promise<void> {
   run.epoch = run.halt = run.rewoundTo = null;
@@ -25,6 +26,7 @@ export async function open(run: Run): Promise<void> {
   const opening = { request_id: run.openId, schema, seen: seenBy(run.copy) };
   const opened = await run.send<Opened>(post("/api/save/open", opening));
   run.skew = Date.parse(opened.server_time) - run.ports.clock.now();
+  if (opened.replayed) await requireStanding(run, opened.epoch);
   await recoverDismantle(run);
 
   run.mirror.capture();
@@ -48,6 +50,17 @@ export async function open(run: Run): Promise<void> {
   run.bytes = opened.data ? byteLength(JSON.stringify(opened.data)) : 0;
   run.covered.clear();
   Object.assign(run.due, { save: true, drain: true, check: false, away: true });
+}
+
+/** A replay gives the first epoch with the save as it is now, which may be of a later one. That pair would read as a rewind. */
+async function requireStanding(run: Run, epoch: string): Promise<void> {
+  run.inStep = false;
+  try {
+    await checkStanding(run, epoch);
+  } catch (error) {
+    if (hasCode(error, "stale_epoch")) run.openId = null;
+    throw error;
+  }
 }
 
 async function bindAccount(run: Run): Promise<void> {

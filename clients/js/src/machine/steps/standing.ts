@@ -16,8 +16,7 @@ const RETIRED_BY: Record<string, string> = {
 };
 
 /** Throws `stale_epoch` if this client no longer holds the realm, and else gives the stored `ver`. */
-export async function checkStanding(run: Run): Promise<number> {
-  const epoch = run.epoch ?? "";
+export async function checkStanding(run: Run, epoch = run.epoch ?? ""): Promise<number> {
   const { stale, why, ver } = await run.send<Standing>(get("/api/save/status", { epoch }));
   run.due.check = false;
   if (run.inStep && ver < run.copy.base.ver) throw rewound();

@@ -27,6 +27,7 @@ export interface Stored {
 }
 export interface Opened extends Stored {
     epoch: string;
+    replayed: boolean;
     server_time: string;
     lost?: {
         after_ver: number;
