@@ -703,14 +703,14 @@ function importSave(run, file) {
   run.due.drain = true;
 }
 function replace(run, state, changes) {
-  const { state: old, played, flights } = run.copy;
+  const { state: old, played, base, flights } = run.copy;
   run.mirror.commit(state, "load", {
     ...changes,
     force: true,
     played: true,
     changedAt: run.ports.clock.now()
   });
-  if (played || flights.length) setAside(run, "replaced", textOf(old));
+  if (played || flights.length || base.ver) setAside(run, "replaced", textOf(old));
 }
 
 // clients/js/src/machine/net/session.ts

@@ -12,10 +12,14 @@ from tools.histories.run import missing_tools, run
 from tools.histories.sabotage import SABOTAGES
 
 # A seed and its steps. `./dev histories --seed SEED --count 1 --steps STEPS --trace` shows what happens in one.
-PINNED = {
-    "a drain comes between an import and its save": "54: 1,2,7,8,42",
-    "another device saves between an open and its replay": "46: 8,15,16,19,21",
-}
+PINNED = [
+    # A drain comes between an import and its save.
+    "54: 1,2,7,8,42",
+    # Another device saves between an open and its replay.
+    "46: 8,15,16,19,21",
+    # A device imports before it has heard of a rewind.
+    "52: 8,9,11,12,13,15,18,19,25,27,28,32,33,34,35,37,39,52,56,59,70,71,72,74",
+]
 
 
 @pytest.fixture(autouse=True)
@@ -49,7 +53,7 @@ def test_random_histories_lose_nothing(own_database_url):
 
 
 def test_histories_that_once_broke_an_invariant_hold_it(own_database_url):
-    pins = [pin.split(":") for pin in PINNED.values()]
+    pins = [pin.split(":") for pin in PINNED]
     histories = [History(int(seed), tuple(map(int, steps.split(",")))) for seed, steps in pins]
     report = run(own_database_url, histories)
     assert report.histories == len(PINNED)

@@ -78,14 +78,14 @@ export function importSave(run: Run, file: string): void {
   run.due.drain = true;
 }
 
-/** The player's own choice of another state. History gets the stored save, and any play since. */
+/** The player's own choice of another state. The old one goes into history even if it was saved: a rewind may have lost that. */
 function replace(run: Run, state: Doc, changes: Partial<Run["copy"]>): void {
-  const { state: old, played, flights } = run.copy;
+  const { state: old, played, base, flights } = run.copy;
   run.mirror.commit(state, "load", {
     ...changes,
     force: true,
     played: true,
     changedAt: run.ports.clock.now(),
   });
-  if (played || flights.length) setAside(run, "replaced", textOf(old));
+  if (played || flights.length || base.ver) setAside(run, "replaced", textOf(old));
 }
