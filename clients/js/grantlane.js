@@ -553,6 +553,15 @@ function patchedText(base, patch) {
   return text && JSON.stringify(patched(JSON.parse(text), patch));
 }
 
+// clients/js/src/machine/rules/gates.ts
+var isBattle = (entry) => entry.path === "/api/battle";
+var orphaned = (outbox) => outbox.map((entry) => isBattle(entry) ? { ...entry, orphan: true } : entry);
+function isLocked({ gate }, { base }) {
+  if (!gate) return false;
+  const reaches = ([pointer, least]) => Number(valueAt(base.state, parse(pointer)) ?? 0) >= least;
+  return gate.ver === base.ver || !base.state || !Object.entries(gate.requires).every(reaches);
+}
+
 // clients/js/src/machine/rules/items.ts
 function uidsIn(state, inventory) {
   return new Set(held(state, inventory).map((each) => each.uid));
@@ -703,13 +712,15 @@ function importSave(run, file) {
   run.due.drain = true;
 }
 function replace(run, state, changes) {
-  const { state: old, played, base, flights } = run.copy;
+  const { state: old, played, base, flights, outbox } = run.copy;
   run.mirror.commit(state, "load", {
     ...changes,
+    outbox: orphaned(outbox),
     force: true,
     played: true,
     changedAt: run.ports.clock.now()
   });
+  run.prompt.clear();
   if (played || flights.length || base.ver) setAside(run, "replaced", textOf(old));
 }
 
@@ -1429,14 +1440,6 @@ function applyOne(run, before, offered) {
   return game.edited(draft, "applyExtra", (own) => applyExtra(own, grant.extra, grant));
 }
 
-// clients/js/src/machine/rules/gates.ts
-var isBattle = (entry) => entry.path === "/api/battle";
-function isLocked({ gate }, { base }) {
-  if (!gate) return false;
-  const reaches = ([pointer, least]) => Number(valueAt(base.state, parse(pointer)) ?? 0) >= least;
-  return gate.ver === base.ver || !base.state || !Object.entries(gate.requires).every(reaches);
-}
-
 // clients/js/src/machine/steps/outbox.ts
 var SPAWN_WAIT_MS = 3e4;
 var SPAWN_TRIES = 20;
@@ -1816,7 +1819,7 @@ function takeTheirs(run, stored2, why) {
     claims: [],
     force: false,
     flights: [],
-    outbox: outbox.map((entry) => isBattle(entry) ? { ...entry, orphan: true } : entry)
+    outbox: orphaned(outbox)
   });
   run.mirror.detach(why);
   run.inStep = true;

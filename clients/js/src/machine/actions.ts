@@ -7,6 +7,7 @@ import type { Entry } from "./copy.js";
 import { fileOf, readFile } from "./files.js";
 import { covers } from "./rules/ack.js";
 import { textOf } from "./rules/base.js";
+import { orphaned } from "./rules/gates.js";
 import { removeItems, uidsIn } from "./rules/items.js";
 import type { Run } from "./run.js";
 import { demand, isText } from "./settings.js";
@@ -80,12 +81,14 @@ export function importSave(run: Run, file: string): void {
 
 /** The player's own choice of another state. The old one goes into history even if it was saved: a rewind may have lost that. */
 function replace(run: Run, state: Doc, changes: Partial<Run["copy"]>): void {
-  const { state: old, played, base, flights } = run.copy;
+  const { state: old, played, base, flights, outbox } = run.copy;
   run.mirror.commit(state, "load", {
     ...changes,
+    outbox: orphaned(outbox),
     force: true,
     played: true,
     changedAt: run.ports.clock.now(),
   });
+  run.prompt.clear();
   if (played || flights.length || base.ver) setAside(run, "replaced", textOf(old));
 }

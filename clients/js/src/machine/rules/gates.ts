@@ -5,6 +5,10 @@ import type { Copy, Entry } from "../copy.js";
 
 export const isBattle = (entry: Entry) => entry.path === "/api/battle";
 
+/** The outbox once the state in which its battles were won has given way to another. */
+export const orphaned = (outbox: Entry[]) =>
+  outbox.map((entry) => (isBattle(entry) ? { ...entry, orphan: true } : entry));
+
 export function isLocked({ gate }: Entry, { base }: Copy): boolean {
   if (!gate) return false;
   const reaches = ([pointer, least]: [string, number]) =>

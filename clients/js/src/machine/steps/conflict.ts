@@ -4,7 +4,7 @@ import type { BothSides, Stored } from "../net/answers.js";
 import { ackIn } from "../rules/ack.js";
 import { baseFrom } from "../rules/base.js";
 import { tellingDifferences } from "../rules/differences.js";
-import { isBattle } from "../rules/gates.js";
+import { orphaned } from "../rules/gates.js";
 import { linksOf } from "../rules/lineage.js";
 import type { Run } from "../run.js";
 import type { Choice, Conflict, State, Why } from "../types.js";
@@ -28,7 +28,7 @@ export function takeTheirs(run: Run, stored: Stored, why: Why): void {
     claims: [],
     force: false,
     flights: [],
-    outbox: outbox.map((entry) => (isBattle(entry) ? { ...entry, orphan: true } : entry)),
+    outbox: orphaned(outbox),
   });
   run.mirror.detach(why);
   run.inStep = true;
