@@ -339,67 +339,6 @@ function refuseUnsavable(saved) {
   throw new GrantlaneError("unsavable", detail, { problem: { path: found.path } });
 }
 
-// clients/js/src/machine/settings.ts
-function demand(condition, message) {
-  if (!condition) throw new GrantlaneError("bad_request", message);
-}
-function isText(value, longest) {
-  return typeof value === "string" && value.length > 0 && [...value].length <= longest && !value.includes("\0");
-}
-function settle(given) {
-  const options = given;
-  for (const name of ["get", "set", "fresh"]) {
-    demand(typeof options?.[name] === "function", `connect needs the function \`${name}\``);
-  }
-  const { realm = "main", schema = 0, autosaveSeconds = 5, poll = true, onError = () => {
-  } } = options;
-  demand(isText(realm, 64), "`realm` must be 1 to 64 characters");
-  demand(Number.isSafeInteger(schema) && schema >= 0, "`schema` must be a whole number, 0 or more");
-  demand(
-    autosaveSeconds >= 0.05 && autosaveSeconds <= 86400,
-    "`autosaveSeconds` must be from 0.05 to 86,400"
-  );
-  return { ...options, realm, schema, autosaveSeconds, poll, onError };
-}
-
-// clients/js/src/machine/files.ts
-var FORMAT = 1;
-function fileOf(copy, realm, member2, text) {
-  const { account: account2, generation, schema, ack } = copy;
-  const head = { grantlane: FORMAT, account: account2, realm, generation, schema, ack };
-  return `${JSON.stringify(head).slice(0, -1)},"${member2}":${text}}`;
-}
-function readFile(text, copy, game) {
-  const content2 = parsed(text);
-  if (!isDoc(content2) || typeof content2.grantlane !== "number")
-    return { state: asSave(content2), ack: copy.ack };
-  const file = content2;
-  const { realm, schema } = game.settings;
-  if (file.grantlane > FORMAT || file.schema > schema) {
-    throw new GrantlaneError("client_outdated", "a newer build made this file; update the game");
-  }
-  const state = "tagged" in file ? game.saveOf("the file", () => withoutTags(file.tagged)) : asSave(file.save);
-  const isOwn = file.account === copy.account && file.realm === realm && file.generation === copy.generation;
-  if (!isOwn) return { state, ack: copy.ack };
-  const { ack = null } = file;
-  const numbers = ack === null ? [] : [ack.through, ...Array.isArray(ack.also) ? ack.also : [null]];
-  demand(numbers.every(Number.isSafeInteger), "the save file is damaged: its `ack` is not one");
-  return { state, ack };
-}
-function asSave(value) {
-  if (isDoc(value)) return value;
-  demand(Array.isArray(value) || typeof value === "string", "the file holds no save");
-  return { [WRAPPER]: value };
-}
-function parsed(text) {
-  demand(typeof text === "string", "a save file must be given as its text");
-  try {
-    return JSON.parse(text.trim());
-  } catch (cause) {
-    throw new GrantlaneError("bad_request", "this is not a save file, or only part of one", { cause });
-  }
-}
-
 // clients/js/src/machine/rules/ack.ts
 function covers(ack, seq) {
   return ack !== null && (seq <= ack.through || ack.also.includes(seq));
@@ -436,6 +375,106 @@ function withValue(parent, [key, ...rest], value) {
   const next = Array.isArray(parent) ? [...parent] : { ...isDoc(parent) ? parent : {} };
   setMember(next, key, withValue(member(parent, key), rest, value));
   return next;
+}
+
+// clients/js/src/machine/rules/receipts.ts
+var KEPT = 100;
+var MOST_RECEIPTS = 1e3;
+var UNNAMED = ["correction", "claim"];
+function unsavedReceipts({ receipts, shape }, { state }) {
+  const stored2 = state && shape && ackIn(state, shape);
+  return receipts.filter(({ seq }) => seq > 0 && !covers(stored2, seq));
+}
+function withReceipts(copy, grants) {
+  const gids = new Set(grants.map(({ gid }) => gid));
+  const needed = /* @__PURE__ */ new Set([...unsavedReceipts(copy, copy.base), ...copy.receipts.slice(-KEPT)]);
+  const kept = copy.receipts.filter((each) => needed.has(each) && !gids.has(each.gid));
+  return [...kept, ...grants.map(({ seq, gid }) => ({ seq, gid }))].slice(-MOST_RECEIPTS);
+}
+function receiptsOfFile(own, ack, listed) {
+  const acked = own.filter(({ seq }) => covers(ack, seq));
+  const isDoubtful = listed.some(
+    ({ seq, gid }) => seq > 0 && !acked.some((each) => each.seq === seq && each.gid === gid)
+  );
+  return { held: isDoubtful ? listed : acked, isDoubtful };
+}
+function wasApplied({ receipts }, { gid, source }) {
+  return !UNNAMED.includes(source) && receipts.some((each) => each.seq === 0 && each.gid === gid);
+}
+function distrusting(copy, through) {
+  const ack = copy.ack && {
+    through: Math.min(copy.ack.through, through),
+    also: copy.ack.also.filter((seq) => seq <= through)
+  };
+  const receipts = copy.receipts.map((each) => each.seq > through ? { ...each, seq: 0 } : each);
+  return { ...copy, ack, receipts, state: stamped(copy.state, { ...copy, ack }) };
+}
+
+// clients/js/src/machine/settings.ts
+function demand(condition, message) {
+  if (!condition) throw new GrantlaneError("bad_request", message);
+}
+function isText(value, longest) {
+  return typeof value === "string" && value.length > 0 && [...value].length <= longest && !value.includes("\0");
+}
+function settle(given) {
+  const options = given;
+  for (const name of ["get", "set", "fresh"]) {
+    demand(typeof options?.[name] === "function", `connect needs the function \`${name}\``);
+  }
+  const { realm = "main", schema = 0, autosaveSeconds = 5, poll = true, onError = () => {
+  } } = options;
+  demand(isText(realm, 64), "`realm` must be 1 to 64 characters");
+  demand(Number.isSafeInteger(schema) && schema >= 0, "`schema` must be a whole number, 0 or more");
+  demand(
+    autosaveSeconds >= 0.05 && autosaveSeconds <= 86400,
+    "`autosaveSeconds` must be from 0.05 to 86,400"
+  );
+  return { ...options, realm, schema, autosaveSeconds, poll, onError };
+}
+
+// clients/js/src/machine/files.ts
+var FORMAT = 1;
+var LONGEST_GID = 1e3;
+function fileOf(copy, realm, member2, text) {
+  const { account: account2, generation, schema, ack, receipts } = copy;
+  const head = { grantlane: FORMAT, account: account2, realm, generation, schema, ack, grants: receipts };
+  return `${JSON.stringify(head).slice(0, -1)},"${member2}":${text}}`;
+}
+function readFile(text, copy, game) {
+  const content2 = parsed(text);
+  if (!isDoc(content2) || typeof content2.grantlane !== "number")
+    return { state: asSave(content2), ack: copy.ack };
+  const file = content2;
+  const { realm, schema } = game.settings;
+  if (file.grantlane > FORMAT || file.schema > schema) {
+    throw new GrantlaneError("client_outdated", "a newer build made this file; update the game");
+  }
+  const state = "tagged" in file ? game.saveOf("the file", () => withoutTags(file.tagged)) : asSave(file.save);
+  const isOwn = file.account === copy.account && file.realm === realm && file.generation === copy.generation;
+  if (!isOwn) return { state, ack: copy.ack };
+  const { ack = null, grants = [] } = file;
+  const numbers = ack === null ? [] : [ack.through, ...Array.isArray(ack.also) ? ack.also : [null]];
+  demand(numbers.every(Number.isSafeInteger), "the save file is damaged: its `ack` is not one");
+  demand(
+    Array.isArray(grants) && grants.length <= MOST_RECEIPTS && grants.every(isReceipt),
+    "the save file is damaged: its `grants` are no receipts"
+  );
+  return { state, ack, grants };
+}
+var isReceipt = (each) => each && Number.isSafeInteger(each.seq) && each.seq >= 0 && isText(each.gid, LONGEST_GID);
+function asSave(value) {
+  if (isDoc(value)) return value;
+  demand(Array.isArray(value) || typeof value === "string", "the file holds no save");
+  return { [WRAPPER]: value };
+}
+function parsed(text) {
+  demand(typeof text === "string", "a save file must be given as its text");
+  try {
+    return JSON.parse(text.trim());
+  } catch (cause) {
+    throw new GrantlaneError("bad_request", "this is not a save file, or only part of one", { cause });
+  }
 }
 
 // clients/js/src/json/patch.ts
@@ -699,7 +738,7 @@ function exportSave(run) {
   return refused2 || fileOf(copy, run.game.settings.realm, "save", textOf(copy.state));
 }
 function importSave(run, file) {
-  const { state, ack } = readFile(file, run.copy, run.game);
+  const { state, ack, grants = [] } = readFile(file, run.copy, run.game);
   const [bytes, limit] = [byteLength(textOf(state)), run.copy.shape?.save_bytes ?? Infinity];
   if (bytes > limit) {
     const detail = `the save is ${bytes} bytes, and the limit is ${limit}`;
@@ -707,8 +746,9 @@ function importSave(run, file) {
   }
   run.mirror.capture();
   const { receipts, refused: refused2 } = run.copy;
-  const held2 = receipts.filter(({ seq }) => covers(ack, seq));
+  const { held: held2, isDoubtful } = receiptsOfFile(receipts, ack, grants);
   replace(run, state, { ack, receipts: held2, refused: refused2 === file ? null : refused2 });
+  run.due.open ||= isDoubtful;
   run.due.drain = true;
 }
 function replace(run, state, changes) {
@@ -1268,32 +1308,6 @@ function merged(base, ours, theirs) {
     if (value !== void 0) setMember(result2, key, value);
   }
   return result2;
-}
-
-// clients/js/src/machine/rules/receipts.ts
-var KEPT = 100;
-var MOST = 1e3;
-var UNNAMED = ["correction", "claim"];
-function unsavedReceipts({ receipts, shape }, { state }) {
-  const stored2 = state && shape && ackIn(state, shape);
-  return receipts.filter(({ seq }) => seq > 0 && !covers(stored2, seq));
-}
-function withReceipts(copy, grants) {
-  const gids = new Set(grants.map(({ gid }) => gid));
-  const needed = /* @__PURE__ */ new Set([...unsavedReceipts(copy, copy.base), ...copy.receipts.slice(-KEPT)]);
-  const kept = copy.receipts.filter((each) => needed.has(each) && !gids.has(each.gid));
-  return [...kept, ...grants.map(({ seq, gid }) => ({ seq, gid }))].slice(-MOST);
-}
-function wasApplied({ receipts }, { gid, source }) {
-  return !UNNAMED.includes(source) && receipts.some((each) => each.seq === 0 && each.gid === gid);
-}
-function distrusting(copy, through) {
-  const ack = copy.ack && {
-    through: Math.min(copy.ack.through, through),
-    also: copy.ack.also.filter((seq) => seq <= through)
-  };
-  const receipts = copy.receipts.map((each) => each.seq > through ? { ...each, seq: 0 } : each);
-  return { ...copy, ack, receipts, state: stamped(copy.state, { ...copy, ack }) };
 }
 
 // clients/js/src/machine/steps/standing.ts
@@ -1899,6 +1913,7 @@ async function open(run) {
   const { schema } = run.game.settings;
   run.openId ??= run.ports.random(16);
   const shape = await run.send(get("/api/game"));
+  run.due.open = false;
   const opening = { request_id: run.openId, schema, seen: seenBy(run.copy) };
   const opened = await run.send(post("/api/save/open", opening));
   run.skew = Date.parse(opened.server_time) - run.ports.clock.now();
@@ -2056,6 +2071,13 @@ async function refused(run, method, error) {
     run.doubtedAck = true;
     throw rewound();
   }
+  if (error.code === "bad_ack" && typeof error.problem.last_seq === "number") {
+    const lowered = distrusting(run.copy, error.problem.last_seq);
+    if (JSON.stringify(lowered.ack) !== JSON.stringify(run.copy.ack)) {
+      run.due.save = run.due.drain = true;
+      return run.update(lowered);
+    }
+  }
   const conflict = ["version_conflict", "regression"].includes(error.code);
   if (method === "PATCH" && (conflict || hasCode(error, "bad_patch"))) {
     run.update({ base: { ver: run.copy.base.ver, state: null } });
@@ -2073,7 +2095,7 @@ async function refused(run, method, error) {
 function nextStep(run) {
   const { epoch, due, inStep, mirror } = run;
   if (run.halt && !run.reverting) return null;
-  if (!epoch || run.reverting) return () => open(run);
+  if (!epoch || due.open || run.reverting) return () => open(run);
   if (!mirror.attached && !mirror.sealed) return () => load(run);
   if (!mirror.attached && mirror.error) return null;
   if (due.away) return () => claimTimeAway(run);
@@ -2483,7 +2505,7 @@ var Run = class {
   rewoundTo = null;
   /** A `bad_ack` has been put to the server as a possible rewind. */
   doubtedAck = false;
-  due = { save: false, drain: false, check: false, away: false };
+  due = { open: false, save: false, drain: false, check: false, away: false };
   /** The server's clock less the device's, only for showing a time. */
   skew = 0;
   bytes = 0;

@@ -110,3 +110,14 @@
     - [settle, device: b, join, play: { hero: There }, settle]
     - [device: a, call: [consume, $win.grant.items.0.uid, sell], begin: take_over, answer: theirs, in_step]
     - expect: { uids: [$win.grant.items.0.uid], wallet: { gold: 10 } }
+
+- rule: Offline wins wait when another state takes the place of theirs
+  cases:
+    a rollback: { then: [support: [rollback, { id: $good.id }], online, call: take_over] }
+    an import: { then: [call: [import_save, $file]] }
+    a fresh start: { then: [call: fresh_start] }
+  steps:
+    - [{ support: pin, as: good }, { call: export_save, as: file }]
+    - [offline, play: { maxFloor: 3 }, begin: [battle, boss], call: save, $then, in_step]
+    - [expect: { uids: [] }, play: { maxFloor: 3 }, in_step]
+    - expect: { uids: { $count: 1 }, wallet: { gold: 10 } }

@@ -2,7 +2,7 @@
 
 - rule: A file has the same form in every SDK
   steps:
-    - [restart: { schema: 2 }, gift: { extra: { xp: 5 } }, settle, offline, play: { hero: Birch }]
+    - [restart: { schema: 2 }, gift: { gid: one, extra: { xp: 5 } }, settle, offline, play: { hero: Birch }]
     - note: { account: account, state: state }
     - call: export_save
       gives:
@@ -14,6 +14,7 @@
             generation: 1
             schema: 2
             ack: { through: 1, also: [] }
+            grants: [{ seq: 1, gid: one }]
             save: $state
 
 - rule: An own file brings later rewards again, and no sold item or spent gold
@@ -78,6 +79,12 @@
     - { call: [import_save, $text: { grantlane: 1, schema: 1, save: {} }], fails: client_outdated }
     - { call: [import_save, $text: { grantlane: 2, schema: 0, save: {} }], fails: client_outdated }
     - { call: [import_save, $text: { pad: { $letters: 210000 } }], fails: too_large }
+    - note: { account: account }
+    - call:
+        - import_save
+        - $text:
+            { grantlane: 1, account: $account, realm: main, generation: 1, schema: 0, grants: [1], save: {} }
+      fails: bad_request
     - quirks: { set: copies_xp_and_throws }
     - { call: [import_save, $text: { hero: Other, xp: 9 }], fails: hook_failed }
     - in_step
@@ -88,3 +95,16 @@
     - [gift: { extra: { xp: 5 } }, settle, note: { old: state }]
     - [gift: { extra: { xp: 70 } }, settle, replace: $old, settle, restart, in_step]
     - expect: { state: { xp: 5 } }
+
+- rule: Another slot's file counts as another account's
+  steps:
+    - [gift: { items: [oak-club], extra: { xp: 5 } }, settle, { call: export_save, as: file }, call: close]
+    - [
+        connect: { realm: two },
+        follow: two,
+        settle,
+        gift: { extra: { xp: 70 } },
+        call: [import_save, $file],
+        in_step,
+      ]
+    - expect: { state: { hero: Ash, xp: 75 }, uids: [] }

@@ -69,3 +69,10 @@
     - [play: { maxFloor: 3 }, { call: [battle, boss], gives: { credited: true } }]
     - [play: { xp: 2 }, gift: { extra: { xp: 5 } }, settle, play: { hero: Birch }, call: close]
     - expect: { stored: { hero: Birch, maxFloor: 3, xp: 7 } }
+
+- rule: Play that was not announced still makes a conflict
+  game: { poll: false }
+  steps:
+    - [device: b, join, play: { hero: There }, settle]
+    - [device: a, play: { hero: Here }, begin: take_over]
+    - until: { conflicts: [mine: { state: { hero: Here } }] }

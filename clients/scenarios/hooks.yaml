@@ -96,7 +96,33 @@
     - expect: { state: { xp: 3 } }
 
 - rule: What a hook changes in the game itself is kept, once
+  game: { quirks: { get: counts } }
   steps:
     - [quirks: { extra: changes_game }, gift: { items: [oak-club], extra: { xp: 5 } }]
-    - [gift: { extra: { xp: 70 } }, in_step]
-    - expect: { state: { xp: 75 }, uids: { $count: 1 } }
+    - [gift: { extra: { xp: 70 } }, settle]
+    - expect: { state: { xp: 75 }, stored: { xp: 75 }, uids: { $count: 1 }, pending: [] }
+
+- rule: A reward reaches a save of any form, though get never gives the same state twice
+  server: bare
+  cases:
+    a string: { quirks: { form: string, get: stamps_time } }
+    a string, by the game's own code: { quirks: { form: string, get: counts, extra: changes_game } }
+    an array: { quirks: { form: array, get: counts } }
+  game: { quirks: $quirks }
+  steps:
+    - [
+        gift: { extra: { xp: 5 } },
+        gift: { extra: { xp: 70 } },
+        settle,
+        call: [battle, rat],
+        settle,
+        restart,
+        settle,
+      ]
+    - expect: { state: { xp: 75 }, uids: { $count: 1 }, pending: [] }
+
+- rule: A get that throws from the start harms no save
+  steps:
+    - [restart: { quirks: { get: throws } }, { call: save, gives: { state: refused, code: hook_failed } }]
+    - [quirks: { get: plain }, in_step]
+    - expect: { state: { hero: Ash }, requests: { save: [] } }

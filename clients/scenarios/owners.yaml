@@ -52,3 +52,10 @@
     - [gift: { extra: { xp: 5 } }, settle, note: { old: state }]
     - [device: b, start: { state: $old }, follow, gift: { extra: { xp: 70 } }, in_step]
     - expect: { state: { hero: Ash, xp: 75 } }
+
+- rule: A win that waits is paid to the account that won it
+  steps:
+    - [device: b, start, settle, block: [battle], begin: [battle, rat], log_in, block: [], in_step]
+    - expect: { uids: [], wallet: {} }
+    - [call: account.log_out, follow, in_step]
+    - expect: { uids: { $count: 1 }, wallet: { gold: 10 } }

@@ -146,3 +146,37 @@
   steps:
     - [snapshot, restart, settle, offline, play: { xp: 1 }, call: save, rewind, online, restart, in_step]
     - expect: { state: { xp: 1 }, conflicts: [], flags: { $lacks: [server_rewound] } }
+
+- rule: A rewind that undoes support's work is a question too
+  cases:
+    a reset: { door: reset }
+    a rollback: { door: [rollback, { id: $good.id }] }
+  steps:
+    - [{ support: pin, as: good }, play: { hero: Mistake }, settle, snapshot]
+    - [support: $door, call: take_over, play: { xp: 500 }, settle, rewind, restart]
+    - [until: { conflicts: [rewound: true] }, answer: mine, in_step, restart, in_step]
+    - expect: { state: { xp: 500 }, errors: [] }
+
+- rule: A revert after a rewind keeps the lost save in history
+  steps:
+    - [
+        snapshot,
+        gift: { extra: { xp: 500 } },
+        settle,
+        rewind,
+        gift: { extra: { xp: 70 } },
+        call: revert,
+        in_step,
+      ]
+    - expect: { state: { xp: 70 }, history: { $has: [data: { xp: 500 }] } }
+
+- rule: A file from the lost database can be imported, and swallows no grant
+  cases:
+    its numbers were given out again: { before: [], after: [gift: { extra: { xp: 70 } }], xp: 75 }
+    they were not: { before: [], after: [], xp: 5 }
+    its device had only loaded the save: { before: [device: c, join, settle], after: [], xp: 5 }
+  steps:
+    - [snapshot, gift: { extra: { xp: 5 } }, settle, $before, { call: export_save, as: file }]
+    - [crash, rewind, $after, device: b, join, settle, call: [import_save, $file], settle]
+    - [gift: { extra: { gems: 1 } }, in_step]
+    - expect: { state: { xp: $xp, gems: 1 }, conflicts: [] }

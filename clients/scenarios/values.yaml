@@ -115,3 +115,14 @@
     - [device: b, join, play: $there, settle]
     - [device: a, online, start]
     - until: { conflicts: [code: version_conflict] }
+
+- rule: A refused state is kept when another takes its place
+  cases:
+    another device's: { then: [device: b, join, play: { hero: There }, settle, device: a, call: take_over] }
+    a revert: { then: [call: revert] }
+    a fresh start: { then: [call: fresh_start] }
+  steps:
+    - [play: { xp: 1, gold: .inf }, call: save, play: { xp: 2 }]
+    - { call: export_save, gives: { $parsed: { tagged: { xp: 2, gold: +Infinity } } } }
+    - [$then, in_step]
+    - { call: refused_save, gives: { $parsed: { tagged: { xp: 2, gold: +Infinity } } } }

@@ -122,8 +122,8 @@ class JsDevice(Device):
         return self._page.evaluate(script)
 
     def close(self):
-        if self._page.url == f"{self.network.url}/":
-            self.crash()
+        """The tab's next device leaves the page."""
+        self._page.evaluate("window.game && (game.hasCrashed = true)")
 
     def _game(self, name, value=None):
         # As text, since Playwright is slow to carry a large object.

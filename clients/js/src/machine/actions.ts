@@ -5,10 +5,10 @@ import { type Doc, byteLength, clone } from "../json/value.js";
 import type { Uid } from "../wire.js";
 import type { Entry } from "./copy.js";
 import { fileOf, readFile } from "./files.js";
-import { covers } from "./rules/ack.js";
 import { textOf } from "./rules/base.js";
 import { orphaned } from "./rules/gates.js";
 import { removeItems, uidsIn } from "./rules/items.js";
+import { receiptsOfFile } from "./rules/receipts.js";
 import type { Run } from "./run.js";
 import { demand, isText } from "./settings.js";
 import { setAside } from "./steps/aside.js";
@@ -65,7 +65,7 @@ export function exportSave(run: Run): string {
 }
 
 export function importSave(run: Run, file: string): void {
-  const { state, ack } = readFile(file, run.copy, run.game);
+  const { state, ack, grants = [] } = readFile(file, run.copy, run.game);
   const [bytes, limit] = [byteLength(textOf(state)), run.copy.shape?.save_bytes ?? Infinity];
   if (bytes > limit) {
     const detail = `the save is ${bytes} bytes, and the limit is ${limit}`;
@@ -73,9 +73,10 @@ export function importSave(run: Run, file: string): void {
   }
   run.mirror.capture();
   const { receipts, refused } = run.copy;
-  // The grants that the file had not acked are offered again.
-  const held = receipts.filter(({ seq }) => covers(ack, seq));
+  const { held, isDoubtful } = receiptsOfFile(receipts, ack, grants);
   replace(run, state, { ack, receipts: held, refused: refused === file ? null : refused });
+  // Only an open shows whether the server still means those grants by those numbers.
+  run.due.open ||= isDoubtful;
   run.due.drain = true;
 }
 

@@ -3,11 +3,14 @@
 import { GrantlaneError } from "../errors.js";
 import { withoutTags } from "../json/tagged.js";
 import { type Doc, type Json, isDoc } from "../json/value.js";
-import type { Ack, Copy } from "./copy.js";
+import type { Ack, Copy, Receipt } from "./copy.js";
 import { type Game, WRAPPER } from "./game.js";
-import { demand } from "./settings.js";
+import { MOST_RECEIPTS } from "./rules/receipts.js";
+import { demand, isText } from "./settings.js";
 
 const FORMAT = 1;
+// The server's limit.
+const LONGEST_GID = 1000;
 
 /** It has either the `save`, or the game's own state in `tagged` form. */
 interface SaveFile {
@@ -17,18 +20,24 @@ interface SaveFile {
   generation: number | null;
   schema: number;
   ack: Ack | null;
+  /** The receipts behind the ack, by which the server can tell a file from a database that it has lost. */
+  grants?: Receipt[];
   save?: Json;
   tagged?: Json;
 }
 
 export function fileOf(copy: Copy, realm: string, member: "save" | "tagged", text: string): string {
-  const { account, generation, schema, ack } = copy;
-  const head: SaveFile = { grantlane: FORMAT, account, realm, generation, schema, ack };
+  const { account, generation, schema, ack, receipts } = copy;
+  const head: SaveFile = { grantlane: FORMAT, account, realm, generation, schema, ack, grants: receipts };
   return `${JSON.stringify(head).slice(0, -1)},"${member}":${text}}`;
 }
 
 /** A file's ack counts only in the realm that wrote it. Any other file takes the copy's, so no reward comes twice. */
-export function readFile(text: string, copy: Copy, game: Game): Pick<Copy, "state" | "ack"> {
+export function readFile(
+  text: string,
+  copy: Copy,
+  game: Game,
+): Pick<Copy, "state" | "ack"> & Pick<SaveFile, "grants"> {
   const content = parsed(text);
   if (!isDoc(content) || typeof content.grantlane !== "number")
     return { state: asSave(content), ack: copy.ack };
@@ -41,11 +50,18 @@ export function readFile(text: string, copy: Copy, game: Game): Pick<Copy, "stat
     "tagged" in file ? game.saveOf("the file", () => withoutTags(file.tagged)) : asSave(file.save);
   const isOwn = file.account === copy.account && file.realm === realm && file.generation === copy.generation;
   if (!isOwn) return { state, ack: copy.ack };
-  const { ack = null } = file;
+  const { ack = null, grants = [] } = file;
   const numbers = ack === null ? [] : [ack.through, ...(Array.isArray(ack.also) ? ack.also : [null])];
   demand(numbers.every(Number.isSafeInteger), "the save file is damaged: its `ack` is not one");
-  return { state, ack };
+  demand(
+    Array.isArray(grants) && grants.length <= MOST_RECEIPTS && grants.every(isReceipt),
+    "the save file is damaged: its `grants` are no receipts",
+  );
+  return { state, ack, grants };
 }
+
+const isReceipt = (each: Receipt | null) =>
+  each && Number.isSafeInteger(each.seq) && each.seq >= 0 && isText(each.gid, LONGEST_GID);
 
 export function asSave(value: Json | undefined): Doc {
   if (isDoc(value)) return value;

@@ -47,6 +47,7 @@ export declare class Run implements Holder {
     /** A `bad_ack` has been put to the server as a possible rewind. */
     doubtedAck: boolean;
     readonly due: {
+        open: boolean;
         save: boolean;
         drain: boolean;
         check: boolean;

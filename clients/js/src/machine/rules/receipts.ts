@@ -1,13 +1,13 @@
 /** Which grant each `seq` stood for. A rewound database gives the numbers out again, and the ack has only those. */
 
 import type { Grant } from "../../wire.js";
-import type { Base, Copy, Receipt } from "../copy.js";
+import type { Ack, Base, Copy, Receipt } from "../copy.js";
 import { ackIn, covers, stamped } from "./ack.js";
 
 // Of those that the stored save acks. An older one is known by the time of that save.
 const KEPT = 100;
 // The server's limit.
-const MOST = 1000;
+export const MOST_RECEIPTS = 1000;
 // Their gids are made of a `ver`, which a rewound database gives out again too. Applying one twice does no harm.
 const UNNAMED = ["correction", "claim"];
 
@@ -21,7 +21,21 @@ export function withReceipts(copy: Copy, grants: Grant[]): Receipt[] {
   const gids = new Set(grants.map(({ gid }) => gid));
   const needed = new Set([...unsavedReceipts(copy, copy.base), ...copy.receipts.slice(-KEPT)]);
   const kept = copy.receipts.filter((each) => needed.has(each) && !gids.has(each.gid));
-  return [...kept, ...grants.map(({ seq, gid }) => ({ seq, gid }))].slice(-MOST);
+  return [...kept, ...grants.map(({ seq, gid }) => ({ seq, gid }))].slice(-MOST_RECEIPTS);
+}
+
+/** What an imported state holds. The grants that the file had not acked are offered again. */
+export function receiptsOfFile(
+  own: Receipt[],
+  ack: Ack | null,
+  listed: Receipt[],
+): { held: Receipt[]; isDoubtful: boolean } {
+  const acked = own.filter(({ seq }) => covers(ack, seq));
+  const isDoubtful = listed.some(
+    ({ seq, gid }) => seq > 0 && !acked.some((each) => each.seq === seq && each.gid === gid),
+  );
+  // The file's numbers may stand for other grants than this device's do.
+  return { held: isDoubtful ? listed : acked, isDoubtful };
 }
 
 /** Whether the state has had this grant, before a rewind. */

@@ -14,7 +14,7 @@ type Step = () => void | Promise<unknown>;
 export function nextStep(run: Run): Step | null {
   const { epoch, due, inStep, mirror } = run;
   if (run.halt && !run.reverting) return null;
-  if (!epoch || run.reverting) return () => open(run);
+  if (!epoch || due.open || run.reverting) return () => open(run);
   if (!mirror.attached && !mirror.sealed) return () => load(run);
   // A lane that closes with its load still failing has nothing that it may send.
   if (!mirror.attached && mirror.error) return null;

@@ -23,6 +23,7 @@ export async function open(run: Run): Promise<void> {
   const shape = await run.send<Shape>(get("/api/game"));
   // This comes before any unanswered save, which would end the time away unpaid. It also fences that save
   // for good, so the answer tells whether it landed.
+  run.due.open = false;
   const opening = { request_id: run.openId, schema, seen: seenBy(run.copy) };
   const opened = await run.send<Opened>(post("/api/save/open", opening));
   run.skew = Date.parse(opened.server_time) - run.ports.clock.now();

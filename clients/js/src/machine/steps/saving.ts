@@ -4,6 +4,7 @@ import { isFinal } from "../net/http.js";
 import { baseOf, storedText } from "../rules/base.js";
 import { grounded, landed, launched } from "../rules/flights.js";
 import { isBattle } from "../rules/gates.js";
+import { distrusting } from "../rules/receipts.js";
 import type { Run } from "../run.js";
 import { resolveConflict } from "./conflict.js";
 import { nextEntry } from "./outbox.js";
@@ -73,6 +74,14 @@ async function refused(run: Run, method: string, error: GrantlaneError): Promise
   if (error.code === "bad_ack" && !run.doubtedAck) {
     run.doubtedAck = true;
     throw rewound();
+  }
+  if (error.code === "bad_ack" && typeof error.problem.last_seq === "number") {
+    // No receipt accounts for the ack, which came with a file from a database that the server has lost.
+    const lowered = distrusting(run.copy, error.problem.last_seq);
+    if (JSON.stringify(lowered.ack) !== JSON.stringify(run.copy.ack)) {
+      run.due.save = run.due.drain = true;
+      return run.update(lowered);
+    }
   }
   const conflict = ["version_conflict", "regression"].includes(error.code);
   if (method === "PATCH" && (conflict || hasCode(error, "bad_patch"))) {
