@@ -44,7 +44,7 @@
   steps:
     - { start: { state: { hero: Ash, gold: .inf } }, fails: unsavable }
     - [restart: { tagged: true, state: { hero: Ash, gold: .inf } }, settle]
-    - expect: { stored: { hero: Ash, gold: +Infinity }, whys: [] }
+    - expect: { stored: { hero: Ash, gold: +Infinity }, state: { hero: Ash, gold: .inf } }
 
 - rule: Tagged values are spelled alike by every SDK, and come back as they were
   steps:

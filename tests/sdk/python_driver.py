@@ -61,7 +61,7 @@ class _Game:
             on_reward=lambda grant: self.record["rewards"].append(grant),
             on_status=lambda status: self.record["statuses"].append(asdict(status)),
             on_conflict=self.ask,
-            on_error=lambda error: self.record["errors"].append(error.code),
+            on_error=self.hear,
             transport=self.cables[-1],
             **options,
         )
@@ -105,6 +105,11 @@ class _Game:
         if quirk.endswith("throws"):
             raise RuntimeError("the hook is broken")
         return self.wrap(draft)
+
+    def hear(self, error):
+        """With no badge, this client also tells `on_error` of `elsewhere`, which the statuses record already."""
+        if error.code != "stale_epoch":
+            self.record["errors"].append(error.code)
 
     def ask(self, conflict):
         self.record["conflicts"].append(asdict(conflict))

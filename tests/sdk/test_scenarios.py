@@ -29,15 +29,6 @@ SCENARIOS = [
     for scenario in scenarios_in(path.read_text(), path.name)
 ]
 
-# TEMPORARY: the rules that the Python client does not keep yet, by how their names begin.
-NOT_YET_IN_PYTHON = tuple(
-    f"python-{name}"
-    for name in (
-        *("conflicts", "files", "fitting", "hooks", "owners", "rewinds", "values"),
-        *("support: A rollback stands", "support: A banned"),
-    )
-)
-
 
 @pytest.fixture(scope="module")
 def server(database_url):
@@ -46,9 +37,7 @@ def server(database_url):
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS)
-def test_rule(request, device, server, scenario):
-    if request.node.callspec.id.startswith(NOT_YET_IN_PYTHON):
-        pytest.skip("the Python client does not keep this rule yet")
+def test_rule(device, server, scenario):
     api = server(scenario.server)
     # The times that a game stamps are compared with the server's.
     api.clock.now = datetime.now(UTC)

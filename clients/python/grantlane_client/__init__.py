@@ -5,9 +5,10 @@ from grantlane_client._arena import Fight, Lobby
 from grantlane_client._boards import Board, BoardEntry, BoardPage, Deal, OwnTiles, Standing, Tile, TilePage
 from grantlane_client._connect import connect
 from grantlane_client._errors import GrantlaneError
+from grantlane_client._json.tagged import tagged
 from grantlane_client._lane import Lane
 from grantlane_client._pvp import Match, MatchState, Settled, Ticket
-from grantlane_client._types import Choice, Conflict, Login, Side, State, Status
+from grantlane_client._types import Ban, Choice, Conflict, Difference, Login, Side, State, Status, Why
 from grantlane_client._wire import (
     BattleResult,
     Breeding,
@@ -23,6 +24,7 @@ from grantlane_client._wire import (
 
 __all__ = [
     "Account",
+    "Ban",
     "BattleResult",
     "Board",
     "BoardEntry",
@@ -31,6 +33,7 @@ __all__ = [
     "Choice",
     "Conflict",
     "Deal",
+    "Difference",
     "ExportPage",
     "Fight",
     "Grant",
@@ -55,5 +58,7 @@ __all__ = [
     "Ticket",
     "Tile",
     "TilePage",
+    "Why",
     "connect",
+    "tagged",
 ]

@@ -2,11 +2,12 @@
 
 from typing import cast
 
+from grantlane_client._device.profiles import Profile
 from grantlane_client._errors import GrantlaneError, is_passing
 from grantlane_client._json import encode
-from grantlane_client._opening import switch
-from grantlane_client._profiles import Profile, new_key
+from grantlane_client._rules.keys import new_key
 from grantlane_client._session import door_for
+from grantlane_client._steps.opening import switch
 from grantlane_client._sync import Sync
 from grantlane_client._types import Login
 from grantlane_client._wire import ExportPage, LoginKind, Me

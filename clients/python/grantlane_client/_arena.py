@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any, Literal, TypedDict, cast
 
 from grantlane_client._patience import patiently
-from grantlane_client._profiles import new_key
+from grantlane_client._rules.keys import new_key
 from grantlane_client._sync import Sync
 from grantlane_client._wire import Player, Rating, Replay, Team, Unit
 

@@ -5,7 +5,7 @@ import random
 import time
 from contextlib import suppress
 
-from grantlane_client._errors import GrantlaneError, is_passing
+from grantlane_client._errors import is_passing
 from grantlane_client._sync import Sync
 
 # A crash loses no more play than this.
@@ -34,16 +34,18 @@ class Autosave:
         while True:
             await asyncio.sleep(min(_CAPTURE_SECONDS, self._seconds))
             self._sync.notice_sleep()
-            # The next round meets the same failure, and puts it in the status.
-            with suppress(GrantlaneError):
-                self._sync.link.device.capture()
+            self._sync.link.mirror.look()
+            self._sync.link.device.mend()
             self._sync.show()
 
     async def _send(self) -> None:
         sync, backoff = self._sync, _FIRST_RETRY_SECONDS
         polled_at = saved_at = time.monotonic()
         while True:
-            if sync.trouble and is_passing(sync.trouble):
+            has_failed_to_load = sync.link.mirror.error and not sync.link.mirror.is_attached
+            if has_failed_to_load or (
+                sync.trouble and (is_passing(sync.trouble) or sync.trouble.code == "rewound")
+            ):
                 # With jitter, so that a server that comes back is not met by every client at once.
                 await asyncio.sleep(max(sync.link.session.pause, backoff * random.uniform(0.5, 1)))
                 backoff = min(2 * backoff, _LAST_RETRY_SECONDS)
@@ -57,7 +59,7 @@ class Autosave:
                 now = time.monotonic()
                 poll = now >= polled_at + _POLL_SECONDS
                 self._wanted.clear()
-                await sync.round(poll=poll)
+                await sync.round(poll=poll, asked=False)
                 saved_at, polled_at = time.monotonic(), now if poll else polled_at
                 if sync.outbox.due() and not sync.trouble:
                     self.hurry()

@@ -7,14 +7,17 @@ from typing import Any
 import httpx
 
 from grantlane_client._autosave import Autosave
-from grantlane_client._device import Device
+from grantlane_client._device import adoption, neighbours
+from grantlane_client._device.device import Device
+from grantlane_client._device.game import Game
+from grantlane_client._device.mirror import Mirror
+from grantlane_client._device.store import Store
 from grantlane_client._errors import GrantlaneError
 from grantlane_client._lane import Lane
-from grantlane_client._link import Link
 from grantlane_client._session import Session
-from grantlane_client._store import Store
+from grantlane_client._steps.link import Link
 from grantlane_client._sync import Sync
-from grantlane_client._types import Choice, Conflict, Hooks, Login, State, Status
+from grantlane_client._types import Choice, Conflict, Hooks, Login, Status, Why
 from grantlane_client._wire import Grant, Item
 
 # A network that swallows requests must not keep the game from starting.
@@ -25,15 +28,19 @@ async def connect(
     url: str,
     *,
     store: str | os.PathLike[str] | None,
-    get: Callable[[], State | None],
-    set: Callable[[State], object],
-    fresh: Callable[[], State],
+    get: Callable[[], Any],
+    set: Callable[[Any], object] | Callable[[Any, Why], object],
+    fresh: Callable[[], Any],
+    encode: Callable[[Any], Any] | None = None,
+    decode: Callable[[Any], Any] | None = None,
     realm: str = "main",
     schema: int = 0,
     autosave_seconds: float = 5,
+    poll: bool = True,
+    adopt: bool | None = None,
     login: Callable[[], Login | Awaitable[Login]] | None = None,
-    add_item: Callable[[State, Item], object] | None = None,
-    apply_extra: Callable[[State, dict[str, Any], Grant], object] | None = None,
+    add_item: Callable[[Any, Item], object] | None = None,
+    apply_extra: Callable[[Any, dict[str, Any], Grant], object] | None = None,
     on_reward: Callable[[Grant], object] | None = None,
     on_status: Callable[[Status], object] | None = None,
     on_conflict: Callable[[Conflict], Choice | Awaitable[Choice]] | None = None,
@@ -52,17 +59,26 @@ async def connect(
         raise GrantlaneError("bad_request", "`realm` is 1 to 64 characters, none below U+0020")
     if not (isinstance(schema, int) and 0 <= schema < 2**53):
         raise GrantlaneError("bad_request", "`schema` is a whole number from 0 to 2^53 - 1")
-    hooks = Hooks(get, set, fresh, add_item, apply_extra, on_reward, on_status, on_conflict, on_error)
+    hooks = Hooks(
+        get, set, fresh, encode, decode, add_item, apply_extra, on_reward, on_status, on_conflict, on_error
+    )
     async with AsyncExitStack() as undo:
         kept = Store(store)
         undo.callback(kept.close)
-        device = Device(hooks, kept, realm, schema)
-        device.load(device.profiles.current, adopt=True)
+        game = Game(hooks, realm, schema, poll=poll)
+        mirror = Mirror(device := Device(game, kept))
+        undo.callback(mirror.seal)
+        adoption.load(mirror, device.profiles.current, adopt=adopt)
+        neighbours.join(mirror)
         session = Session(url, realm, device.profiles, login, transport)
         undo.push_async_callback(session.close)
-        sync = Sync(Link(device, session))
+        sync = Sync(Link(game, device, mirror, session))
         with suppress(TimeoutError):
             async with asyncio.timeout(_START_SECONDS), sync.turn:
-                await sync.round()
+                await sync.round(asked=False)
+        if not (mirror.is_attached or mirror.error):
+            with suppress(GrantlaneError):
+                await mirror.ready()
+            sync.show()
         undo.pop_all()
     return Lane(sync, Autosave(sync, autosave_seconds))

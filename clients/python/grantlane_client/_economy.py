@@ -1,14 +1,15 @@
 """Battles, the wallet, the shop, rewards and creatures."""
 
 import asyncio
+import threading
 from collections.abc import Callable, Iterable
 from operator import itemgetter
 from typing import Any, Protocol, TypeVar, cast
 
 from grantlane_client._autosave import Autosave
-from grantlane_client._battles import BATTLE
 from grantlane_client._errors import GrantlaneError
-from grantlane_client._outbox import DISMANTLE, claim_path
+from grantlane_client._rules.battles import BATTLE
+from grantlane_client._steps.outbox import DISMANTLE, claim_path
 from grantlane_client._sync import Sync
 from grantlane_client._wire import Amounts, BattleResult, Breeding, Grant, LedgerPage, Offer, Reward, Uid
 
@@ -29,6 +30,7 @@ class Economy:
 
     def __init__(self, sync: Sync, autosave: Autosave) -> None:
         self._sync, self._autosave, self._session = sync, autosave, sync.link.session
+        self._thread = threading.get_ident()
 
     def battle(
         self, encounter: str, *, won: bool = True, chain: str = "main"
@@ -86,6 +88,10 @@ class Economy:
         return future
 
     def _require_open(self) -> None:
+        if threading.get_ident() != self._thread:
+            raise GrantlaneError(
+                "bad_request", "only `changed` may be called from another thread than the lane's"
+            )
         if self._sync.is_closed:
             raise GrantlaneError("closed", "the lane is closed")
 

@@ -26,7 +26,9 @@ def failure(code: str, what: str, cause: Exception) -> GrantlaneError:
 
 def is_passing(error: GrantlaneError) -> bool:
     """Whether the same request is likely to work later."""
-    return error.code in ("offline", "account_changed") or error.status == 429 or error.status >= 500
+    return (
+        error.code in ("offline", "account_changed", "loading") or error.status == 429 or error.status >= 500
+    )
 
 
 def is_verdict(error: GrantlaneError) -> bool:

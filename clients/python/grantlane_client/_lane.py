@@ -2,22 +2,25 @@
 
 import asyncio
 import json
+import math
+import threading
 from contextlib import suppress
 from typing import Self
 
-from grantlane_client import _items
 from grantlane_client._account import Account
 from grantlane_client._arena import Arena
 from grantlane_client._autosave import Autosave
 from grantlane_client._boards import Boards, Tiles
-from grantlane_client._copy import Claim
 from grantlane_client._economy import Economy
 from grantlane_client._errors import GrantlaneError
-from grantlane_client._json import encode, text_of
+from grantlane_client._json import encode
 from grantlane_client._pvp import Pvp
+from grantlane_client._rules import items
+from grantlane_client._rules.copy import Claim
 from grantlane_client._status import is_halting
+from grantlane_client._steps import replacing
 from grantlane_client._sync import Sync
-from grantlane_client._types import State, Status
+from grantlane_client._types import Status
 from grantlane_client._wire import Uid
 
 _CLOSING_SECONDS = 10
@@ -29,7 +32,10 @@ class Lane(Economy):
 
     def __init__(self, sync: Sync, autosave: Autosave) -> None:
         super().__init__(sync, autosave)
-        self._device = sync.link.device
+        self._link, self._device, self._mirror = sync.link, sync.link.device, sync.link.mirror
+        self._loop = asyncio.get_running_loop()
+        self._closing: asyncio.Task[None] | None = None
+        self._mirror.on_evicted = self._close_unasked
         self.account = Account(sync)
         self.boards, self.tiles = Boards(self._session, self._write), Tiles(self._session, self._write)
         self.pvp, self.arena = Pvp(sync), Arena(sync, self.save)
@@ -37,6 +43,16 @@ class Lane(Economy):
     @property
     def status(self) -> Status:
         return self._sync.status
+
+    def changed(self) -> None:
+        """Say that the state has changed, for `poll=False`. It reads nothing, and any thread may call it."""
+        if self._mirror.is_dirty or self._sync.is_closed:
+            return
+        self._mirror.is_dirty = True
+        if threading.get_ident() == self._thread:
+            self._sync.show()
+        else:
+            self._loop.call_soon_threadsafe(self._sync.show)
 
     async def save(self) -> Status:
         """Send everything now. It returns when that is stored or cannot be; the status says which."""
@@ -55,10 +71,10 @@ class Lane(Economy):
                 raise GrantlaneError(
                     "bad_request", f"a uid or reason is 1 to {_LONGEST_KEY} printable characters"
                 )
-        device, state = self._device, self._device.draft()
-        _items.remove(state, device.inventory, {str(uid)})
+        device, state = self._device, json.loads(self._mirror.current())
+        items.remove(state, device.inventory, {str(uid)})
         if (text := encode(state)) != device.copy.state:
-            device.replace(text)
+            self._mirror.commit(text, "grant")
         device.copy.claims.append(Claim(uid=str(uid), reason=reason))
         device.keep()
         self._sync.show()
@@ -74,35 +90,59 @@ class Lane(Economy):
                 await self._sync.round()
             return self.status
 
-    async def fresh_start(self, state: State | None = None) -> Status:
+    async def fresh_start(self, state: object = None) -> Status:
         """Start again from `state`, by default a new game. The old items are destroyed, and the wallet stays."""
         self._require_open()
         async with self._sync.turn:
             if self._device.copy.outbox:
                 # Waiting battles go first, while the stored save still meets their gates.
                 await self._sync.round()
-            device, copy = self._device, self._device.copy
-            new, old = json.loads(device.fresh() if state is None else text_of(state)), device.draft()
-            gone = {each.uid for each in _items.held(old, device.inventory)}
-            gone |= {each.uid for each in _items.held(json.loads(copy.base or "{}"), device.inventory)}
-            gone -= {each.uid for each in _items.held(new, device.inventory)}
-            device.replace(encode(device.with_ack(new, device.ack()) if device.shape else new))
-            copy.claims += [Claim(uid=uid, reason="fresh_start") for uid in sorted(gone)]
-            copy.force, self._sync.link.hold.refused = True, None
-            device.keep()
+            replacing.fresh_start(self._link, state)
             return await self._sync.round()
 
     async def revert(self) -> Status:
-        """Drop unsent progress, and take the server's save. Offline, it does nothing."""
+        """Take the server's save. Unsent progress goes into its history. Offline, it does nothing."""
         async with self._sync.turn:
             return await self._sync.revert()
 
+    def export_save(self) -> str:
+        """The state as the text of a file that the player can keep."""
+        self._require_open()
+        return replacing.export_save(self._link)
+
+    async def import_save(self, file: str | bytes) -> Status:
+        """Load the text or bytes of such a file, and make it the save. The one that it replaces goes into history."""
+        async with self._sync.turn:
+            self._require_open()
+            replacing.import_save(self._link, file)
+            return await self._sync.round()
+
+    def refused_save(self) -> str | None:
+        """The last state that could not be saved, as a file for `import_save`. It outlives a restart."""
+        return self._device.copy.refused
+
     async def close(self) -> None:
         """Try to save, keep the rest on the device, and stop."""
+        await (self._closing or self._close())
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    def _close_unasked(self) -> None:
+        if not self._loop.is_closed():
+            self._sync.show()
+            self._closing = self._loop.create_task(self._close())
+
+    async def _close(self) -> None:
         sync = self._sync
         if sync.is_closed:
             return
         sync.withdraw_question()
+        # The last unsavable state must not be on this device alone.
+        self._link.rescued_at = -math.inf
         try:
             await self._autosave.stop()
             with suppress(TimeoutError):
@@ -110,20 +150,14 @@ class Lane(Economy):
                     await sync.round()
         finally:
             sync.withdraw_question()
-            with suppress(GrantlaneError):
-                self._device.capture()
+            self._mirror.capture()
+            self._mirror.seal()
             sync.is_closed = True
             sync.outbox.callers.release(
                 GrantlaneError("closed", "the lane is closed; the write waits in its store")
             )
-            self._device.store.close()
+            self._device.close()
             await self._session.close()
-
-    async def __aenter__(self) -> Self:
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
-        await self.close()
 
     async def _round(self, *, poll: bool) -> Status:
         async with self._sync.turn:

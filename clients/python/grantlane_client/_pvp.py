@@ -9,7 +9,7 @@ from typing import Any, Literal, TypedDict, cast
 
 from grantlane_client._errors import GrantlaneError
 from grantlane_client._patience import patiently
-from grantlane_client._profiles import new_key
+from grantlane_client._rules.keys import new_key
 from grantlane_client._sync import Sync
 from grantlane_client._wire import Player, Rating
 
@@ -95,14 +95,14 @@ class Match:
                     await self._exchange("match")
         except GrantlaneError as error:
             if not self._sync.is_closed:
-                self._sync.link.device.report(error)
+                self._sync.link.game.report(error)
         return self.state["settled"]
 
     async def _exchange(self, door: str, **body: object) -> None:
         old = self.state
         self.state = await _fetch(self._sync, door, old["match"], old["turns"], body)
         if any(self.state[name] != old[name] for name in ("turns", "report", "opponent_report", "settled")):
-            self._sync.link.device.notify(self._on_change, self.state)
+            self._sync.link.game.notify(self._on_change, self.state)
 
 
 async def _fetch(sync: Sync, door: str, match: str, turns: list[Turn], body: dict[str, object]) -> MatchState:
@@ -145,7 +145,7 @@ class Pvp:
             ticket: Ticket = await patiently(self._sync, "/api/pvp/join", joining, _JOIN_TRIES)
             own["ticket"] = ticket["ticket"]
             while True:
-                self._sync.link.device.notify(on_ticket, ticket)
+                self._sync.link.game.notify(on_ticket, ticket)
                 if ticket["status"] not in ("queued", "ready_check"):
                     break
                 door = "poll"
@@ -169,7 +169,7 @@ class Pvp:
         if ticket["match"] is None:
             return None
         state = await _fetch(self._sync, "match", ticket["match"], [], {})
-        self._sync.link.device.notify(on_change, state)
+        self._sync.link.game.notify(on_change, state)
         return Match(self._sync, state, on_change)
 
 

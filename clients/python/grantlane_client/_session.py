@@ -9,10 +9,10 @@ from typing import Any
 
 import httpx
 
+from grantlane_client._device.profiles import Profiles
 from grantlane_client._errors import GrantlaneError, failure
 from grantlane_client._json import encode, to_bytes
-from grantlane_client._profiles import Profiles
-from grantlane_client._source import with_source
+from grantlane_client._json.source import with_source
 from grantlane_client._types import Login
 
 LoginHook = Callable[[], Login | Awaitable[Login]]

@@ -6,12 +6,13 @@ import time
 from collections.abc import Awaitable
 from contextlib import suppress
 
-from grantlane_client import _conflicts, _saving
 from grantlane_client._errors import GrantlaneError, failure
-from grantlane_client._link import Hold, Link
-from grantlane_client._outbox import Outbox
-from grantlane_client._round import talk
+from grantlane_client._rules.copy import AsideWhy
 from grantlane_client._status import is_halting, status_of
+from grantlane_client._steps import conflicts, saving
+from grantlane_client._steps.link import Hold, Link, rewound
+from grantlane_client._steps.outbox import Outbox
+from grantlane_client._steps.round import talk
 from grantlane_client._types import Choice, Status
 
 # A running client looks at the clock every second, so a longer gap means that it slept.
@@ -30,20 +31,26 @@ class Sync:
         self._awake_at = time.time()
         self._shown: Status | None = None
 
-    async def round(self, *, poll: bool = False, discard: bool = False, follow_choice: bool = True) -> Status:
-        """The caller has the `turn`."""
+    async def round(
+        self,
+        *,
+        poll: bool = False,
+        discard: AsideWhy | None = None,
+        asked: bool = True,
+        follow_choice: bool = True,
+    ) -> Status:
+        """The caller has the `turn`. A round that the game has `asked` for always reads its state."""
         if self.is_closed:
             raise GrantlaneError("closed", "the lane is closed")
-        before = self.trouble
+        before, mirror = self.trouble, self.link.mirror
         try:
-            if is_halting(before):
-                with suppress(GrantlaneError):
-                    self.link.device.capture()
-            else:
+            mirror.is_dirty |= asked
+            mirror.look()
+            self.link.device.mend()
+            if not is_halting(before):
                 self.notice_sleep()
-                self.link.device.capture()
                 self.show()
-                await talk(self.link, self.outbox, poll=poll, discard=discard)
+                await self._talk(poll=poll, discard=discard)
                 self.trouble = None
         except GrantlaneError as error:
             self.trouble = error
@@ -51,18 +58,22 @@ class Sync:
             self.trouble = failure("internal", "the client failed", error)
         if self.trouble:
             self.outbox.backlog.prompt.clear()
-        if self.trouble and self.trouble is not before and self.trouble.code in _saving.CONFLICTS:
+        if self.trouble and self.trouble is not mirror.error and self.trouble.code != "loading":
+            # The game starts from the device's copy, if the server's cannot be had.
+            with suppress(GrantlaneError):
+                await mirror.ready()
+        if self.trouble and self.trouble is not before and self.trouble.code in saving.CONFLICTS:
             self._ask(self.trouble)
             if self.trouble is None and follow_choice:
-                return await self.round(follow_choice=False)
-        if is_halting(self.trouble):
-            self.outbox.callers.deliver()
+                return await self.round(asked=False, follow_choice=False)
+        if is_halting(self.trouble) or mirror.error:
+            self.outbox.deliver()
         return self.show()
 
     async def revert(self) -> Status:
         hold, trouble = self.link.hold, self.trouble
         self.link.hold, self.trouble = Hold(), None
-        status = await self.round(discard=True)
+        status = await self.round(discard="conflict" if self.status.state == "conflict" else "replaced")
         if self.link.hold.epoch is not None:
             self.withdraw_question()
         elif is_halting(trouble):
@@ -72,16 +83,15 @@ class Sync:
         return status
 
     def show(self) -> Status:
-        device, last = self.link.device, self._shown
-        causes = [each for each in (self.trouble, device.storage_failure, self.link.hold.stuck) if each]
-        self.status, cause = status_of(self.link, causes)
-        if self.status != last:
+        game, last = self.link.game, self._shown
+        self.status, cause = status_of(self.link, self.trouble)
+        if last is None or vars(self.status) != vars(last):
             self._shown = self.status
-            device.notify(device.hooks.on_status, self.status)
             # With no badge to show it, a game that listens to nothing must still hear that saving has stopped.
-            is_news = last is None or last.code != self.status.code
-            if cause and is_news and self.status.state != "offline" and cause is not device.storage_failure:
-                device.report(cause)
+            is_news = (last is None or last.code != self.status.code) and self.status.state != "offline"
+            game.notify(game.hooks.on_status, self.status)
+            if cause and is_news:
+                game.report(cause)
         return self.status
 
     def notice_sleep(self) -> None:
@@ -99,18 +109,30 @@ class Sync:
         if self._question:
             self._question.cancel()
 
+    async def _talk(self, *, poll: bool, discard: AsideWhy | None) -> None:
+        """A second sign of a rewind in one round waits like any failure, so that nothing can spin."""
+        for is_first in (True, False):
+            try:
+                return await talk(self.link, self.outbox, poll=poll, discard=discard if is_first else None)
+            except GrantlaneError as error:
+                if not self.link.shows_rewind(error):
+                    raise
+                self.link.hold = Hold()
+                self.outbox.backlog.prompt.clear()
+        raise rewound()
+
     def _ask(self, refusal: GrantlaneError) -> None:
-        device = self.link.device
+        game = self.link.game
         self.show()
         try:
-            if device.hooks.on_conflict:
-                answer = device.hooks.on_conflict(_conflicts.describe(device, refusal))
+            if game.hooks.on_conflict:
+                answer = game.hooks.on_conflict(conflicts.describe(self.link, refusal))
                 if inspect.isawaitable(answer):
                     self._question = asyncio.create_task(self._await_choice(refusal, answer))
                 else:
                     self._choose(refusal, answer)
         except Exception as error:
-            device.report(failure("hook_failed", "`on_conflict` failed", error))
+            game.report(failure("hook_failed", "`on_conflict` failed", error))
 
     async def _await_choice(self, refusal: GrantlaneError, answer: Awaitable[Choice]) -> None:
         try:
@@ -120,9 +142,8 @@ class Sync:
                 self._choose(refusal, choice)
                 await self.round()
         except Exception as error:
-            self.link.device.report(failure("hook_failed", "`on_conflict` failed", error))
+            self.link.game.report(failure("hook_failed", "`on_conflict` failed", error))
 
     def _choose(self, refusal: GrantlaneError, choice: Choice) -> None:
-        _conflicts.choose(self.link.device, refusal, choice)
-        self.trouble = self.link.hold.refused = None
-        self.link.hold.grants_wait, self.link.hold.in_step = True, choice == "theirs"
+        conflicts.choose(self.link, refusal, choice)
+        self.trouble = None

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
-from grantlane_client._pointer import Path, at, key_in, matches, members, parse, put
+from grantlane_client._json.pointer import Path, at, key_in, matches, members, parse, put
 from grantlane_client._types import State
 from grantlane_client._wire import Inventory
 

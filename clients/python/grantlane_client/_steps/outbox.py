@@ -6,14 +6,14 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 from urllib.parse import quote
 
-from grantlane_client import _items
-from grantlane_client._battles import BATTLE, Backlog
-from grantlane_client._callers import Callers
-from grantlane_client._copy import Write
 from grantlane_client._errors import GrantlaneError, failure, is_verdict
 from grantlane_client._json import encode
-from grantlane_client._link import Link
-from grantlane_client._profiles import new_key
+from grantlane_client._rules import items
+from grantlane_client._rules.battles import BATTLE, Backlog, unlocked
+from grantlane_client._rules.copy import Write
+from grantlane_client._rules.keys import new_key
+from grantlane_client._steps.callers import Callers
+from grantlane_client._steps.link import Link, rewound
 
 DISMANTLE = "/api/dismantle"
 _MOST_WRITES = 10_000
@@ -40,19 +40,21 @@ class Outbox:
         except (TypeError, ValueError) as error:
             raise failure("bad_request", "the request is not JSON", error) from error
         # The state that earned it is stored with it.
-        self._device.capture()
+        self._link.mirror.capture()
         if prompt and not any(map(self.backlog.holds, outbox)):
             self.backlog.prompt.add(write_id)
         outbox.append(Write(id=write_id, path=path, body=body))
         self._device.keep()
+        # So is whatever the caller changes next.
+        self._link.mirror.is_dirty = True
         return self.callers.add(write_id, result)
 
     def due(self) -> list[Write]:
         """What can go after one save: a run of battles, or else one write, which may need what those bring."""
         # A battle is spent even when its gate is shut, so none is sent while saves are refused.
-        is_refused = self._link.hold.refused is not None
+        is_refused = self._link.hold.refused or self._link.mirror.error
         batch: list[Write] = []
-        for write in self._device.copy.outbox:
+        for write in unlocked(self._device.copy):
             if write["path"] != BATTLE:
                 return batch or [write]
             if not (is_refused or self.backlog.holds(write)):
@@ -68,11 +70,23 @@ class Outbox:
             try:
                 await self._send(write, self._link.hold.epoch)
             except GrantlaneError as error:
-                if not is_verdict(error):
+                if not is_verdict(error) or self._link.shows_rewind(error):
                     raise
                 self._finish(write)
                 if not self.callers.reject(write["id"], error):
-                    self._device.report(error)
+                    self._link.game.report(error)
+
+    def deliver(self) -> None:
+        """Answer the calls whose writes have been made."""
+
+        def hindrance(answer: dict[str, Any]) -> GrantlaneError | None:
+            why, grant = self._link.mirror.error or self._link.hold.stuck, answer.get("grant")
+            if not (why and grant) or self._device.ack().covers(grant["seq"]):
+                return None
+            detail = f"the write was made, and its reward waits: {why.message}"
+            return GrantlaneError("hook_failed", detail, problem={"grant": grant})
+
+        self.callers.deliver(hindrance)
 
     async def recover(self, opened: dict[str, Any]) -> None:
         """Find out whether a pinned dismantle landed. If the save has moved on, it replays or is refused."""
@@ -88,13 +102,20 @@ class Outbox:
     async def _send(self, write: Write, epoch: str | None) -> None:
         if write["path"] == DISMANTLE:
             return await self._dismantle(write, epoch)
-        outbox = self._device.copy.outbox
-        while not self.backlog.holds(write):
-            if write is not outbox[0]:
+        copy = self._device.copy
+        while not (self.backlog.holds(write) or ("gate" in write and write["gate"]["ver"] == copy.ver)):
+            if write is not copy.outbox[0]:
                 write["overtook"] = True
                 self._device.keep()
             answer = await self._link.session.post(write["path"], {"epoch": epoch, **write["body"]})
-            if not self.backlog.requeue(outbox, write, answer.get("reason")):
+            # A grant that has only just been minted cannot be one that the ack covers.
+            if (
+                (grant := answer.get("grant"))
+                and not answer.get("replayed")
+                and self._device.ack().covers(grant["seq"])
+            ):
+                raise rewound()
+            if not self.backlog.requeue(copy, write, answer):
                 return self._answered(write, answer)
             self._device.keep()
         return None
@@ -105,15 +126,20 @@ class Outbox:
         device.keep()
         answer = await self._link.session.post(DISMANTLE, {"epoch": epoch, **write["body"]})
         # By uid and not by the answer's patch, since the game may have moved its items meanwhile.
-        uids, state = set(write["body"]["uids"]), device.draft()
-        _items.remove(state, device.inventory, uids)
-        device.replace(encode(state))
+        uids, mirror = set(write["body"]["uids"]), self._link.mirror
+        try:
+            state = json.loads(mirror.current())
+            items.remove(state, device.inventory, uids)
+            mirror.commit(encode(state), "grant")
+        except GrantlaneError as error:
+            # The items are dead, so the next save brings a correction that removes them.
+            self._link.game.report(error)
         if copy.base is not None:
             base = json.loads(copy.base)
-            _items.remove(base, device.inventory, uids)
+            items.remove(base, device.inventory, uids)
             # If another client's spellings are lost here, the next save fails its checksum, and goes whole.
             copy.base, copy.spelled = encode(base), None
-        copy.ver = answer["ver"]
+        copy.ver, copy.epoch = answer["ver"], epoch
         self._answered(write, answer)
 
     def _answered(self, write: Write, answer: dict[str, Any]) -> None:

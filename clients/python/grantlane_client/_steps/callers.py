@@ -24,10 +24,13 @@ class Callers:
         """Keep an answer until its grant is applied."""
         self._answers[write_id] = answer
 
-    def deliver(self) -> None:
+    def deliver(self, hindrance: Callable[[Any], GrantlaneError | None] = lambda answer: None) -> None:
+        """`hindrance` says why an answer's grant is not in the state."""
         for write_id in [each for each in self._answers if each in self._waiting]:
             future, result = self._waiting.pop(write_id)
-            if not future.done():
+            if error := hindrance(self._answers[write_id]):
+                _abandon(future, error)
+            elif not future.done():
                 future.set_result(result(self._answers[write_id]))
         self._answers.clear()
 
@@ -42,7 +45,11 @@ class Callers:
     def release(self, error: GrantlaneError) -> None:
         self.deliver()
         for future, _ in self._waiting.values():
-            if not future.done():
-                future.set_exception(error)
-                future.exception()  # no write has failed, so asyncio need not log it if nobody waits
+            _abandon(future, error)
         self._waiting.clear()
+
+
+def _abandon(future: asyncio.Future[Any], error: GrantlaneError) -> None:
+    if not future.done():
+        future.set_exception(error)
+        future.exception()  # no write has failed, so asyncio need not log it if nobody waits

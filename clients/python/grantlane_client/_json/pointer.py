@@ -50,3 +50,7 @@ def put(root: Any, path: Path, value: Any) -> None:
             root[token] = {}
         root = root[key_in(root, token)]
     root[key_in(root, path[-1])] = value
+
+
+def spell(path: Path) -> str:
+    return "".join(f"/{token.replace('~', '~0').replace('/', '~1')}" for token in path)

@@ -2,12 +2,13 @@
 
 import zlib
 
-from grantlane_client._copy import Flight
 from grantlane_client._edits import edits_between
 from grantlane_client._errors import GrantlaneError, is_verdict
 from grantlane_client._json import encode, to_bytes
-from grantlane_client._lineage import new_write_id
-from grantlane_client._link import Link
+from grantlane_client._rules.copy import Flight
+from grantlane_client._rules.lineage import new_write_id
+from grantlane_client._rules.receipts import unsaved_receipts
+from grantlane_client._steps.link import Link, rewound
 
 CONFLICTS = ("version_conflict", "regression")
 
@@ -19,14 +20,15 @@ _WANTS_A_PATCH = "missing required field `patch`"
 
 
 async def save(link: Link) -> None:
-    """Store the state as it is now. What the game changes meanwhile waits for the next call."""
+    """Store the state as it was last read. What the game changes meanwhile waits for the next call."""
     copy = link.device.copy
     if link.hold.request:
         await _send(link)
-    link.device.capture()
+    if link.mirror.is_dirty:
+        link.mirror.capture()
     if copy.is_stored:
-        # Neither may outlive the change that it was about.
-        copy.force, link.hold.refused = False, None
+        # None may outlive the change that it was about.
+        copy.force, copy.played, link.hold.refused = False, False, None
     while not copy.is_stored:
         if link.hold.refused and link.hold.refused[0] == copy.state:
             raise link.hold.refused[1].with_traceback(None)
@@ -38,20 +40,27 @@ async def save(link: Link) -> None:
 def _prepare(link: Link) -> None:
     copy = link.device.copy
     flight = Flight(
-        write_id=new_write_id(copy.writer, copy.lineage), claims=copy.claims[:_MOST_CLAIMS], force=copy.force
+        write_id=new_write_id(copy.writer, copy.lineage),
+        claims=copy.claims[:_MOST_CLAIMS],
+        force=copy.force,
+        played=copy.played,
     )
     head: dict[str, object] = {
         "epoch": link.hold.epoch,
-        "base_ver": copy.ver,
+        # A version that only shares its number with the stored one must meet a conflict too.
+        "base_ver": 0 if copy.ver == link.hold.rewound_to else copy.ver,
         "write_id": flight["write_id"],
-        "schema": link.device.schema,
+        "schema": link.game.schema,
     }
     head |= {"consume": flight["claims"]} if flight["claims"] else {}
     head |= {"force": True} if copy.force else {}
+    if applied := unsaved_receipts(copy, link.device.ack_path):
+        head["applied"] = applied
     old = (copy.spelled or copy.base) if copy.base and link.takes_edits else None
     method, fields = _content(old, copy.state)
     link.hold.request = method, f"{encode(head)[:-1]},{fields}}}"
-    copy.flight, copy.sent, copy.claims, copy.force = flight, copy.state, copy.claims[_MOST_CLAIMS:], False
+    copy.flight, copy.sent, copy.claims = flight, copy.state, copy.claims[_MOST_CLAIMS:]
+    copy.force = copy.played = False
     link.device.keep()
 
 
@@ -80,6 +89,10 @@ async def _send(link: Link) -> bool:
             return await _give_up_edits(link)
         hold.request, sent = None, copy.sent
         copy.did_not_land()
+        if link.shows_rewind(error) or (error.code == "bad_ack" and not link.has_doubted_ack):
+            link.has_doubted_ack |= error.code == "bad_ack"
+            link.device.keep()
+            raise rewound() from error
         # Only a whole save that is refused goes into history, where support can find it.
         goes_whole = method == "PATCH" and error.code in ("bad_patch", *CONFLICTS)
         if goes_whole:
@@ -91,8 +104,9 @@ async def _send(link: Link) -> bool:
         raise
     hold.request = hold.refused = None
     hold.grants_wait |= saved["pending"] > 0
-    hold.in_step = True
-    copy.landed(saved["ver"])
+    hold.in_step, link.has_doubted_ack = True, False
+    copy.landed(saved["ver"], hold.epoch)
+    copy.saved_at = saved["saved_at"]
     link.device.keep()
     return True
 
@@ -105,7 +119,7 @@ async def _give_up_edits(link: Link) -> bool:
     hold.request = None
     if has_landed := ver > copy.ver:
         hold.refused, hold.grants_wait = None, True
-        copy.landed(ver)
+        copy.landed(ver, hold.epoch)
     else:
         copy.did_not_land()
     link.device.keep()

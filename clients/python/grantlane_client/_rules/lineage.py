@@ -27,3 +27,7 @@ def new_write_id(writer: str, lineage: list[str]) -> str:
 
 def builds_on(stored_id: str | None, own_id: str) -> bool:
     return links_of(own_id)[0] in links_of(stored_id)
+
+
+def is_written_by(stored_id: str | None, writer: str) -> bool:
+    return any(link.startswith(f"{writer}-") for link in links_of(stored_id)[:1])

@@ -1,0 +1,1 @@
+"""This side of the wire: the game, the copy of its state, and the file that keeps that."""

@@ -1,0 +1,1 @@
+"""The protocol's rules, with no storage, network or game."""

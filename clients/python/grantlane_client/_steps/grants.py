@@ -1,0 +1,122 @@
+"""Applying pending grants, each in the same change to the state as its ack."""
+
+import json
+from copy import deepcopy
+from typing import Any, cast
+
+from grantlane_client._errors import GrantlaneError, failure, is_verdict
+from grantlane_client._json import encode
+from grantlane_client._json.merge import merged
+from grantlane_client._rules import items
+from grantlane_client._rules.keys import new_key
+from grantlane_client._rules.receipts import was_applied, with_receipt
+from grantlane_client._steps.link import Link
+from grantlane_client._steps.outbox import claim_path
+from grantlane_client._types import State
+from grantlane_client._wire import Grant, Item
+
+
+async def claim_time_away(link: Link) -> None:
+    """Their grants are pending like any other, so a lost answer needs no second try."""
+    assert link.device.shape
+    if names := link.device.shape["offline_rewards"]:
+        rewards = (await link.session.get("/api/rewards"))["rewards"]
+        link.hold.grants_wait = True
+        for name in names:
+            try:
+                if rewards.get(name, {}).get("ready"):
+                    await link.session.post(
+                        claim_path(name), {"epoch": link.hold.epoch, "request_id": new_key()}
+                    )
+            except GrantlaneError as error:
+                if not is_verdict(error):
+                    raise
+                link.game.report(error)
+    link.hold.time_away_waits = False
+
+
+async def drain(link: Link) -> GrantlaneError | None:
+    """Gives the reason if a grant could not be applied. That one stays pending, and later ones go on."""
+    device, stuck = link.device, None
+    after, more = device.ack().through, True
+    while more:
+        page = await link.session.get("/api/grants/pending", after=after)
+        grants, more = page["grants"], page["more"]
+        if grants and grants[-1]["seq"] != after + len(grants):
+            # A gap may be a grant that another device's save has acked, and our ack must not pass over that.
+            await link.check_hold()
+        for grant in grants:
+            after = grant["seq"]
+            await link.mirror.ready()
+            # Until an imported state is stored, the list leaves out what only the save that it replaces has had.
+            in_order = stuck is None and not device.copy.force
+            try:
+                is_new = _apply(link, grant, in_order=in_order)
+            except GrantlaneError as error:
+                stuck, is_new = stuck or error, False
+            await link.mirror.ready()
+            if is_new:
+                link.game.notify(link.game.hooks.on_reward, grant)
+    # A state that cannot be read takes no grant, and gets them as soon as it can be.
+    link.hold.grants_wait = link.mirror.error is not None
+    return stuck
+
+
+def _apply(link: Link, grant: Grant, *, in_order: bool) -> bool:
+    """Whether it is new to the state."""
+    device, ack = link.device, link.device.ack()
+    if ack.covers(grant["seq"]):
+        return False
+    text, is_new = link.mirror.current(), not was_applied(device.copy, grant)
+    changed = _drafted(link, text, grant) if is_new else text
+    link.mirror.commit(changed, "grant", ack.plus(grant["seq"], in_order=in_order))
+    device.copy.receipts = with_receipt(device.copy, grant, device.ack_path)
+    device.keep()
+    return is_new
+
+
+def _drafted(link: Link, text: str, grant: Grant) -> str:
+    is_watched = link.mirror.is_attached and not link.mirror.is_sealed
+    try:
+        draft = _changed(link, json.loads(text), deepcopy(grant))
+        if is_watched and (grant["extra"] or (grant["items"] and link.game.hooks.add_item)):
+            # A hook may well call the game's own code, which changes the game and not the draft. That counts too.
+            draft = merged(json.loads(text), draft, json.loads(link.game.text()))
+        return encode(draft)
+    except Exception as error:
+        # The hook may have done half of its work on the game itself.
+        if is_watched:
+            link.mirror.restore()
+        raise failure("hook_failed", f"the grant {grant['gid']} could not be applied", error) from error
+
+
+def _changed(link: Link, draft: State, grant: Grant) -> State:
+    rules, copy, apply_extra = link.device.inventory, link.device.copy, link.game.hooks.apply_extra
+    items.remove(draft, rules, set(grant["removes"]))
+    # An item that the player has already sold or used is not to come back.
+    passed_over = {claim["uid"] for claim in copy.claims} | {each.uid for each in items.held(draft, rules)}
+    for item in grant["items"]:
+        if str(item["uid"]) in passed_over:
+            continue
+        draft = _with_item(link, draft, item)
+        if "state" in item:
+            # A restored creature brings its weapon along.
+            passed_over |= {each.uid for each in items.held(draft, rules)}
+    if not grant["extra"]:
+        return draft
+    if apply_extra is None:
+        raise LookupError("it has an `extra`, and there is no `apply_extra`")
+    return link.game.edited(draft, lambda state: apply_extra(state, grant["extra"], grant))
+
+
+def _with_item(link: Link, draft: State, offered: Item) -> State:
+    rules, add_item = link.device.inventory, link.game.hooks.add_item
+    item: dict[str, Any] = offered.get("state") or {k: v for k, v in offered.items() if k != "place"}
+    if rules:
+        item.setdefault(rules["uid"], offered["uid"])
+        if "place" in offered and items.put_back(draft, rules, item, offered["place"]):
+            return draft
+    if add_item:
+        return link.game.edited(draft, lambda state: add_item(state, cast(Item, item)))
+    items.add(draft, rules, item)
+    return draft

@@ -1,0 +1,86 @@
+"""What only the Python client has: its package, and no dialog or badge."""
+
+import subprocess
+import sys
+import time
+import zipfile
+
+import pytest
+
+from grantlane_client import GrantlaneError
+from tests.docs.pages import ROOT, blocks
+from tests.python_client.steps import owner_of, playing, run
+from tests.sdk.driver import NEW_GAME
+from tests.support.client import ok
+
+
+def test_the_docs_example_runs_from_the_clients_own_wheel(tower, tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", str(tmp_path)]
+    subprocess.run(build, cwd=ROOT / "clients/python", check=True, capture_output=True)
+    [wheel] = tmp_path.glob("*.whl")
+    with zipfile.ZipFile(wheel) as files:
+        assert "grantlane_client/py.typed" in files.namelist()
+    [example], [printed] = (blocks("docs/python-client.md", "Example", kind) for kind in ("python", "text"))
+    # A None in sys.modules makes an import of the server's package fail.
+    script = f"import sys; sys.path.insert(0, {str(wheel)!r}); sys.modules['grantlane'] = None\n"
+    script += example.replace("http://localhost:8000", tower.url)
+    for expected in (printed, printed.replace("10", "20")):
+        done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
+        assert (done.stdout, done.stderr) == (expected, "")
+
+
+@run
+async def test_a_set_that_fails_to_draw_doubles_no_reward(api):
+    async with playing(api) as game:
+        game.draw = lambda: 1 / 0
+        (await owner_of(game, api)).gift(extra={"xp": 5})
+        for _ in range(2):
+            await game.lane.drain()
+        assert (game.state["xp"], [error.code for error in game.errors]) == (5, ["hook_failed"])
+
+
+@run
+async def test_a_conflict_that_nobody_answers_is_reported_and_waits(api, tmp_path):
+    async with playing(api, tmp_path / "game.db") as game:
+        game.state["maxFloor"] = 2
+        await game.lane.save()
+        game.state["maxFloor"] = 1
+        assert (await game.lane.save()).state == "conflict"
+        assert [error.code for error in game.errors] == ["regression"]
+    async with playing(api, tmp_path / "game.db", on_conflict=lambda conflict: "mine") as game:
+        assert (game.lane.status.state, (await owner_of(game, api)).data()["maxFloor"]) == ("saved", 1)
+    with pytest.raises(GrantlaneError, match="closed"):
+        game.lane.battle("rat")
+
+
+@run
+async def test_the_login_option_keeps_each_accounts_progress_apart(api, tmp_path):
+    logins = {}
+    for hero in ("Ash", "Birch"):
+        player = api.player()
+        ok(player.save(NEW_GAME | {"hero": hero}))
+        logins[hero] = ok(player.ops("recovery-code", {}))
+    for hero, xp in (("Ash", 0), ("Birch", 0), ("Ash", 1)):
+        async with playing(api, tmp_path / "game.db", login=logins[hero].copy) as game:
+            assert (game.state["hero"], game.state["xp"]) == (hero, xp)
+            # Too large to be saved, so it is unsent when the next player comes.
+            game.state |= {"xp": 1, "pad": "x" * 210_000}
+
+
+@run
+async def test_time_asleep_is_claimed_before_the_next_save(api, monkeypatch):
+    async with playing(api) as game:
+        api.clock.advance(hours=2)
+        monkeypatch.setattr(time, "time", lambda now=time.time: now() + 7200)
+        game.state["hero"] = "Awake"
+        await game.lane.save()
+        assert game.state["xp"] == 2
+
+
+@run
+async def test_an_order_of_keys_that_another_device_saved_is_not_undone(api, tmp_path):
+    async with playing(api, tmp_path / "game.db") as game:
+        owner = await owner_of(game, api)
+    ok(owner.save(dict(reversed(owner.open()["data"].items()))))
+    async with playing(api, tmp_path / "game.db") as game:
+        assert list(game.state) == list(owner.data()) == list(reversed(NEW_GAME))
