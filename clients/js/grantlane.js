@@ -1367,64 +1367,58 @@ async function claimTimeAway(run) {
   run.due.away = false;
 }
 async function applyGrants(run, grants, complete) {
-  const unacked = grants.filter((grant) => !covers(run.copy.ack, grant.seq));
-  const had = unacked.filter((grant) => wasApplied(run.copy, grant));
-  const fresh = unacked.filter((grant) => !had.includes(grant));
-  const open3 = complete && !run.copy.force ? grants.map((grant) => grant.seq) : void 0;
-  const ackWith = (done) => acking(
-    run.copy.ack,
-    done.map((grant) => grant.seq),
-    open3
-  );
-  let stuck = null;
-  let applied = [];
+  const { mirror } = run;
+  const failed = /* @__PURE__ */ new Map();
+  let stuck;
+  let applied = null;
   try {
-    if (unacked.length || JSON.stringify(ackWith([])) !== JSON.stringify(run.copy.ack)) {
-      let draft;
-      ({ draft, applied, stuck } = drafted(run, fresh));
-      const done = [...had, ...applied];
-      const changes = { ack: ackWith(done), receipts: withReceipts(run.copy, done) };
-      if (JSON.stringify(changes.ack) !== JSON.stringify(run.copy.ack))
-        run.mirror.commit(draft, "grant", changes);
+    while (!applied) {
+      while (!mirror.attached && !mirror.sealed) await mirror.load();
+      if (run.ended) return;
+      applied = tryGrants(run, grants, complete, failed);
     }
+    [stuck = null] = failed.values();
   } catch (cause) {
     stuck = failure("hook_failed", "grants could not be applied", cause);
     applied = [];
   }
   if (stuck && stuck.message !== run.stuck?.message) run.game.report(stuck);
   if (stuck || complete) run.stuck = stuck;
-  if (run.mirror.loading) await run.mirror.loading;
+  if (mirror.loading) await mirror.loading;
   for (const grant of applied) run.game.tell("onReward", () => run.game.settings.onReward?.(grant));
 }
-function drafted(run, grants) {
+function tryGrants(run, grants, complete, failed) {
+  const { ack: before, force } = run.copy;
+  const done = grants.filter((grant) => !covers(before, grant.seq) && !failed.has(grant));
+  const seqs = (some) => some.map((grant) => grant.seq);
+  const ack = acking(before, seqs(done), complete && !force ? seqs(grants) : void 0);
+  if (JSON.stringify(ack) === JSON.stringify(before)) return [];
+  const fresh = done.filter((grant) => !wasApplied(run.copy, grant));
+  const draft = drafted(run, fresh, failed);
+  if (!draft) return null;
+  run.mirror.commit(draft, "grant", { ack, receipts: withReceipts(run.copy, done) });
+  return fresh;
+}
+function drafted(run, grants, failed) {
   const { mirror, game } = run;
   const state = mirror.current();
-  const isWatched = mirror.attached && !mirror.sealed;
-  const applied = [...grants];
-  let stuck = null;
   let draft = clone(state);
-  for (let next = 0; next < applied.length; ) {
+  for (const grant of grants) {
     try {
-      draft = applyOne(run, draft, applied[next]);
-      next++;
+      draft = applyOne(run, draft, grant);
     } catch (cause) {
-      const [{ gid }] = applied.splice(next, 1);
-      const why = cause instanceof Error ? cause.message : String(cause);
-      stuck ??= failure("hook_failed", `the grant ${gid} could not be applied`, new Error(why, { cause }));
-      if (isWatched) mirror.restore();
-      [draft, next] = [clone(state), 0];
+      const why = new Error(cause instanceof Error ? cause.message : String(cause), { cause });
+      failed.set(grant, failure("hook_failed", `the grant ${grant.gid} could not be applied`, why));
+      if (!mirror.sealed) mirror.restore();
+      return null;
     }
   }
-  const hasHooks = applied.some(
+  const hasHooks = grants.some(
     (grant) => Object.keys(grant.extra).length || game.settings.addItem && grant.items.length
   );
-  if (!hasHooks || !isWatched) return { draft: clone(draft), applied, stuck };
+  if (!hasHooks || mirror.sealed) return clone(draft);
   try {
-    return {
-      draft: clone(merged(state, draft, game.saveOf("get", game.settings.get))),
-      applied,
-      stuck
-    };
+    return clone(merged(state, draft, game.saveOf("get", game.settings.get)));
   } catch (error) {
     mirror.restore();
     throw error;
@@ -2112,10 +2106,7 @@ function nextStep(run) {
   return run.copy.asides.length ? () => sendAside(run) : null;
 }
 async function load(run) {
-  const { mirror } = run;
-  mirror.attach();
-  await mirror.loading;
-  if (!mirror.attached && mirror.error) throw mirror.error;
+  await run.mirror.load();
   run.trouble = null;
 }
 
@@ -2362,6 +2353,12 @@ var Mirror = class {
       return this.waitFor(this.changeFrom(before), state);
     }
     this.loaded(after);
+  }
+  /** As `attach`, and waits for a `set` that takes time. Another state may have come by then. */
+  async load() {
+    this.attach();
+    await this.loading;
+    if (!this.attached && this.error) throw this.error;
   }
   /** Reads the game's state into the copy. */
   capture() {

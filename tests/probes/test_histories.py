@@ -19,6 +19,8 @@ PINNED = [
     "46: 8,15,16,19,21",
     # A device imports before it has heard of a rewind.
     "52: 8,9,11,12,13,15,18,19,25,27,28,32,33,34,35,37,39,52,56,59,70,71,72,74",
+    # A hook stops halfway through changing a game whose `set` is slow, and another grant follows.
+    "226: 26,56,57,58,59,61,68,71",
 ]
 
 

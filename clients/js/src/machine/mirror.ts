@@ -72,6 +72,13 @@ export class Mirror {
     this.loaded(after);
   }
 
+  /** As `attach`, and waits for a `set` that takes time. Another state may have come by then. */
+  async load(): Promise<void> {
+    this.attach();
+    await this.loading;
+    if (!this.attached && this.error) throw this.error;
+  }
+
   /** Reads the game's state into the copy. */
   capture(): void {
     if (!this.attached || this.sealed) return;

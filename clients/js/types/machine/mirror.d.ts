@@ -32,6 +32,8 @@ export declare class Mirror {
     detach(why: Why): void;
     /** Throws if the game did not take the state. A `set` often assigns first, and then only fails to draw. */
     attach(): void;
+    /** As `attach`, and waits for a `set` that takes time. Another state may have come by then. */
+    load(): Promise<void>;
     /** Reads the game's state into the copy. */
     capture(): void;
     /** The state as it is now, to base a change on. */

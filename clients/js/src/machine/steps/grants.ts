@@ -48,70 +48,71 @@ export async function claimTimeAway(run: Run): Promise<void> {
 
 /** `complete` says that these are all the pending grants. One that fails stays pending, and holds up no other. */
 export async function applyGrants(run: Run, grants: Grant[], complete: boolean): Promise<void> {
-  const unacked = grants.filter((grant) => !covers(run.copy.ack, grant.seq));
-  const had = unacked.filter((grant) => wasApplied(run.copy, grant));
-  const fresh = unacked.filter((grant) => !had.includes(grant));
-  // Until an imported state is stored, the list leaves out what only the save that it replaces has had.
-  const open = complete && !run.copy.force ? grants.map((grant) => grant.seq) : undefined;
-  const ackWith = (done: Grant[]) =>
-    acking(
-      run.copy.ack,
-      done.map((grant) => grant.seq),
-      open,
-    );
-  let stuck: GrantlaneError | null = null;
-  let applied: Grant[] = [];
+  const { mirror } = run;
+  const failed = new Map<Grant, GrantlaneError>();
+  let stuck: GrantlaneError | null;
+  let applied: Grant[] | null = null;
   try {
-    if (unacked.length || JSON.stringify(ackWith([])) !== JSON.stringify(run.copy.ack)) {
-      let draft: Doc;
-      ({ draft, applied, stuck } = drafted(run, fresh));
-      const done = [...had, ...applied];
-      const changes = { ack: ackWith(done), receipts: withReceipts(run.copy, done) };
-      if (JSON.stringify(changes.ack) !== JSON.stringify(run.copy.ack))
-        run.mirror.commit(draft, "grant", changes);
+    while (!applied) {
+      // A hook may change the game itself, so none runs while that is being loaded, or is half changed.
+      while (!mirror.attached && !mirror.sealed) await mirror.load();
+      if (run.ended) return;
+      applied = tryGrants(run, grants, complete, failed);
     }
+    [stuck = null] = failed.values();
   } catch (cause) {
     stuck = failure("hook_failed", "grants could not be applied", cause);
     applied = [];
   }
   if (stuck && stuck.message !== run.stuck?.message) run.game.report(stuck);
   if (stuck || complete) run.stuck = stuck;
-  if (run.mirror.loading) await run.mirror.loading;
+  if (mirror.loading) await mirror.loading;
   for (const grant of applied) run.game.tell("onReward", () => run.game.settings.onReward?.(grant));
 }
 
-/** The state with those of the grants that can be applied. */
-function drafted(run: Run, grants: Grant[]): { draft: Doc; applied: Grant[]; stuck: GrantlaneError | null } {
+/** Gives the grants that it applied. If one fails, it applies none, adds that to `failed`, and gives null. */
+function tryGrants(
+  run: Run,
+  grants: Grant[],
+  complete: boolean,
+  failed: Map<Grant, GrantlaneError>,
+): Grant[] | null {
+  const { ack: before, force } = run.copy;
+  const done = grants.filter((grant) => !covers(before, grant.seq) && !failed.has(grant));
+  const seqs = (some: Grant[]) => some.map((grant) => grant.seq);
+  // Until an imported state is stored, the list leaves out what only the save that it replaces has had.
+  const ack = acking(before, seqs(done), complete && !force ? seqs(grants) : undefined);
+  if (JSON.stringify(ack) === JSON.stringify(before)) return [];
+  const fresh = done.filter((grant) => !wasApplied(run.copy, grant));
+  const draft = drafted(run, fresh, failed);
+  if (!draft) return null;
+  run.mirror.commit(draft, "grant", { ack, receipts: withReceipts(run.copy, done) });
+  return fresh;
+}
+
+/** The state with the grants, or null if one of them has failed. */
+function drafted(run: Run, grants: Grant[], failed: Map<Grant, GrantlaneError>): Doc | null {
   const { mirror, game } = run;
   const state = mirror.current();
-  const isWatched = mirror.attached && !mirror.sealed;
-  const applied = [...grants];
-  let stuck: GrantlaneError | null = null;
   let draft = clone(state);
-  for (let next = 0; next < applied.length;) {
+  for (const grant of grants) {
     try {
-      draft = applyOne(run, draft, applied[next]);
-      next++;
+      draft = applyOne(run, draft, grant);
     } catch (cause) {
-      const [{ gid }] = applied.splice(next, 1);
-      const why = cause instanceof Error ? cause.message : String(cause);
-      stuck ??= failure("hook_failed", `the grant ${gid} could not be applied`, new Error(why, { cause }));
+      const why = new Error(cause instanceof Error ? cause.message : String(cause), { cause });
+      failed.set(grant, failure("hook_failed", `the grant ${grant.gid} could not be applied`, why));
       // The hook may have done half of its work, on the draft or on the game itself.
-      if (isWatched) mirror.restore();
-      [draft, next] = [clone(state), 0];
+      if (!mirror.sealed) mirror.restore();
+      return null;
     }
   }
   // A hook may well call the game's own code, which changes the game and not the draft. That counts too.
-  const hasHooks = applied.some(
+  const hasHooks = grants.some(
     (grant) => Object.keys(grant.extra).length || (game.settings.addItem && grant.items.length),
   );
-  if (!hasHooks || !isWatched) return { draft: clone(draft), applied, stuck };
+  if (!hasHooks || mirror.sealed) return clone(draft);
   try {
-    return {
-      draft: clone(merged(state, draft, game.saveOf("get", game.settings.get)) as Doc),
-      applied,
-      stuck,
-    };
+    return clone(merged(state, draft, game.saveOf("get", game.settings.get)) as Doc);
   } catch (error) {
     mirror.restore();
     throw error;

@@ -35,9 +35,6 @@ export function nextStep(run: Run): Step | null {
 }
 
 async function load(run: Run): Promise<void> {
-  const { mirror } = run;
-  mirror.attach();
-  await mirror.loading;
-  if (!mirror.attached && mirror.error) throw mirror.error;
+  await run.mirror.load();
   run.trouble = null;
 }
