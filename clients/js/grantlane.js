@@ -1547,7 +1547,9 @@ async function sendDismantle(run, entry) {
     answer = await run.send(post(entry.path, { ...entry.body, ...entry.seal }));
   } catch (error) {
     if (!isFinal(error) || showsRewind(run, error)) throw error;
-    return finishEntry(run, entry, error);
+    if (!hasCode(error, "key_reused")) return finishEntry(run, entry, error);
+    run.due.drain = true;
+    return finishEntry(run, entry, { replayed: true, grant: null });
   }
   try {
     const draft = clone(run.mirror.current());

@@ -21,6 +21,8 @@ PINNED = [
     "52: 8,9,11,12,13,15,18,19,25,27,28,32,33,34,35,37,39,52,56,59,70,71,72,74",
     # A hook stops halfway through changing a game whose `set` is slow, and another grant follows.
     "226: 26,56,57,58,59,61,68,71",
+    # A dismantle lands, and its page dies before storage has its seal.
+    "199: 0,3,4,6,7,9,11,13,14,17,18,19,21,22,24",
 ]
 
 

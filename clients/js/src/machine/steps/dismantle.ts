@@ -42,7 +42,10 @@ export async function sendDismantle(run: Run, entry: Entry): Promise<void> {
     answer = await run.send<Dismantled>(post(entry.path, { ...entry.body, ...entry.seal }));
   } catch (error) {
     if (!isFinal(error) || showsRewind(run, error)) throw error;
-    return finishEntry(run, entry, error);
+    if (!hasCode(error, "key_reused")) return finishEntry(run, entry, error);
+    // It landed under a seal that storage failed to note. A correction takes out any item that is still here.
+    run.due.drain = true;
+    return finishEntry(run, entry, { replayed: true, grant: null });
   }
   try {
     // The game may have moved things since, so its state loses the items by uid, and not by the patch.
