@@ -23,6 +23,8 @@ PINNED = [
     "226: 26,56,57,58,59,61,68,71",
     # A dismantle lands, and its page dies before storage has its seal.
     "199: 0,3,4,6,7,9,11,13,14,17,18,19,21,22,24",
+    # A file is imported after its grants' numbers were given out again.
+    "368: 4,5,6,8,43,47,51,52,69",
 ]
 
 

@@ -1,5 +1,6 @@
 /** What the history has been promised, kept apart from the machine's own idea of it. */
 
+import type { Ack, Receipt } from "../../clients/js/src/machine/copy.js";
 import type { Save } from "./game.js";
 import { markOf } from "./marks.js";
 import type { World } from "./world.js";
@@ -19,6 +20,8 @@ export class Record {
   readonly owed = new Map<string, Play>();
   /** Marks that support took out of the save, and that nobody has asked to have back. */
   rolledBack = new Set<string>();
+  /** Files that were imported after a rewind. Their acks may name other grants than they did. */
+  readonly imported: { ack: Ack | null; grants: Receipt[]; save: Save }[] = [];
   private plays = 0;
 
   constructor(private readonly world: World) {}

@@ -1,5 +1,6 @@
 /** Ends the faults, lets each device have its say, and then looks at the account from outside. */
 
+import { covers } from "../../clients/js/src/machine/rules/ack.js";
 import type { Device } from "./device.js";
 import { marksIn } from "./marks.js";
 import { type Scene, mend } from "./steps.js";
@@ -77,10 +78,16 @@ export async function audit({ world, record, host, devices }: Scene): Promise<vo
   }
   world.demand(!lost.length, "kept", `nothing holds ${lost.join(", ")}`);
 
-  const waiting = (await server.grants()).filter(
-    ({ gid, state, extra }) =>
-      state !== "acked" || (Object.keys(extra).length && !data?.applied.includes(gid)),
-  );
+  const waiting = (await server.grants()).filter(({ seq, gid, state, extra }) => {
+    if (state !== "acked") return true;
+    if (!Object.keys(extra).length || data?.applied.includes(gid)) return false;
+    const isMistaken = record.imported.some(
+      ({ ack, grants, save }) =>
+        covers(ack, seq) && !grants.some((each) => each.seq === seq) && !save.applied.includes(gid),
+    );
+    if (isMistaken) world.count("grant excused: file", "", gid);
+    return !isMistaken;
+  });
   const named = waiting.map(({ seq, gid, state }) => `${gid} (${seq}, ${state})`);
   world.demand(!waiting.length, "delivered", `the final save lacks ${named.join(", ")}`);
   const uids = data?.bag.map(({ uid }) => uid) ?? [];

@@ -120,6 +120,7 @@ const importFile = inGame(({ world, record, device, files }, page) => {
   if (!file || page.client.engine?.run.copy.generation === null) return;
   world.count("import", device.name, `${files.indexOf(file) + 1}`);
   for (const mark of marksIn(file)) record.rolledBack.delete(mark);
+  if (world.counts.rewind) record.imported.push(JSON.parse(file));
   device.changed(page);
   page.call((lane) => lane.importSave(file));
 });

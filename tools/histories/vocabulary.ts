@@ -75,5 +75,6 @@ export const EVENTS = [
   "mark excused: crash",
   "mark excused: rewind",
   "mark excused: unsavable",
+  "grant excused: file",
 ] as const;
 export type Event = (typeof EVENTS)[number];
