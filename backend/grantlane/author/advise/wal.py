@@ -1,4 +1,4 @@
-"""Predicts the bytes that PostgreSQL logs for a save, from the entries that the server's own code makes.
+"""Predicts the bytes that PostgreSQL logs for a save by edits, from the entries that the server's own code makes.
 
 The overheads are sizes of PostgreSQL's WAL records, as `pg_waldump` lists them for Grantlane's statements.
 The whole pages that are logged after a checkpoint are left out, since they depend on the traffic.
@@ -11,8 +11,9 @@ from statistics import fmean
 from types import SimpleNamespace
 from typing import NamedTuple, cast
 
+from grantlane.author.advise.sdk import edits_between
 from grantlane.call import NOBODY, Call
-from grantlane.document import frames
+from grantlane.document import edits, frames
 from grantlane.document.cut import Groups
 from grantlane.document.model import Document
 from grantlane.document.upload import cut_text
@@ -75,10 +76,13 @@ def predict(texts: Sequence[bytes], groups: Groups) -> Wal:
 
 
 def _snapshots(texts: Sequence[bytes], groups: Groups) -> Iterator[Snapshot]:
-    snapshot, document = Snapshot(), Document.empty()
+    snapshot = Snapshot()
     for text in texts:
-        document = cut_text(text, groups, document).alone()
-        yield (snapshot := snapshot.then(document))
+        old = snapshot.document.alone() if snapshot.document else Document.empty()
+        sent = edits_between(old.text(), text)
+        splices = sent and edits.locate(old, sent)
+        inside = sent and splices and edits.apply_inside(old, sent, splices, groups)
+        yield (snapshot := snapshot.then(inside or cut_text(text, groups, old)))
 
 
 def _step(old: Snapshot, new: Snapshot, ver: int) -> _Step:
