@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Hashable
+from random import Random
 
 
 class Bounded:
@@ -22,14 +23,45 @@ class Bounded:
         self.drop(key)
         if size > self._capacity:
             return [(key, value)]
+        gone = []
+        while self._room < size:
+            victim = self._next_to_go()
+            gone.append((victim, self.get(victim)))
+            self.drop(victim)
+        self._hold(key, value, size)
+        return gone
+
+    def _hold(self, key: Hashable, value: object, size: int) -> None:
         self._held[key] = value, size
         self._room -= size
-        gone = []
-        while self._room < 0:
-            oldest, (was, freed) = self._held.popitem(last=False)
-            self._room += freed
-            gone.append((oldest, was))
-        return gone
+
+    def _next_to_go(self) -> Hashable:
+        return next(iter(self._held))
+
+
+class Lottery(Bounded):
+    """Lets any go, by lot. Players save in turn, so the oldest is the very one that is needed next."""
+
+    def __init__(self, capacity: int) -> None:
+        super().__init__(capacity)
+        self._dice = Random(0)
+        self._keys: list[Hashable] = []
+        self._places: dict[Hashable, int] = {}
+
+    def drop(self, key: Hashable) -> None:
+        if key in self._places:
+            super().drop(key)
+            last = self._keys[-1]
+            self._keys[self._places[key]], self._places[last] = last, self._places[key]
+            del self._keys[-1], self._places[key]
+
+    def _hold(self, key: Hashable, value: object, size: int) -> None:
+        super()._hold(key, value, size)
+        self._places[key] = len(self._keys)
+        self._keys.append(key)
+
+    def _next_to_go(self) -> Hashable:
+        return self._dice.choice(self._keys)
 
 
 class Recent:
@@ -37,4 +69,4 @@ class Recent:
 
     def __init__(self, capacity: int) -> None:
         self.ready = Bounded(capacity // 3)
-        self.packed = Bounded(capacity - capacity // 3)
+        self.packed = Lottery(capacity - capacity // 3)

@@ -1,8 +1,10 @@
 """A worker remembers the last save that it wrote. The database has the last word on it."""
 
+from random import Random
+
 import pytest
 
-from grantlane.recent import Bounded
+from grantlane.recent import Bounded, Lottery
 from tests.facade.tables import assert_parts_equal_monolith, elsewhere, large_save, sql, trips
 from tests.support.app import serving
 from tests.support.client import compact, key, noise, ok, put, refused
@@ -154,14 +156,38 @@ def test_a_value_larger_than_the_memory_is_not_kept_and_pushes_nothing_out():
     assert [recent.get("a"), recent.get("b")] == [None, "B"]
 
 
-def test_older_saves_are_kept_packed_and_the_oldest_are_let_go(serve):
+def test_of_a_few_too_many_who_come_in_turn_most_are_remembered():
+    recent, found = Lottery(100), 0
+    for name in list(range(120)) * 10:
+        found += recent.get(name) is not None
+        recent.put(name, name, 1)
+    assert found > 600
+
+
+def test_the_lottery_holds_what_it_has_not_said_is_gone_and_no_more_than_fits():
+    rng, recent, held = Random(1), Lottery(50), {}
+    for _ in range(2000):
+        name, size = rng.randrange(20), rng.randrange(60)
+        if size % 4:
+            held[name] = size
+            for gone, value in recent.put(name, size, size):
+                assert held.pop(gone) == value
+        else:
+            recent.drop(name)
+            held.pop(name, None)
+        assert [recent.get(each) for each in range(20)] == [held.get(each) for each in range(20)]
+        assert sum(held.values()) <= 50
+
+
+def test_older_saves_are_kept_packed_and_some_are_let_go(serve):
     """Of a megabyte, a third holds two of these saves ready, and the rest about ten of them packed."""
     api = serve("", cache_mb=1)
     players = [api.player() for _ in range(16)]
     for each in players:
         ok(each.save(large_save()))
-    assert [trips(players[n].edit(large_save(), with_hp(2))) for n in (15, 7, 0)] == [1, 1, 2]
-    assert players[7].text() == compact(with_hp(2))
+    newest_first = [trips(each.edit(large_save(), with_hp(2))) for each in reversed(players)]
+    assert newest_first[:3] == [1, 1, 1] and newest_first.count(2) >= 3
+    assert all(each.text() == compact(with_hp(2)) for each in players)
 
 
 def test_a_save_that_is_too_large_to_pack_is_still_kept(serve):

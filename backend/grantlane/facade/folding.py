@@ -19,7 +19,7 @@ _STORED_FACTOR, _STORED_FLOOR = 2, 16_000
 # The bytes of text that replaying the entries builds, likewise.
 _BUILT_FACTOR, _BUILT_FLOOR = 8, 32_000_000
 # The edits that they hold, each of which is replayed in Python.
-_EDITS = 50_000
+_EDITS = 30_000
 
 FULL = MAX_ENTRIES * 1000
 _AN_ENTRY = FULL // MAX_ENTRIES

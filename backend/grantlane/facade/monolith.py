@@ -6,7 +6,7 @@ from typing import TypeVar
 from asyncpg import Record
 
 from grantlane.call import Call
-from grantlane.facade import format1, queries
+from grantlane.facade import folding, format1, queries
 from grantlane.facade.head import Head
 from grantlane.facade.replay import Replay
 from grantlane.facade.stored import Stored
@@ -18,6 +18,8 @@ _HEAD_COLUMNS = len(queries.HEAD)
 # Replaying a stored byte takes about as long as parsing this many.
 REPLAY_COST = 8
 _FEW_ENTRIES = 6
+# More entries than that are still light work if they take no more than this of a journal's bounds.
+_LIGHT_LOAD = folding.FULL // 5
 
 
 async def compute(call: Call, size: int, work: Callable[[], T]) -> T:
@@ -59,7 +61,10 @@ async def build(call: Call, row: Record, known: Stored | None = None) -> Stored:
 
     # A save that shrinks by half is folded, so within a few entries it was never much larger than it is.
     size = row["size"] + REPLAY_COST * sum(map(len, filter(None, entries)))
-    return await compute(call, size // 2 if len(entries) <= _FEW_ENTRIES else HEAVY_BYTES, work)
+    is_short = len(entries) <= _FEW_ENTRIES or (
+        start.base_ver == row["base_ver"] and row["load"] - start.load <= _LIGHT_LOAD
+    )
+    return await compute(call, max(size, start.size) // 2 if is_short else HEAVY_BYTES, work)
 
 
 async def peek(call: Call) -> Stored:
