@@ -135,19 +135,8 @@ class Document(Struct, eq=False):
         value = self.root if value is None else value
         if isinstance(value, Raw):
             return unshield(value)
-        return b"".join(self.pieces(value))
-
-    def pieces(self, branch: Branch) -> list[bytes]:
-        """The text of a branch, yet to be joined."""
-        pieces = [b"{" if branch.is_object else b"["]
-        for each in branch.segments:
-            if isinstance(each, Run):
-                pieces += (self.texts.of(each), b",")
-            else:
-                pieces += (each.prefix, *self.pieces(each.branch), b",")
-        if branch.segments:
-            pieces.pop()
-        return [*pieces, b"}" if branch.is_object else b"]"]
+        spine = self.spine() if value is self.root else Spine.of(value)
+        return b"".join(spine.weave(list(map(self.texts.of, value.runs()))))
 
     def raw(self, value: Value) -> Raw:
         return value if isinstance(value, Raw) else Raw(shield(self.text(value)))

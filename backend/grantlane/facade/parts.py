@@ -13,7 +13,7 @@ from xxhash import xxh3_64_digest
 from grantlane.call import Call
 from grantlane.document import frames
 from grantlane.facade import queries
-from grantlane.facade.entry import Entry, unseal
+from grantlane.facade.replay import LazyReplay
 from grantlane.facade.snapshot import Damaged
 from grantlane.facade.stored import Stored
 from grantlane.offload import offload
@@ -28,22 +28,19 @@ class Shelf:
         self.take(zip(row["names"] or (), row["frames"] or (), row["digests"] or (), strict=True))
 
     @cached_property
-    def _entries(self) -> list[Entry]:
-        return list(map(unseal, self._sealed))
+    def _replay(self) -> LazyReplay:
+        return LazyReplay(self._sealed)
 
     def take(self, rows: Iterable[Iterable[bytes]]) -> None:
         self._rows |= {str(name): (frame, digest) for name, frame, digest in rows}
 
     def piece(self, name: str) -> bytes:
         """What comes of a row that is missing or damaged is wrong, and the caller's checksum shows that."""
-        text = b""
+        frame, digest = self._rows.get(name, (b"", b""))
+        self._replay.start(name, frames.decompress(frame) if xxh3_64_digest(frame) == digest else b"")
         with suppress(Damaged):
-            frame, digest = self._rows.get(name, (b"", b""))
-            if xxh3_64_digest(frame) == digest:
-                text = frames.decompress(frame)
-            for entry in self._entries:
-                text = entry.after(name, text)
-        return text
+            return self._replay.piece(name)
+        return b""
 
 
 async def fetch(call: Call, *, whole_up_to: int) -> Record | None:

@@ -13,9 +13,8 @@ from grantlane.db.query import Query
 from grantlane.document import frames
 from grantlane.document.model import Document, Unloaded
 from grantlane.facade import queries
-from grantlane.facade.entry import Entry, unseal
 from grantlane.facade.monolith import REPLAY_COST, compute
-from grantlane.facade.replay import Replay, Version, versions
+from grantlane.facade.replay import LazyReplay, Replay, Version, versions
 from grantlane.facade.snapshot import Damaged, Snapshot
 from grantlane.offload import HEAVY_BYTES
 
@@ -114,38 +113,12 @@ def glances(rows: list[Record], last: int, look: Callable[[Document | None], T])
 
     Only the parts that it opens are built, and each is checked against its version's checksum.
     """
-    pieces = _Pieces()
+    pieces = LazyReplay()
     for place, row in enumerate(rows, -len(rows)):
         pieces.add(row["base"] or row["delta"])
         if place >= -last:
             found = None
             with suppress(Damaged, Unloaded):
                 checksum = row["checksum"]
-                found = look(Snapshot.outlined(pieces.get, checksum).document if checksum else None)
+                found = look(Snapshot.outlined(pieces.piece, checksum).document if checksum else None)
             yield found
-
-
-class _Pieces:
-    """A replay that puts off each piece's deltas until the piece is asked for."""
-
-    def __init__(self) -> None:
-        self._texts: dict[str, bytes] = {}
-        self._owed: dict[str, list[Entry]] = {}
-        self._is_damaged = False
-
-    def add(self, sealed: bytes | None) -> None:
-        try:
-            entry = unseal(sealed)
-        except Damaged:
-            self._is_damaged = True
-            return
-        for name in (*entry.names(), *entry.gone):
-            self._owed.setdefault(name, []).append(entry)
-
-    def get(self, name: str) -> bytes:
-        """Raises Damaged."""
-        if self._is_damaged:
-            raise Damaged
-        for entry in self._owed.pop(name, ()):
-            self._texts[name] = entry.after(name, self._texts.get(name, b""))
-        return self._texts.get(name, b"")

@@ -1,5 +1,6 @@
 """Build versions of a save from the journal's entries."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import datetime
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 from asyncpg import Record
 
-from grantlane.facade.entry import unseal
+from grantlane.facade.entry import Entry, unseal
 from grantlane.facade.snapshot import Damaged, Snapshot
 
 
@@ -39,6 +40,41 @@ class Replay:
 
     def snapshot(self, checksum: bytes) -> Snapshot:
         return Snapshot.joined(self._pieces, checksum)
+
+
+class LazyReplay:
+    """It puts off each piece's deltas until the piece is asked for."""
+
+    def __init__(self, entries: Iterable[bytes | None] = ()) -> None:
+        self._entries: defaultdict[str, list[Entry]] = defaultdict(list)
+        # A piece's text, and how many of its entries that includes.
+        self._built: dict[str, tuple[bytes, int]] = {}
+        self._is_damaged = False
+        for sealed in entries:
+            self.add(sealed)
+
+    def add(self, sealed: bytes | None) -> None:
+        try:
+            entry = unseal(sealed)
+        except Damaged:
+            self._is_damaged = True
+            return
+        for name in (*entry.names(), *entry.gone):
+            self._entries[name].append(entry)
+
+    def start(self, name: str, text: bytes) -> None:
+        """Say what a piece was before the first entry."""
+        self._built[name] = text, 0
+
+    def piece(self, name: str) -> bytes:
+        """Raises Damaged."""
+        if self._is_damaged:
+            raise Damaged
+        (text, done), entries = self._built.get(name, (b"", 0)), self._entries[name]
+        for entry in entries[done:]:
+            text = entry.after(name, text)
+        self._built[name] = text, len(entries)
+        return text
 
 
 def versions(rows: Iterable[Record]) -> Iterator[Version]:

@@ -1,10 +1,9 @@
 """Let the journal go once it is past the game's window or its room, and keep the history copies that rested on it."""
 
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from functools import partial
-from typing import NamedTuple
+from functools import cached_property, partial
 
 from grantlane import facade
 from grantlane.call import Call
@@ -18,11 +17,16 @@ from grantlane.save import queries
 _LEAST_ROOM = 8
 
 
-class _Anchor(NamedTuple):
+@dataclass
+class _Anchor:
     """A whole text, compressed, that several history copies share."""
 
     id: int
     frame: bytes
+
+    @cached_property
+    def text(self) -> bytes:
+        return frames.decompress(self.frame)
 
 
 async def prune(call: Call) -> None:
@@ -85,7 +89,7 @@ def _compressed(number: int, document: Document, anchor: _Anchor | None) -> tupl
     text = document.text()
     if anchor:
         with suppress(frames.BadFrame):
-            frame = frames.compress_against(text, frames.decompress(anchor.frame))
+            frame = frames.compress_against(text, anchor.text)
             if 2 * len(frame) <= len(anchor.frame):
                 return anchor, frame
     return _Anchor(number, frames.compress_checked(text)), frames.compress_against(text, text)
