@@ -28,9 +28,9 @@ def edits_between(old: bytes, new: bytes) -> Edits | None:
     try:
         for dropped, added in _changes(olds, news):
             was, now = b",".join(olds[dropped]).decode(), b",".join(news[added]).decode()
-            head = commonprefix([was, now])
+            head = _shared_start(was, now)
             was, now = was[len(head) :], now[len(head) :]
-            tail = len(commonprefix([was[::-1], now[::-1]]))
+            tail = len(_shared_start(was[::-1], now[::-1]))
             start = before[dropped.start] + dropped.start + len(head.encode())
             end, insert = start + len(was[: len(was) - tail].encode()), now[: len(now) - tail].encode()
             if inserts and start - done <= _GAP:
@@ -43,6 +43,10 @@ def edits_between(old: bytes, new: bytes) -> Edits | None:
     except _Lost:
         return None
     return Edits(lengths, list(accumulate(lengths)), inserts, zlib.crc32(new))
+
+
+def _shared_start(one: str, other: str) -> str:
+    return commonprefix([one, other])  # noqa: RUF071 - these are no paths
 
 
 def _changes(olds: list[bytes], news: list[bytes]) -> Iterator[tuple[slice, slice]]:
@@ -63,6 +67,9 @@ def _changes(olds: list[bytes], news: list[bytes]) -> Iterator[tuple[slice, slic
 
 
 def _rejoin(olds: list[bytes], i: int, news: list[bytes], j: int) -> tuple[int, int] | None:
+    key, colon, _ = olds[i].rpartition(b":")
+    if colon and news[j].startswith(key + colon):
+        return 1, 1
     for a, b in _SKIPS:
         if (following := olds[i + a : i + a + _EVIDENCE]) and following == news[j + b : j + b + _EVIDENCE]:
             return a, b
