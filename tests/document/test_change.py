@@ -21,8 +21,8 @@ def found(changes):
     return {each.path: (value(each, each.old), value(each, each.new)) for each in changes}
 
 
-def members(containers):
-    return [member for each in containers for member in json.loads(bytes(each))]
+def members(side):
+    return [json.loads(bytes(each)) for each in side]
 
 
 @pytest.mark.usefixtures("either_size")
@@ -52,17 +52,17 @@ def test_a_shift_changes_every_position_but_few_members():
     assert 0 < len(root.at(("bag", "*"), ordered=False)) < len(BAG) // 4
 
 
-def test_containers_hold_what_came_and_went_without_reading_other_parts():
+def test_members_are_what_came_and_went_without_reading_other_parts():
     root = change({"bag": BAG}, ("remove", "/bag/0"), ("add", "/bag/-", {"uid": "new"}))
     for shared in {run.digest for run in root.old.runs()} & {run.digest for run in root.new.runs()}:
         del root.document.texts.known[shared]
     [bag] = root.at(("bag",))
-    old, new = ({item["uid"] for item in members(side)} for side in bag.containers())
+    old, new = ({item["uid"] for item in members(side)} for side in bag.members())
     assert (old - new, new - old) == ({"item-0"}, {"new"})
 
 
 @pytest.mark.parametrize("scalar", [None, 5, "[]"])
 def test_a_scalar_is_no_container(scalar):
     [bag] = change({"bag": BAG[:2]}, ("replace", "/bag", scalar)).at(("bag",))
-    old, new = bag.containers()
+    old, new = bag.members()
     assert (members(old), new) == (BAG[:2], [])

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from msgspec import Raw
 
 from grantlane.document import nodes
+from grantlane.document.crowds import Allowance
+from grantlane.document.cut import raws
 from grantlane.document.layout import Branch, Child, Run, mark
-from grantlane.document.model import Document, Value
+from grantlane.document.model import Document, Value, locate
 from grantlane.document.pointer import ANY, Path
 from grantlane.document.projection import alike
 
@@ -16,9 +18,18 @@ _Placed = list[tuple[int, Run | Child]]
 class Change:
     """The old and the new value at one path. None stands for no value."""
 
-    __slots__ = ("_opened", "_segments", "_steps", "document", "new", "old", "path")
+    __slots__ = ("_allowance", "_opened", "_segments", "_steps", "document", "new", "old", "path")
 
-    def __init__(self, document: Document, old: Value | None, new: Value | None, path: Path = ()) -> None:
+    def __init__(
+        self,
+        document: Document,
+        old: Value | None,
+        new: Value | None,
+        path: Path = (),
+        allowance: Allowance | None = None,
+    ) -> None:
+        """With an `allowance`, listing too many members of bags, or under `*`, raises TooMany."""
+        self._allowance = allowance
         # The new version. It shares its texts with the old one.
         self.document = document
         self.old = old
@@ -46,22 +57,32 @@ class Change:
         """A quick look, which says False when it cannot tell."""
         return isinstance(self.old, Raw) and isinstance(self.new, Raw) and alike(self.old, self.new, pattern)
 
-    def containers(self) -> tuple[list[Raw], list[Raw]]:
-        """Each side as objects or arrays that hold, between them, at least the members that came or went."""
+    def members(self) -> tuple[list[Raw], list[Raw]]:
+        """Of each side that is an object or an array: at least the members that came or went."""
         old, new = self._unshared(ordered=False)
-        return list(self._containers(self.old, old)), list(self._containers(self.new, new))
+        self._spend_on(old + new)
+        return list(self._listed(self.old, old)), list(self._listed(self.new, new))
+
+    def _spend_on(self, segments: _Placed) -> None:
+        self._spend(sum([segment.count for _, segment in segments]))
+
+    def _spend(self, members: int) -> None:
+        if self._allowance:
+            self._allowance.spend(members)
 
     def _step(self, token: str, ordered: bool) -> list["Change"]:
         if (token, ordered) not in self._steps:
             if ordered not in self._segments:
                 self._segments[ordered] = self._unshared(ordered)
             old_segments, new_segments = self._segments[ordered]
+            if token == ANY:
+                self._spend_on(old_segments + new_segments)
             old, new = (
                 self._members(self.old, old_segments, token),
                 self._members(self.new, new_segments, token),
             )
             self._steps[token, ordered] = [
-                Change(self.document, old.get(each), new.get(each), (*self.path, each))
+                Change(self.document, old.get(each), new.get(each), (*self.path, each), self._allowance)
                 for each in ({**old, **new} if token == ANY else (token,))
                 if old.get(each) != new.get(each)
             ]
@@ -97,6 +118,8 @@ class Change:
         if isinstance(value, Raw):
             if (id(value), 0) not in self._opened:
                 self._opened[id(value), 0] = _by_token(nodes.split(value), 0)
+            if token == ANY:
+                self._spend(len(self._opened[id(value), 0]))
             return self._opened[id(value), 0]
         members: dict[str, Value] = {}
         wanted = mark(token)
@@ -104,6 +127,8 @@ class Change:
             assert value is not None
             if not isinstance(segment, Run):
                 members[segment.token(position)] = segment.branch
+            elif token != ANY and not value.is_object and not _holds(position, segment, token):
+                continue
             # The marks of a run that the new version lacks are not at hand, and such a run is opened.
             elif token == ANY or self.document.marks.get(segment.keys, wanted).find(wanted) >= 0:
                 if (id(value), position) not in self._opened:
@@ -113,12 +138,16 @@ class Change:
                 members.update(self._opened[id(value), position])
         return members
 
-    def _containers(self, value: Value | None, segments: _Placed) -> Iterator[Raw]:
-        if isinstance(value, Raw) and memoryview(value)[0] in b"[{":
-            yield value
+    def _listed(self, value: Value | None, segments: _Placed) -> Iterator[Raw]:
+        if isinstance(value, Raw) and (opened := nodes.split(value)):
+            self._spend(len(opened.members))
+            yield from raws(opened)
         for _, segment in segments:
             assert isinstance(value, Branch)
-            yield self.document.raw(Branch(value.is_object, 0, [segment]))
+            if isinstance(segment, Run):
+                yield from raws(self.document.open(value, segment))
+            else:
+                yield self.document.raw(segment.branch)
 
 
 def _are_like_objects(old: Value | None, new: Value | None) -> bool:
@@ -126,6 +155,11 @@ def _are_like_objects(old: Value | None, new: Value | None) -> bool:
     if not (isinstance(old, Branch) and isinstance(new, Branch)):
         return False
     return old.is_object and new.is_object and len(old.segments) == len(new.segments)
+
+
+def _holds(first: int, run: Run, token: str) -> bool:
+    """Whether a run of an array, which starts at the index `first`, has the index `token`."""
+    return [place for place, _ in locate(token, [first, run.count])] == [1]
 
 
 def _placed(value: Value | None) -> _Placed:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from msgspec import Raw
 
-from grantlane.document import nodes
-from grantlane.document.layout import Branch, Child, Run, mark
+from grantlane.document import crowds, nodes
+from grantlane.document.layout import Branch, Child, Run, marks_of
 from grantlane.document.model import Document, digest
 from grantlane.document.pointer import ANY, Path, leads
 from grantlane.document.text import check_depth, unshield
@@ -28,6 +28,8 @@ MAX_DESCENT = 12
 HEAD_BYTES = 16
 # The key of a member that is cut goes into the layout, so one with a longer key stays whole.
 MAX_KEY_LENGTH = 1024
+# A stretch with more members than this is one run, whatever the groups say, so that none is handled in Python.
+_DENSE_MEMBERS = 5000
 
 
 class _Keys(NamedTuple):
@@ -46,7 +48,7 @@ _has_punctuation = re.compile(r"[:,\[]").search
 def _keys(keys: tuple[str, ...]) -> _Keys:
     if (found := _known_keys.get(known := hash(keys))) is None:
         is_odd = bool(_has_punctuation("".join(keys)))
-        found = _Keys(digest(json.dumps(keys).encode()), b"".join(map(mark, keys)), is_odd)
+        found = _Keys(digest(json.dumps(keys).encode()), marks_of(keys), is_odd)
         if len(_known_keys) >= _KNOWN_KEYS:
             _known_keys.clear()
         if len(keys) <= _USUAL_KEYS:
@@ -77,24 +79,48 @@ class Cutter:
         # New runs that wait for a part, each with the group that it falls under.
         self.unnamed: list[tuple[Run, str]] = []
 
-    def root(self, text: bytes) -> Branch:
-        branch = self.branch(text, ())
-        if branch is None:
-            whole = nodes.split(text)
-            assert isinstance(whole, nodes.Object)
-            branch = Branch.of(True, [self.run(text, whole, 1)])
-            self.unnamed.append((branch.runs()[0], ""))
-        return branch
+    def whole(self, text: bytes) -> Branch:
+        """A root that is one run."""
+        container = nodes.split(text)
+        assert isinstance(container, nodes.Object)
+        run = self.run(text, container, 1)
+        self.unnamed.append((run, ""))
+        return Branch.of(True, [run])
 
     def branch(self, text: bytes, path: Path) -> Branch | None:
         """None for a scalar, and for an object that repeats a key: cutting that would drop one."""
-        container = nodes.split(text)
+        if text[0] in b"[{" and crowds.may_be_crowd(text):
+            return self._crowded_branch(text, path)
+        container = nodes.split_any(text)
         if container is None:
             return None
         is_object = isinstance(container, nodes.Object)
         if is_object and len(nodes.encode(container)) != len(text):
             return None
         return Branch.of(is_object, self.segments(container, path, 0))
+
+    def _crowded_branch(self, text: bytes, path: Path) -> Branch | None:
+        is_object = text[0] == ord("{")
+        segments: list[Run | Child] = []
+        keys: set[int] = set()
+        count = 0
+        for stretch in crowds.stretches(text, max(self.target, run_bytes(len(text)))):
+            container = nodes.split_stretch(text, stretch)
+            members, size = len(container.members), stretch.end - stretch.start + 2
+            if is_object:
+                keys.update(map(hash, container.members))
+                if len(keys) < count + members or (
+                    not stretch.value and len(nodes.encode(container)) != size
+                ):
+                    return None
+            if members > _DENSE_MEMBERS:
+                run = self.run(text[stretch.start - 1 : stretch.end + 1], container, len(path) + 1)
+                self.unnamed.append((run, self.group((*path, ANY))))
+                segments.append(run)
+            else:
+                segments += self.segments(container, path, count)
+            count += members
+        return Branch.of(is_object, segments)
 
     def must_cut(self, path: Path) -> set[str]:
         """The members of the container at `path` that are cut however small they are."""
@@ -222,8 +248,14 @@ class Cutter:
 def cut(text: bytes, groups: Groups, old: Document) -> Document:
     """Cut a whole save, shielded and compact, taking nothing from `old` but the names of its parts."""
     cutter = Cutter(old, groups, run_bytes(len(text)))
-    document = cutter.finish(cutter.root(text))
+    document = cutter.finish(cutter.branch(text, ()) or cutter.whole(text))
     return cut(text, {}, old) if groups and document.root.leaves() > MAX_RUNS else document
+
+
+def uncut(text: bytes) -> Document:
+    """A save, shielded and compact, that is only to be looked into or copied. Cutting it would take far longer."""
+    cutter = Cutter(Document.empty(), {}, len(text))
+    return cutter.finish(cutter.whole(text))
 
 
 def raws(container: nodes.Object | nodes.Array) -> list[Raw]:

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Raw
 
 from grantlane.document import nodes
+from grantlane.document.crowds import Allowance
 from grantlane.document.cut import MAX_RUNS, Cutter, section, spelled_key
 from grantlane.document.layout import Branch, Child, Run
 from grantlane.document.model import Document, locate
@@ -18,9 +19,20 @@ _SEARCHES = MAX_RUNS
 
 
 class Draft(Container):
-    __slots__ = ("branch", "counts", "document", "opened", "places", "searched", "starts", "tail")
+    __slots__ = (
+        "allowance",
+        "branch",
+        "counts",
+        "document",
+        "opened",
+        "places",
+        "searched",
+        "starts",
+        "tail",
+    )
 
-    def __init__(self, document: Document, branch: Branch) -> None:
+    def __init__(self, document: Document, branch: Branch, allowance: Allowance | None) -> None:
+        self.allowance = allowance
         self.document = document
         self.branch = branch
         self.opened: dict[int, Object | Array] = {}
@@ -43,12 +55,16 @@ class Draft(Container):
             if segment is None:
                 container = Object({}, {}) if self.branch.is_object else Array([])
             elif isinstance(segment, Run):
+                if self.allowance:
+                    self.allowance.spend(segment.count)
                 container = self.document.open(self.branch, segment).copy()
             elif segment.key is None:
-                container = Array([Draft(self.document, segment.branch)])
+                container = Array([Draft(self.document, segment.branch, self.allowance)])
             else:
                 key = segment.token(0)
-                container = Object({key: Draft(self.document, segment.branch)}, {key: segment.key})
+                container = Object(
+                    {key: Draft(self.document, segment.branch, self.allowance)}, {key: segment.key}
+                )
             self.opened[place] = container
             if isinstance(container, Object):
                 self.places.update(dict.fromkeys(container.members, place))

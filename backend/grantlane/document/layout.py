@@ -3,8 +3,11 @@
 These structs are stored with every save. A field may be added last, with a default; none may be moved.
 """
 
+import sys
 import zlib
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterable, Iterator
+from itertools import repeat
 from typing import NamedTuple
 
 import msgspec
@@ -131,6 +134,14 @@ class Spine(NamedTuple):
 
 def wrap(members: bytes, in_object: bool) -> bytes:
     return b"".join((b"{", members, b"}") if in_object else (b"[", members, b"]"))
+
+
+def marks_of(keys: Iterable[str]) -> bytes:
+    """The marks of these keys, joined."""
+    words = array("I", map(zlib.crc32, map(str.encode, keys, repeat("utf-8"), repeat("surrogatepass"))))
+    if sys.byteorder == "little":
+        words.byteswap()
+    return array("H", words.tobytes())[1::2].tobytes()
 
 
 def mark(key: str) -> bytes:

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 import msgspec
 from msgspec import Raw
 
+from grantlane.document import crowds
 from grantlane.document.text import BACKSLASH, TooDeep, is_plain, meaning, spelling
 
 # A container whose keys need no spelling may be held as a bare dict or list, which is quicker to make and encode.
@@ -16,6 +17,7 @@ Node: TypeAlias = "Raw | Container | Bare"
 
 _INDEX = re.compile("0|[1-9][0-9]{0,17}")
 _OPEN_ARRAY, _OPEN_OBJECT = b"[{"
+_STRETCH_BYTES = 256_000
 _SMALL = {str(n): n for n in range(1000)}
 _split_object: Callable[[bytes], Any] = msgspec.json.Decoder(dict[str, Raw]).decode
 _split_array: Callable[[bytes], Any] = msgspec.json.Decoder(list[Raw]).decode
@@ -153,8 +155,39 @@ def _position(token: str) -> int | None:
 
 
 def split(value: Raw | bytes) -> Object | Array | None:
-    """Open shielded, compact text. None for a scalar. A repeated key keeps its last value."""
+    """Open shielded, compact text. None for a scalar. A repeated key keeps its last value. Raises TooMany."""
     text = bytes(value)
+    if len(text) > 2 * crowds.MAX_OPENED:
+        _refuse_crowd(text)
+    return split_any(text)
+
+
+def _refuse_crowd(text: bytes) -> None:
+    if text[0] in b"[{" and text.count(b",") >= crowds.MAX_OPENED:
+        allowance = crowds.Allowance()
+        try:
+            for stretch in crowds.stretches(text, _STRETCH_BYTES):
+                allowance.spend(len(split_stretch(text, stretch).members))
+        except RecursionError:
+            raise TooDeep from None
+
+
+def split_stretch(text: bytes, stretch: crowds.Stretch) -> Object | Array:
+    start, end, value = stretch
+    if value is None:
+        container = split_any(text[:1] + text[start:end] + text[-1:])
+        assert container is not None
+        return container
+    member = Raw(memoryview(text)[value:end])
+    if value == start:
+        return Array([member])
+    container = split_any(b"{%b0}" % text[start:value])
+    assert isinstance(container, Object)
+    return Object(dict.fromkeys(container.members, member), container.spellings)
+
+
+def split_any(text: bytes) -> Object | Array | None:
+    """The same as `split`, however many members there are."""
     try:
         if text[0] == _OPEN_ARRAY:
             return Array(_split_array(text))
@@ -167,13 +200,14 @@ def split(value: Raw | bytes) -> Object | Array | None:
         raise TooDeep from None
 
 
-def split_bare(value: Raw) -> "Container | Bare":
+def split_bare(value: Raw) -> "Object | Array | Bare":
     """The same, but bare where it can be. Raises Missing for a scalar."""
     text = bytes(value)
-    if text[0] == _OPEN_OBJECT and BACKSLASH not in text:
-        return _split_object(text)  # type: ignore[no-any-return]
-    if text[0] == _OPEN_ARRAY:
-        return _split_array(text)  # type: ignore[no-any-return]
+    if len(text) <= 2 * crowds.MAX_OPENED:
+        if text[0] == _OPEN_OBJECT and BACKSLASH not in text:
+            return _split_object(text)  # type: ignore[no-any-return]
+        if text[0] == _OPEN_ARRAY:
+            return _split_array(text)  # type: ignore[no-any-return]
     if (container := split(text)) is None:
         raise Missing
     return container

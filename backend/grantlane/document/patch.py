@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from grantlane.document import nodes, numbers, pointer
+from grantlane.document.crowds import Allowance, TooMany
 from grantlane.document.cut import MAX_RUNS, Cutter, Groups, cut, hot_run_bytes
 from grantlane.document.draft import Draft
 from grantlane.document.model import Document
@@ -28,6 +29,7 @@ _SHIFTS_PER_BYTE = 16
 # Longer paths are not cached, so that a client cannot fill the worker's memory with them.
 _USUAL_PATH_LENGTH = 80
 _ABSENT = Raw()
+_BARE = (dict, list)
 _is_plain = re.compile(rf"/[^~\\\x00-\x1f]{{0,{_USUAL_PATH_LENGTH}}}").fullmatch
 
 
@@ -61,7 +63,14 @@ _decode = msgspec.json.Decoder(list[_Written]).decode
 
 
 def _path(spelled: str) -> Path:
-    return pointer.parse(meaning(spelled))
+    return _bounded(meaning(spelled))
+
+
+def _bounded(text: str) -> Path:
+    """No longer one can name a value, and parsing it would take a string for each of its steps."""
+    if text.count("/") > MAX_DEPTH:
+        raise ValueError(f"a pointer has at most {MAX_DEPTH} steps")
+    return pointer.parse(text)
 
 
 # All the players of a game change much the same few paths.
@@ -93,7 +102,7 @@ def _parsed(each: _Written, number: int) -> Operation:
         if each.op in ("move", "copy"):
             if bytes(each.origin)[:1] != b'"':
                 raise ValueError("`from` must be a JSON Pointer")
-            source = pointer.parse(json.loads(unshield(each.origin)))
+            source = _bounded(json.loads(unshield(each.origin)))
         elif each.op != "remove" and each.value is _ABSENT:
             raise ValueError("`value` is missing")
         path = (_usual_path if len(each.pointer) <= _USUAL_PATH_LENGTH else _path)(each.pointer)
@@ -135,12 +144,15 @@ def apply(document: Document, steps: Sequence[Step], groups: Groups, limit: int)
         return editor.result(groups)
     except (TooDeep, RecursionError):
         raise BadPatch(f"the result is nested more than {MAX_DEPTH} levels deep") from None
+    except TooMany as error:
+        raise BadPatch(f"{error}; send the whole save instead") from None
 
 
 class _Editor:
     def __init__(self, document: Document, limit: int) -> None:
         self.document = document
-        self.root: Raw | Container = Draft(document, document.root)
+        self.members = Allowance() if limit < sys.maxsize else None
+        self.root: Raw | Container = Draft(document, document.root, self.members)
         self.copy_allowance = limit
         self.work_allowance = _WORK_FACTOR * limit
         # The containers that `replace` has reached, by pointer, for as long as nothing can have moved them.
@@ -165,6 +177,8 @@ class _Editor:
         if type(node := members[key]) is Raw:
             self._spend(len(node))
             node = members[key] = nodes.split_bare(node)
+            if self.members:
+                self.members.spend(len(node if isinstance(node, _BARE) else node.members))
         self.reached[plain] = node
         return node
 
@@ -215,6 +229,8 @@ class _Editor:
         container = nodes.split(value)
         if container is None:
             raise Missing
+        if self.members:
+            self.members.spend(len(container.members))
         return container
 
     def _parent(self, path: Path) -> Container:

@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 from msgspec import Raw
 
+from grantlane.document.crowds import MAX_OPENED
 from grantlane.document.pointer import ANY, Path
 from grantlane.document.text import BACKSLASH
 
@@ -15,6 +16,8 @@ _ABSENT = Raw(b"")
 
 def alike(old: Raw, new: Raw, pattern: Path) -> bool:
     """False also when this cannot tell, and the texts have to be walked."""
+    if max(len(old), len(new)) > 2 * MAX_OPENED:
+        return False
     one, other = bytes(old), bytes(new)
     # A key that is spelled with an escape would slip past the decoder.
     if BACKSLASH in one or BACKSLASH in other:

@@ -10,9 +10,9 @@ from typing import TypeAlias
 import msgspec
 from msgspec import Struct
 
-from grantlane.document import nodes
+from grantlane.document import crowds, nodes
 from grantlane.document.cut import HEAD_BYTES, MAX_RUNS, Cutter, Groups, hot_run_bytes
-from grantlane.document.layout import Branch, Child, Run, mark, wrap
+from grantlane.document.layout import Branch, Child, Run, marks_of, wrap
 from grantlane.document.model import Document, digest
 from grantlane.document.pointer import Path
 from grantlane.document.text import MAX_DEPTH, Malformed, admit, shape_of
@@ -49,6 +49,8 @@ class Refit:
 
         With `same_shape`, it is known to have the old text's brackets, quotes and white space.
         """
+        if len(text) > self._cutter.largest and crowds.may_be_crowd(text):
+            return False
         route, in_object = self._spine.routes[number], self._spine.in_object[number]
         try:
             shielded = admit(wrap(text, in_object))
@@ -139,7 +141,7 @@ class Refit:
         added: set[str] = set()
         for place in rekeyed:
             added.update(self._keys(branch, offers, place) - self._keys(branch, {}, place))
-        marks = set(array("H", b"".join(map(mark, added))))
+        marks = set(array("H", marks_of(added)))
         found = 0
         for place, segment in enumerate(branch.segments):
             skips = isinstance(segment, Run) and place not in offers

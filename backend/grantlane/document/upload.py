@@ -8,16 +8,27 @@ upload is cut from scratch.
 """
 
 from array import array
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
 import msgspec
 from msgspec import Raw
 
-from grantlane.document import nodes
+from grantlane.document import crowds, nodes
 from grantlane.document.align import align
-from grantlane.document.cut import MAX_RUNS, Cutter, Groups, cut, hot_run_bytes, raws, run_bytes, section
-from grantlane.document.layout import Branch, Child, Run, mark
+from grantlane.document.cut import (
+    MAX_RUNS,
+    Cutter,
+    Groups,
+    cut,
+    hot_run_bytes,
+    raws,
+    run_bytes,
+    section,
+    uncut,
+)
+from grantlane.document.layout import Branch, Child, Run, marks_of
 from grantlane.document.model import Document, digest
 from grantlane.document.pointer import Path
 from grantlane.document.text import Malformed, admit, check_depth, compact, unshield
@@ -70,15 +81,28 @@ def take_one_of(shielded: bytes, names: tuple[str, ...]) -> tuple[bytes, str, Ra
     return rest, given[0], value
 
 
-def cut_upload(body: bytes, field: str, groups: Groups, old: Document) -> tuple[bytes, Document]:
-    """Cut the save in a request body's `field`. Returns the body's other fields too. Raises Malformed."""
+def cut_upload(
+    body: bytes,
+    field: str,
+    groups: Groups,
+    old: Document,
+    is_doomed: Callable[[bytes], bool] = lambda _: False,
+) -> tuple[bytes, Document]:
+    """Cut the save in a request body's `field`. Returns the body's other fields too. Raises Malformed.
+
+    If `is_doomed` says that those fields will get the save refused, it is checked and left in one piece.
+    """
+
+    def read(rest: bytes, text: bytes) -> tuple[bytes, Document]:
+        return rest, uncut(_shielded_save(text)) if is_doomed(rest) else cut_text(text, groups, old)
+
     with suppress(Malformed):
         if guess := _guess_field(body, field):
-            return guess[0], cut_text(guess[1], groups, old)
+            return read(*guess)
     rest, data = take_field(compact(admit(body)), field)
     if memoryview(data)[0] != ord("{"):
         raise Malformed(f"`{field}` must be a JSON object")
-    return rest, cut_text(unshield(data), groups, old)
+    return read(rest, unshield(data))
 
 
 def _guess_field(body: bytes, field: str) -> tuple[bytes, bytes] | None:
@@ -96,12 +120,17 @@ def cut_text(text: bytes, groups: Groups, old: Document) -> Document:
     """Cut a save as a client wrote it. All of `old` must be at hand. Raises Malformed."""
     if document := _cut_like(text, groups, old):
         return document
-    shielded = compact(admit(text))
-    if shielded[0] != ord("{"):
-        raise Malformed("a save must be a JSON object")
+    shielded = _shielded_save(text)
     if len(bare := unshield(shielded)) != len(text) and (document := _cut_like(bare, groups, old)):
         return document
     return cut(shielded, groups, old)
+
+
+def _shielded_save(text: bytes) -> bytes:
+    shielded = compact(admit(text))
+    if shielded[0] != ord("{"):
+        raise Malformed("a save must be a JSON object")
+    return shielded
 
 
 def _cut_like(text: bytes, groups: Groups, old: Document) -> Document | None:
@@ -120,6 +149,8 @@ def _around_known_runs(text: bytes, groups: Groups, old: Document) -> Document:
         pieces += [admit(text[end:start]), _STAND_IN % number, b":0" if run.keys else b""]
         end = start + run.size
     skeleton = compact(b"".join([*pieces, admit(text[end:])]))
+    if crowds.may_be_crowd(skeleton):
+        raise _Astray
     cutter = _Filler(old, groups, len(text), found)
     root = cutter.branch(skeleton, ())
     if root is None or not root.is_object or cutter.placed != len(found) or root.leaves() > MAX_RUNS:
@@ -209,7 +240,7 @@ class _Filler(Cutter):
 
     def _refuse_repeats(self, keys: list[str], kept: list[Run]) -> None:
         """A key must not be both in the parsed text and in a run that was skipped."""
-        marks = set(array("H", b"".join(map(mark, keys))))
+        marks = set(array("H", marks_of(keys)))
         for run in kept:
             if not marks.isdisjoint(array("H", self.marks[run.keys])):
                 members = self.old.open(Branch(True, 0, []), run).members

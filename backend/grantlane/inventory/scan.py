@@ -11,7 +11,6 @@ from msgspec import Raw
 
 from grantlane.document import nodes
 from grantlane.document.change import Change
-from grantlane.document.cut import raws
 from grantlane.document.model import Document, Value
 from grantlane.document.pointer import ANY, Path
 from grantlane.document.text import BACKSLASH, string_in
@@ -79,15 +78,10 @@ def _candidates(change: Change, rules: InventoryRules) -> Iterator[tuple[Path, l
     for bag in rules.bags:
         for each in change.at(bag, ordered=False):
             if not each.is_alike_at((ANY, rules.uid)):
-                old, new = each.containers()
-                yield each.path, _members(old), _members(new)
+                yield each.path, *each.members()
     for slot in rules.slots:
         for each in change.at(slot, ordered=False):
             yield each.path, _held(change.document, each.old), _held(change.document, each.new)
-
-
-def _members(containers: list[Raw]) -> list[Raw]:
-    return [member for text in containers if (opened := nodes.split(text)) for member in raws(opened)]
 
 
 def _held(document: Document, value: Value | None) -> list[Raw]:

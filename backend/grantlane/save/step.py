@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from grantlane import facade, facts
 from grantlane.call import Call
 from grantlane.document.change import Change
+from grantlane.document.crowds import Allowance
 from grantlane.document.cut import cut
 from grantlane.document.model import Document
 from grantlane.document.pointer import Path
@@ -62,7 +63,7 @@ async def study(
         document = await offload(document.size, lambda: cut(shield(document.text()), game.save.parts, old))
 
     def work() -> Step:
-        change = Change(document, old.root if old else None, document.root)
+        change = Change(document, old.root if old else None, document.root, allowance=Allowance())
         if not forced and (doubts := fence.check_growth(change, game.save)):
             call.flag("grow_only_not_a_number", ", ".join(doubts[:20]))
         ack = Ack(stored.head.ack_through, stored.head.ack_also)

@@ -15,12 +15,12 @@ from grantlane.document.model import Document
 from grantlane.document.text import Malformed, admit, tight, unshield
 from grantlane.document.upload import cut_upload, take_one_of
 from grantlane.errors import Refusal
-from grantlane.facade import Stored, compute
+from grantlane.facade import Head, Stored, compute
 from grantlane.facade.keys import digest_of
 from grantlane.grants.claims import Claims
 from grantlane.grants.receipts import Receipts
 from grantlane.inventory.reach import may_move_items
-from grantlane.offload import offload
+from grantlane.offload import HEAVY_BYTES, offload
 from grantlane.save import fence
 from grantlane.web.bodies import decode
 from grantlane.web.fields import Count, JsonObject, Key
@@ -44,6 +44,9 @@ class Envelope(Struct, kw_only=True):
     applied: Receipts | None = None
     force: bool = False
     schema: Count = 0
+
+    def follows(self, head: Head) -> bool:
+        return (self.epoch, self.base_ver) == (head.epoch, head.ver) and self.schema >= head.schema
 
 
 class WholeSave(Envelope):
@@ -154,8 +157,12 @@ def may_follow(body: bytes, ver: int) -> bool:
 async def read_whole(call: Call, stored: Stored, body: bytes) -> Whole:
     """Takes the stored save, since what the upload shares with that needs no parsing."""
 
+    def is_doomed(rest: bytes) -> bool:
+        return len(body) >= HEAVY_BYTES and not decode(rest, Envelope).follows(stored.head)
+
     def work() -> Whole:
-        rest, document = cut_upload(body, "data", call.game.save.parts, stored.document or Document.empty())
+        old = stored.document or Document.empty()
+        rest, document = cut_upload(body, "data", call.game.save.parts, old, is_doomed)
         fence.check_size(document.size, call.game.limits.save_bytes)
         envelope = decode(rest, Envelope)
         return Whole(envelope, _digest(envelope, document.spine().weave(document.run_texts())), document)
