@@ -63,3 +63,18 @@ def test_an_escape_in_the_key_does_not_hide_it(under):
     ok(player.save(rb'{"bag":[{"\u0075id":"own"}]}'))
 
     assert tombs(player) == {"own": "forged"}
+
+
+def test_a_flood_of_them_is_all_removed_and_writes_a_bounded_number_of_rows(under):
+    player = under("server").player()
+    uids = [f"own-{n}" for n in range(5000)]
+
+    response = player.save({"bag": [{"uid": uid} for uid in uids]})
+
+    assert 1000 < int(response.headers["grantlane-cost"].split(",")[0].removeprefix("rows=")) < 1100
+    [(removes, _)] = offered(player)
+    assert (sorted(removes), held(player)) == (sorted(uids), {})
+
+    ok(player.save({"bag": [], "grantAck": {"through": 1}}))
+    ok(player.save({"bag": [{"uid": uids[-1]}], "grantAck": {"through": 1}}))
+    assert offered(player) == [([uids[-1]], [])]

@@ -145,5 +145,8 @@ async def pending(call: Call, after: int) -> tuple[list[Grant], bool]:
     if not page:
         return [], False
     rows = await call.db.fetch(queries.BY_SEQ, call.account, call.realm, page)
-    dead = await dead_among(call, {uid for row in rows for uid in row["uids"]})
-    return [Grant.of(row, dead) for row in rows], len(found) > len(page)
+    grants = list(map(Grant.of, rows))
+    if dead := await dead_among(call, {item.uid for grant in grants for item in grant.items}):
+        for grant in grants:
+            grant.items = [item for item in grant.items if item.uid not in dead]
+    return grants, len(found) > len(page)

@@ -1,6 +1,6 @@
 """A grant, as clients see it and as its row holds it."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -29,12 +29,11 @@ class Grant(Struct):
     expires_at: datetime | UnsetType = UNSET
 
     @classmethod
-    def of(cls, row: Row, dead: Container[str] = ()) -> "Grant":
+    def of(cls, row: Row) -> "Grant":
         items = _items(row["items"])
         for item, state in zip(items, row["states"], strict=True):
             if state is not None:
                 item.state = Raw(state)
-        items = [item for item in items if item.uid not in dead]
         return cls(
             row["seq"],
             row["gid"],

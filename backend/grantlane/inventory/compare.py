@@ -11,6 +11,8 @@ from grantlane.offload import offload
 
 # Above what the largest save can hold of real items. The rest of a write's unknown uids are left alone.
 MAX_UNKNOWN = 100_000
+# Of one write's forged uids, only so many get a row. The others need none to be known as forged when they return.
+MAX_FORGED = 1000
 # About how many bytes of JSON take as long to read as one uid takes to judge.
 _BYTES_PER_UID = 1000
 
@@ -45,8 +47,14 @@ async def _judge(
             tx.flag(
                 "too_many_items", f"{len(unknown)} unknown uids in one save; {MAX_UNKNOWN} were looked at"
             )
+        forged = 0
         for uid in islice(unknown, MAX_UNKNOWN):
-            entries[uid] = review.first_seen(uid, moves.new[uid])
+            is_forged = review.is_forged(uid)
+            forged += is_forged
+            if is_forged and forged > MAX_FORGED:
+                review.remove_unrecorded(uid)
+            else:
+                entries[uid] = review.first_seen(uid, moves.new[uid], forged=is_forged)
         known = [uid for uid in copies if uid in entries]
         for uid in known:
             entry = entries[uid]

@@ -36,8 +36,15 @@ class Review:
     # The uids behind each kind of flag.
     doubts: dict[str, list[str]] = field(default_factory=dict)
 
-    def first_seen(self, uid: str, sighting: Sighting) -> Entry:
-        forged = self.server_authority and not self.brought_along(uid)
+    def is_forged(self, uid: str) -> bool:
+        """Of one that the table lacks."""
+        return self.server_authority and not self.brought_along(uid)
+
+    def remove_unrecorded(self, uid: str) -> None:
+        self.removes.append(uid)
+        self.doubts.setdefault("item_forged", []).append(uid)
+
+    def first_seen(self, uid: str, sighting: Sighting, *, forged: bool) -> Entry:
         source = FORGED if forged else "adopted"
         entry = Entry.of(
             Item(uid, None, None, None, None, None, {"source": source, "at": self.now}, {}), minted=False
