@@ -1,6 +1,7 @@
 """What every feature is handed: who is asking, about which realm, when, and a way to the database."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 from hashlib import blake2s
@@ -39,6 +40,13 @@ class Call:
     actor: str = ""
     # Notes by kind. They are stored once the request is over, so that they outlive its transaction.
     flags: dict[str, str] = field(default_factory=dict)
+    # Refuses a player who has been banned or logged out by this time. Use `check_access`.
+    access: Callable[[datetime], None] | None = None
+
+    def check_access(self) -> None:
+        """Before a request's first write, which may come long after its headers."""
+        if self.access and not self.db.written:
+            self.access(self.now)
 
     def kept(self, kind: type[T]) -> T:
         """The worker's one instance of `kind`."""

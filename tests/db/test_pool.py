@@ -124,6 +124,7 @@ def test_a_connection_left_in_a_transaction_is_closed(run):
         connection = await pool.acquire()
         await connection.execute("BEGIN")
         pool.release(connection)
+        await pool.close()
         assert connection.is_closed()
 
     run(scenario)

@@ -54,3 +54,25 @@ def test_a_runaway_ops_script_is_stopped_and_the_player_plays_on(serve):
 def test_the_budget_is_on_by_default_and_off_with_the_request_limit():
     assert game_of("[limits]").limits.write_rows_per_minute == 3000
     assert game_of(LIMITS).limits.write_rows_per_minute == game_of(LIMITS).limits.write_bytes_per_minute == 0
+
+
+def test_overdrafts_are_forgiven_only_so_often(serve):
+    api = serve(LIMITS + "write_bytes_per_minute = 1000")
+    player, waits = api.player(), []
+    for n in range(8):
+        ok(player.save({"noise": noise(n, 50_000)}))
+        waits.append(int(player.save({}).headers["retry-after"]))
+        api.clock.advance(seconds=waits[-1])
+    assert waits[0] == 61 and 1000 < waits[-1] <= 3601
+
+
+def test_a_spent_budget_stops_no_logout_refresh_or_match(serve):
+    player = serve(LIMITS + "write_rows_per_minute = 12\n[pvp.duel]").player()
+    ticket = ok(player.request("POST", "/api/pvp/join", {"queue": "duel", "request_id": key()}))
+    save_until_refused(player, lambda n: {"n": n})
+
+    ok(player.request("POST", "/api/pvp/poll", {"queue": "duel"}))
+    ok(player.request("POST", "/api/pvp/cancel", {"queue": "duel", "ticket": ticket["ticket"]}))
+    ok(player.request("POST", "/api/auth/refresh"))
+    refused(player.save({}), 429, "rate_limited")
+    ok(player.request("POST", "/api/auth/logout"))

@@ -63,13 +63,13 @@ async def log_in_by_recovery_code(call: Call, body: RecoveryLogin) -> LoggedIn:
     return await sessions.start(call, account)
 
 
-@door("POST", "/api/auth/refresh")
+@door("POST", "/api/auth/refresh", vital=True)
 async def refresh(call: Call) -> LoggedIn:
     """Get a token that expires later. The old one stays good until its own time."""
     return await sessions.refresh(call)
 
 
-@door("POST", "/api/auth/logout")
+@door("POST", "/api/auth/logout", vital=True)
 async def log_out(call: Call, body: LogOut) -> Done:
     """Revoke the tokens of this login or, with `everywhere`, all of the account's."""
     async with sessions.locked(call) as tx:

@@ -80,7 +80,7 @@ async def link_email(call: Call, body: NewEmailLogin) -> Logins:
     return await links.listed(call)
 
 
-@door("POST", "/api/me/unlink", refusals=("forbidden",))
+@door("POST", "/api/me/unlink", refusals=("forbidden",), vital=True)
 async def unlink(call: Call, body: Unlink) -> Logins:
     """Remove the account's logins of one kind, unless it has no other. Tokens stay good."""
     await passwords.confirm_owner(call, body.password, body.recovery_code)
@@ -89,7 +89,7 @@ async def unlink(call: Call, body: Unlink) -> Logins:
         return await links.listed(tx)
 
 
-@door("POST", "/api/me/password", refusals=("forbidden",))
+@door("POST", "/api/me/password", refusals=("forbidden",), vital=True)
 async def change_password(call: Call, body: ChangePassword) -> LoggedIn:
     """Change the password. Every token is revoked, and the answer holds a new one."""
     await passwords.confirm_owner(call, body.password, body.recovery_code)
@@ -102,7 +102,7 @@ async def change_password(call: Call, body: ChangePassword) -> LoggedIn:
         return await sessions.start(tx, tx.account)
 
 
-@door("POST", "/api/me/recovery-code", refusals=("forbidden",))
+@door("POST", "/api/me/recovery-code", refusals=("forbidden",), vital=True)
 async def new_recovery_code(call: Call, body: NewCode) -> RecoveryCode:
     """Make a recovery code, in place of any earlier one. It is shown only this once."""
     # The old code is no proof here: if this answer were lost, the player would be left with none.

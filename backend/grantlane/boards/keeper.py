@@ -5,8 +5,6 @@ from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
-import asyncpg
-
 from grantlane.background import in_background, is_stopping
 from grantlane.boards import ladder, queries
 from grantlane.boards.copies import Away, Id, Sets
@@ -34,7 +32,7 @@ async def running(new_call: Callable[[], Call]) -> AsyncIterator[None]:
             try:
                 with calling(new_call) as call:
                     await tend(call)
-            except (Refusal, asyncpg.LockNotAvailableError):
+            except Refusal:
                 pass  # the database is away or busy
             except Exception as error:
                 bug("Keeping the boards' copies", error)

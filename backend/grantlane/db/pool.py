@@ -6,6 +6,8 @@ No statement here changes a session's state, so a connection that is idle can si
 
 import asyncio
 import logging
+from collections.abc import Hashable
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import asyncpg
@@ -13,6 +15,7 @@ import asyncpg
 from grantlane.db.convoy import Convoy
 from grantlane.errors import Refusal
 from grantlane.settings import Settings
+from grantlane.turns import Turns
 
 if TYPE_CHECKING:
     Connection = asyncpg.Connection[asyncpg.Record]
@@ -26,6 +29,13 @@ _CONNECT_SECONDS = 5
 _QUEUE_SECONDS = 10
 # The slowest honest statement, which stores the largest save, takes a few seconds.
 _STATEMENT_SECONDS = 60
+# For a row that another transaction holds. As a rule that takes milliseconds.
+_LOCK_SECONDS = 5
+# A transaction that is idle for this long belongs to a server that has frozen, and PostgreSQL ends it.
+_IDLE_SECONDS = 60
+_CLOSE_SECONDS = 2
+# One account may use a fifth of the connections, so that a lock on its rows does not take them all.
+_SHARES = 5
 
 # Every statement finds its rows by key, so one plan suits all arguments. Left to itself, PostgreSQL plans
 # a statement with an array afresh each time, which costs nearly as much as running it. Citus has to do that.
@@ -43,7 +53,11 @@ class Pool:
         self._settings = settings
         self._places = asyncio.Semaphore(settings.pool_size)
         self._idle: list[Connection] = []
+        self._closing: set[asyncio.Task[None]] = set()
         self._away = False
+        self.turns = Turns(max(settings.pool_size // _SHARES, 1))
+        # PgBouncer keeps no setting for longer than a transaction.
+        self.after_begin = f"; {_timeouts('SET LOCAL')}" if settings.pgbouncer else ""
         # The newest of each statement.
         self.convoys: dict[str, Convoy] = {}
 
@@ -61,15 +75,26 @@ class Pool:
 
     def release(self, connection: Connection, *, broken: bool = False) -> None:
         """Closing one that is still in a transaction rolls that back."""
-        if broken or connection.is_closed() or connection.is_in_transaction():
+        if connection.is_closed():
             connection.terminate()
+        elif broken or connection.is_in_transaction():
+            task = asyncio.create_task(_close(connection))
+            self._closing.add(task)
+            task.add_done_callback(self._closing.discard)
         else:
             self._idle.append(connection)
         self._places.release()
 
     async def close(self) -> None:
         idle, self._idle = self._idle, []
-        await asyncio.gather(*(each.close(timeout=1) for each in idle), return_exceptions=True)
+        await asyncio.gather(*map(_close, idle), *self._closing)
+
+    async def take_turn(self, owner: Hashable) -> None:
+        """Raises `unavailable`."""
+        try:
+            await self.turns.take(owner, _QUEUE_SECONDS)
+        except TimeoutError:
+            raise _busy() from None
 
     def lost(self, error: Exception) -> Refusal:
         if not self._away:
@@ -88,9 +113,7 @@ class Pool:
             async with asyncio.timeout(_QUEUE_SECONDS):
                 await self._places.acquire()
         except TimeoutError:
-            raise Refusal(
-                "unavailable", "the database is busy; send the same request again", retry_after=1
-            ) from None
+            raise _busy() from None
 
     async def _connect(self) -> Connection:
         try:
@@ -102,7 +125,30 @@ class Pool:
                 max_cached_statement_lifetime=0,
             )
             if not self._settings.pgbouncer:
-                await connection.execute(_PLAN_ONCE)
+                await connection.execute(f"{_timeouts('SET')}; {_PLAN_ONCE}")
             return connection
         except (OSError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
             raise self.lost(error) from None
+
+
+def _busy() -> Refusal:
+    return Refusal("unavailable", "the database is busy; send the same request again", retry_after=1)
+
+
+def _timeouts(verb: str) -> str:
+    seconds = {
+        "lock_timeout": _LOCK_SECONDS,
+        "statement_timeout": _STATEMENT_SECONDS,
+        "idle_in_transaction_session_timeout": _IDLE_SECONDS,
+    }
+    return "; ".join(f"{verb} {name} = '{value}s'" for name, value in seconds.items())
+
+
+async def _close(connection: Connection) -> None:
+    """This first cancels its statement. A backend that waits for a lock would not notice a closed socket."""
+    try:
+        with suppress(Exception):
+            async with asyncio.timeout(_CLOSE_SECONDS):
+                await connection.close()
+    finally:
+        connection.terminate()

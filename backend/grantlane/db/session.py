@@ -5,7 +5,7 @@ later calls of `read` will ask for, and `queue` holds writes back so that they l
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Hashable, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Any, TypeVar
@@ -36,13 +36,30 @@ _AWAY = (
     asyncpg.InsufficientResourcesError,
     asyncpg.TransactionRollbackError,
     asyncpg.ReadOnlySQLTransactionError,
+    asyncpg.IdleInTransactionSessionTimeoutError,
 )
+
+
+class RowsLocked(Refusal):
+    def __init__(self) -> None:
+        detail = "another write holds these rows; send the same request again"
+        super().__init__("unavailable", detail, retry_after=1)
 
 
 class Session:
     """Takes a connection at its first statement, and holds it until `release`."""
 
-    __slots__ = ("_ahead", "_connection", "_pool", "_queued", "_uncommitted", "trips", "written")
+    __slots__ = (
+        "_ahead",
+        "_connection",
+        "_pool",
+        "_queued",
+        "_turn",
+        "_uncommitted",
+        "owner",
+        "trips",
+        "written",
+    )
 
     def __init__(self, pool: Pool) -> None:
         self._pool = pool
@@ -51,6 +68,9 @@ class Session:
         self._ahead: dict[Bound, Row | None] = {}
         # In order. The writes of one inner list are to different rows, so they can be one statement.
         self._queued: list[list[Bound]] = []
+        # Whose request it is. One owner's sessions hold only a share of the pool at a time.
+        self.owner: Hashable = None
+        self._turn: Hashable = None
         self.trips = 0
         # Committed writes: the table, its rows, and the bytes sent for them.
         self.written: list[tuple[str, int, int]] = []
@@ -75,6 +95,8 @@ class Session:
         """As `one`, for a write of about `size` bytes that may share its commit with those of other requests."""
         if self.in_transaction or size > MOST_BYTES or not (sql := query.in_convoy):
             return await self.one(query, *arguments)
+        # First, or the others in its convoy would wait for this owner's turn too.
+        await self._take_turn()
         convoy = self._pool.convoys.get(sql)
         if convoy and convoy.has_room():
             self.release()
@@ -168,7 +190,7 @@ class Session:
         if self.in_transaction:
             yield
             return
-        async with self._transaction(_BEGIN):
+        async with self._transaction(_BEGIN + self._pool.after_begin):
             yield
 
     @asynccontextmanager
@@ -179,13 +201,16 @@ class Session:
             return
         # Two statements in one message cannot have parameters. A UUID's digits are safe to spell out.
         spelled = lock.sql.replace("$1", f"'{key.int:032x}'")
-        async with self._transaction(f"{_BEGIN}; {spelled}") as status:
+        async with self._transaction(f"{_BEGIN}{self._pool.after_begin}; {spelled}") as status:
             yield status != "SELECT 0"
 
-    def release(self) -> None:
+    def release(self, *, broken: bool = False) -> None:
         connection, self._connection = self._connection, None
         if connection is not None:
-            self._pool.release(connection)
+            self._pool.release(connection, broken=broken)
+        if self._turn is not None:
+            self._pool.turns.give_back(self._turn)
+            self._turn = None
 
     @asynccontextmanager
     async def _transaction(self, begin: str) -> AsyncIterator[str]:
@@ -234,7 +259,7 @@ class Session:
         # Across shards, one commit would cost more than several.
         if not await self._wait(placement.is_cluster(self._pool, connection)):
             # Sent alone, the write that is at fault meets its error again, and no other does.
-            with suppress(asyncpg.PostgresError, asyncpg.InterfaceError):
+            with suppress(asyncpg.PostgresError, asyncpg.InterfaceError, RowsLocked):
                 return await self._wait(connection.fetchmany(sql, writes))
         return []
 
@@ -242,9 +267,15 @@ class Session:
         """Returns the status of its last statement."""
         return await self._trip((await self._connect()).execute(sql))
 
+    async def _take_turn(self) -> None:
+        if self._turn is None and self.owner is not None and self._connection is None:
+            await self._pool.take_turn(self.owner)
+            self._turn = self.owner
+
     async def _connect(self) -> Connection:
         if self._connection is None:
             assert not self.in_transaction, "a transaction does not outlive its connection"
+            await self._take_turn()
             self._connection = await self._pool.acquire()
             # Sending wakes PostgreSQL, which can take the core and its caches. So the requests that are ready
             # first do their work back to back, and then send together. Under load that spares a twelfth of the CPU.
@@ -258,25 +289,22 @@ class Session:
     async def _wait(self, statement: Awaitable[T]) -> T:
         try:
             result = await statement
+        except asyncpg.LockNotAvailableError:
+            raise RowsLocked from None
         except Exception as error:
             if isinstance(error, _AWAY) or self._connection is None or self._connection.is_closed():
                 raise self._drop(error) from None
             raise
         except BaseException:
             # Cancelled. The statement may still be running, and the next request must not wait behind it.
-            self._discard()
+            self.release(broken=True)
             raise
         self._pool.found()
         return result
 
     def _drop(self, error: Exception) -> Refusal:
-        self._discard()
+        self.release(broken=True)
         return self._pool.lost(error)
-
-    def _discard(self) -> None:
-        connection, self._connection = self._connection, None
-        if connection is not None:
-            self._pool.release(connection, broken=True)
 
 
 def weigh(value: object) -> int:

@@ -15,7 +15,10 @@ Locked = NewType("Locked", Call)
 @asynccontextmanager
 async def locked(call: Call) -> AsyncIterator[Locked]:
     """Commits at the end of the block, and rolls back if it raises. Read only after entering it."""
+    is_outermost = not call.db.in_transaction
     async with call.db.locking(queries.LOCK_ACCOUNT, call.account) as is_there:
+        if is_outermost:
+            call.check_access()
         if not is_there:
             raise Refusal("unauthorized", "the account no longer exists; log in again")
         yield Locked(call)

@@ -66,6 +66,7 @@ async def commit(
     # Until the parts have been written, `touched` and `base_ver` say which version last changed each.
     written = Stored(head, True, new, stored.base_ver if plan.delta else head.ver, plan.load, plan.touched)
     append = partial(_append, call, statement, stored, written, plan.delta, base)
+    call.check_access()
     if plan.folds:
         async with call.db.transaction():
             in_step = await append()

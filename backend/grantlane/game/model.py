@@ -86,6 +86,8 @@ class Limits:
     # A busy honest player, who saves every second and wins every two, writes a fifth of these rows.
     write_rows_per_minute: int = 3000
     write_bytes_per_minute: int = 50_000_000
+    # Of work on saves and bodies. A real save of 165 KB takes 2, and the largest takes some 100 to load or change.
+    cpu_ms_per_minute: int = 3000
 
 
 @dataclass(frozen=True)

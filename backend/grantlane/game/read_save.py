@@ -141,11 +141,13 @@ def _read_moment(node: Node) -> datetime | None:
 
 
 def read_limits(node: Node) -> Limits:
-    budgets = ("write_rows_per_minute", "write_bytes_per_minute")
+    budgets = ("write_rows_per_minute", "write_bytes_per_minute", "cpu_ms_per_minute")
     node.allow("save_bytes", "requests_per_second", "logins_per_minute", "realms", *budgets)
     rate = node["requests_per_second"].number(Limits.requests_per_second, 0, bounds.RATE)
     # Whoever switches the request limit off, as for a load test, expects no other in its place.
-    rows, size = (node[key].integer(getattr(Limits, key) if rate else 0, 0, MAX_INTEGER) for key in budgets)
+    rows, size, cpu = (
+        node[key].integer(getattr(Limits, key) if rate else 0, 0, MAX_INTEGER) for key in budgets
+    )
     return Limits(
         # The smallest save is `{}`.
         save_bytes=node["save_bytes"].integer(Limits.save_bytes, 2, bounds.SAVE_BYTES),
@@ -154,4 +156,5 @@ def read_limits(node: Node) -> Limits:
         realms=node["realms"].integer(Limits.realms, 1, bounds.REALMS),
         write_rows_per_minute=rows,
         write_bytes_per_minute=size,
+        cpu_ms_per_minute=cpu,
     )

@@ -13,7 +13,7 @@ from grantlane.importer.rows import BadRow, read_row
 from grantlane.importer.seen import Seen
 from grantlane.importer.store import Result, adopting, store
 from grantlane.jobs.calls import calling
-from grantlane.web.bodies import ENVELOPE_BYTES
+from grantlane.web.flights import ENVELOPE_BYTES
 
 # A file may be indented, and the limit on a save counts no white space.
 _INDENT_FACTOR = 4

@@ -71,37 +71,37 @@ async def join_queue(call: Call, body: Joining) -> OwnTicket:
     return await tickets.join(call, body.queue, body.request_id)
 
 
-@door("POST", "/api/pvp/poll", refusals=("not_found",))
+@door("POST", "/api/pvp/poll", refusals=("not_found",), vital=True)
 async def poll_ticket(call: Call, body: InQueue) -> OwnTicket:
     """Renew the ticket's lease, and look for an opponent."""
     return await tickets.poll(call, body.queue)
 
 
-@door("POST", "/api/pvp/accept", refusals=("not_found",))
+@door("POST", "/api/pvp/accept", refusals=("not_found",), vital=True)
 async def accept_match(call: Call, body: OfTicket) -> OwnTicket:
     """Pass the ready check."""
     return await tickets.accept(call, body.queue, body.ticket)
 
 
-@door("POST", "/api/pvp/cancel", refusals=("not_found",))
+@door("POST", "/api/pvp/cancel", refusals=("not_found",), vital=True)
 async def cancel_ticket(call: Call, body: OfTicket) -> OwnTicket:
     """Leave the queue, or decline the ready check. If both had accepted, the answer is `matched`."""
     return await tickets.cancel(call, body.queue, body.ticket)
 
 
-@door("POST", "/api/pvp/match", refusals=("not_found",))
+@door("POST", "/api/pvp/match", refusals=("not_found",), vital=True)
 async def watch_match(call: Call, body: OfMatch) -> OwnMatch:
     """Get new turns and the outcome, and show that the player is still there."""
     return await play.watch(call, body.match, body.after)
 
 
-@door("POST", "/api/pvp/turn", refusals=("not_found", "match_over", "key_reused"))
+@door("POST", "/api/pvp/turn", refusals=("not_found", "match_over", "key_reused"), vital=True)
 async def send_turn(call: Call, body: Sending) -> OwnMatch:
     """Add a turn. The server orders and relays turns, and does not read them."""
     return await play.send(call, body.match, body.number, body.data, body.after)
 
 
-@door("POST", "/api/pvp/report", refusals=("not_found", "key_reused"))
+@door("POST", "/api/pvp/report", refusals=("not_found", "key_reused"), vital=True)
 async def report_result(call: Call, body: Reporting) -> OwnMatch:
     """Say how the match ended for this player. It settles once both have."""
     return await play.report(call, body.match, body.result, body.after)

@@ -11,6 +11,7 @@ from typing import Any
 
 from grantlane.game.model import Game
 from grantlane.serve.logs import log_request
+from grantlane.serve.stalls import close_stalled_connections
 from grantlane.settings import Settings
 
 
@@ -26,6 +27,7 @@ def load_app(game: Game, settings: Settings) -> Callable[..., Any]:
 
     app = create_app(game, settings, request_log=log_request, run_jobs=True)
     tune_interpreter()
+    threading.Thread(target=close_stalled_connections, daemon=True).start()
     return app
 
 

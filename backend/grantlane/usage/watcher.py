@@ -9,6 +9,7 @@ import msgspec
 from grantlane.background import in_background
 from grantlane.call import NOBODY, Call
 from grantlane.game.model import Limits
+from grantlane.offload import effort
 from grantlane.usage.budget import Budget
 from grantlane.usage.meter import PERIOD, Meter
 from grantlane.web.answers import Answer
@@ -27,8 +28,12 @@ class Usage:
         self._budget = Budget(limits)
 
     def before(self, call: Call, door: Door) -> None:
+        if door.vital:
+            return
+        if door.who == "player":
+            self._budget.check_work(call, _writer(call, door))
         if door.method != "GET" and call.account != NOBODY:
-            self._budget.check(call, _writer(call, door))
+            self._budget.check_writes(call, _writer(call, door))
 
     async def after(self, call: Call, door: Door, answer: Answer, seconds: float) -> None:
         tables: dict[str, int] = {}
@@ -37,9 +42,11 @@ class Usage:
             tables[table] = tables.get(table, 0) + its_rows
             rows += its_rows
             size += its_size
-        # What a refusal writes is bounded already, and charging it would make its Retry-After untrue.
-        if rows and door.method != "GET" and answer.status == 200:
-            self._budget.charge(call, _writer(call, door), rows, size)
+        # A 429 writes only its flag, and charging that would make its Retry-After untrue.
+        if rows and door.method != "GET" and answer.status != 429:
+            self._budget.charge_writes(call, _writer(call, door), rows, size)
+        if (work := effort.get()) and work.seconds and door.who == "player":
+            self._budget.charge_work(call, _writer(call, door), work.seconds)
         self.meter.count(call, door.name, seconds, refused=answer.status != 200)
         answer.headers["grantlane-cost"] = f"rows={rows}, trips={call.db.trips}"
         if self._request_log:

@@ -1,9 +1,11 @@
 """Results and refusals, as HTTP."""
 
+import asyncio
 import gzip
 import re
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from http import HTTPStatus
@@ -14,9 +16,12 @@ from litestar.types import Receive, Scope, Send
 from grantlane.document import frames
 from grantlane.errors import STATUS, Refusal
 from grantlane.offload import offload
+from grantlane.web import flights
+from grantlane.web.flights import Flight
 
 # A smaller body fits in one packet as it is.
-_COMPRESS_BYTES = 1200
+COMPRESS_BYTES = 1200
+_SLICE_BYTES = 32_000
 # Best first. On saves, gzip's higher levels take three times as long to spare a fifth.
 _CODECS: dict[bytes, Callable[[bytes], bytes]] = {
     b"zstd": frames.compress,
@@ -41,10 +46,10 @@ class Answer:
     media_type: str
     body: bytes
     headers: dict[str, str]
+    # Of a large answer. It is sent in slices, and counts as under way until the client has taken them.
+    flight: Flight | None = None
 
     async def compress(self, accepted: bytes) -> None:
-        if len(self.body) < _COMPRESS_BYTES:
-            return
         self.headers["vary"] = "Accept-Encoding"
         offered = _OFFERED.findall(accepted.lower())
         if name := next((name for name in _CODECS if name in offered), None):
@@ -56,7 +61,22 @@ class Answer:
         headers = [(name.encode(), value.encode("latin-1")) for name, value in self.headers.items()]
         headers += [(b"content-type", self.media_type.encode()), (b"content-length", b"%d" % len(self.body))]
         await send({"type": "http.response.start", "status": self.status, "headers": headers})
-        await send({"type": "http.response.body", "body": self.body, "more_body": False})
+        if self.flight is None:
+            await send({"type": "http.response.body", "body": self.body, "more_body": False})
+            return
+        # Granian ends an answer that is left unfinished, and the client sees that it is short.
+        with self.flight as flight, suppress(TimeoutError):
+            flight.add(len(self.body))
+            await _send_slices(send, self.body)
+
+
+async def _send_slices(send: Send, body: bytes) -> None:
+    loop = asyncio.get_running_loop()
+    started = loop.time()
+    for start in range(0, len(body), _SLICE_BYTES):
+        end = start + _SLICE_BYTES
+        async with asyncio.timeout_at(flights.deadline(started, loop.time(), start)):
+            await send({"type": "http.response.body", "body": body[start:end], "more_body": end < len(body)})
 
 
 def success(result: object) -> Answer:

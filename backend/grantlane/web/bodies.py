@@ -2,6 +2,7 @@
 
 import asyncio
 import zlib
+from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
 
@@ -12,11 +13,11 @@ from litestar.types import Receive
 from grantlane.document.text import Malformed, admit
 from grantlane.errors import Refusal
 from grantlane.offload import offload
+from grantlane.web import flights
+from grantlane.web.flights import Flight
 
 T = TypeVar("T")
 
-# All of a body but the save itself: claims, an ops grant, a login.
-ENVELOPE_BYTES = 1_000_000
 # A client that is refused in mid-upload often sees a broken pipe instead of the answer. So the rest of its
 # body is read and dropped first, up to this much and for this long.
 _DRAIN_BYTES = 128_000_000
@@ -36,24 +37,41 @@ class Body:
         # As it came over the wire.
         self.size = 0
 
-    async def read(self, encoding: bytes, most: int, limit: int) -> bytes:
+    async def read(self, flight: Flight, encoding: bytes, most: int, limit: int) -> bytes:
         """Past `most` bytes it refuses, and names `limit`."""
-        chunks = []
-        while self._more:
-            chunks.append(await self._chunk())
-            if self.size > most:
-                raise _too_large(limit)
-        body = b"".join(chunks)
+        if self._length and self._length.isdigit() and int(self._length) > most:
+            raise _too_large(limit)
+        body = await self._receive_all(flight, most, limit)
         if encoding in (b"", b"identity"):
             return body
         # A bomb gives itself away within the first step, and the rest of it is inflated off the loop.
         guess = min(most, max(_USUAL_RATIO * len(body), _STEP_BYTES))
-        inflated = await offload(_USUAL_RATIO * len(body), lambda: _inflate(body, encoding, guess))
+        inflated = await _held(
+            flight, _USUAL_RATIO * len(body), lambda: _inflate(body, encoding, guess), most
+        )
         if inflated is None and guess < most:
-            inflated = await offload(most, lambda: _inflate(body, encoding, most))
+            inflated = await _held(flight, most, lambda: _inflate(body, encoding, most), most)
         if inflated is None:
             raise _too_large(limit)
         return inflated
+
+    async def _receive_all(self, flight: Flight, most: int, limit: int) -> bytes:
+        chunks, loop = [], asyncio.get_running_loop()
+        started = loop.time()
+        while self._more:
+            try:
+                async with asyncio.timeout_at(flights.deadline(started, loop.time(), self.size)):
+                    chunks.append(await self._chunk())
+            except TimeoutError:
+                self._more = False
+                # No 408, since the SDKs send a request again only after a 5xx.
+                raise Refusal(
+                    "unavailable", "the body came too slowly; send it again", retry_after=1
+                ) from None
+            if self.size > most:
+                raise _too_large(limit)
+            flight.hold(len(chunks[-1]))
+        return b"".join(chunks)
 
     async def drain(self) -> None:
         with suppress(TimeoutError, Refusal):
@@ -70,6 +88,14 @@ class Body:
         # Granian would tell of the end in a message of its own, which costs a trip between its threads.
         self._more = message.get("more_body", False) and b"%d" % self.size != self._length
         return message["body"]
+
+
+async def _held(flight: Flight, size: int, inflate: Callable[[], bytes | None], most: int) -> bytes | None:
+    """Room for about `size` bytes is taken first, so that a body for which there is none costs no work."""
+    flight.hold(reserved := min(size, most))
+    inflated = await offload(size, inflate)
+    flight.add(len(inflated or b"") - reserved)
+    return inflated
 
 
 def _too_large(limit: int) -> Refusal:

@@ -36,6 +36,8 @@ class Door:
     writes: bool
     # For the root key alone.
     root: bool
+    # Open to an account whose budgets are spent. What it writes must be small, and it is still charged.
+    vital: bool = False
 
     @cached_property
     def is_ops(self) -> bool:
@@ -64,6 +66,7 @@ def door(
     aliases: tuple[str, ...] = (),
     reads: bool = False,
     root: bool = False,
+    vital: bool = False,
 ) -> Callable[[Handler], Door]:
     """`reads` marks a POST that writes nothing, and has a body only to keep it out of the URL."""
 
@@ -72,6 +75,6 @@ def door(
         answer = hints.pop("return")
         del hints["call"]
         writes = method != "GET" and not reads
-        return Door(method, path, who, handler, refusals, upload, aliases, hints, answer, writes, root)
+        return Door(method, path, who, handler, refusals, upload, aliases, hints, answer, writes, root, vital)
 
     return declare

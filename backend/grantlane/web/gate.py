@@ -1,5 +1,6 @@
 """Who is calling, about which account and realm, and whether they are calling too often."""
 
+from functools import partial
 from typing import TypeVar
 from uuid import UUID
 
@@ -20,7 +21,7 @@ from grantlane.web.revocations import Revocations
 T = TypeVar("T")
 
 _ACCOUNT_EXISTS = Query("SELECT true FROM accounts WHERE account_id = $1")
-_BURST_SECONDS = 5
+BURST_SECONDS = 5
 # Writes under this path check or make credentials, so they count as logins.
 _OWN_ACCOUNT = "/api/me/"
 
@@ -43,7 +44,7 @@ TARGETS: dict[Who, type[Struct]] = {"player": InRealm, "ops": OfAccount, "ops_an
 
 class Gate:
     def __init__(self, limits: Limits) -> None:
-        self._requests = Buckets(limits.requests_per_second, _BURST_SECONDS * limits.requests_per_second)
+        self._requests = Buckets(limits.requests_per_second, BURST_SECONDS * limits.requests_per_second)
         self._logins = Buckets(limits.logins_per_minute / 60, limits.logins_per_minute)
 
     async def admit(
@@ -82,6 +83,7 @@ class Gate:
         revocations.check(token, call.now)
         _limit(self._requests, call.account, call, "too many requests from this account")
         tokens.shown.set(token)
+        call.access = partial(revocations.check, token)
 
     def _count_login(self, call: Call) -> None:
         _limit(self._logins, addresses.limited_as(call.address), call, "too many logins from this address")

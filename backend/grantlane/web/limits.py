@@ -30,10 +30,14 @@ class Buckets:
         level = self._level(key, now) if self.rate else _ONE
         return 0 if level >= _ONE else math.ceil((_ONE - level) / self.rate)
 
-    def spend(self, key: Hashable, now: float, amount: float, debt_seconds: float = 0) -> None:
-        """What cannot be paid back within `debt_seconds` is forgiven."""
-        if self.rate:
-            self._set(key, max(self._level(key, now) - amount, -debt_seconds * self.rate), now)
+    def spend(self, key: Hashable, now: float, amount: float, debt_seconds: float = 0) -> float:
+        """What cannot be paid back within `debt_seconds` is forgiven, and returned. An older debt stands."""
+        if not self.rate:
+            return 0
+        before = self._level(key, now)
+        after = max(before - amount, min(before, -debt_seconds * self.rate))
+        self._set(key, after, now)
+        return after - (before - amount)
 
     def _level(self, key: Hashable, now: float) -> float:
         level, then = self._recent.get(key) or self._older.get(key) or (self.burst, now)

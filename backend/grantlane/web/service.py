@@ -2,7 +2,8 @@
 
 import logging
 import traceback
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Hashable
+from functools import partial
 from hashlib import sha256
 from time import perf_counter
 from typing import Any, Protocol
@@ -16,13 +17,16 @@ from grantlane.db.pool import Pool
 from grantlane.db.session import Session
 from grantlane.errors import Refusal
 from grantlane.game.model import Game
+from grantlane.offload import Effort, effort, offload
 from grantlane.recent import Recent
 from grantlane.settings import Settings
-from grantlane.web import audit, ops_keys
-from grantlane.web.answers import Answer, problem, success
-from grantlane.web.bodies import ENVELOPE_BYTES, Body, decode
+from grantlane.turns import Turns
+from grantlane.web import addresses, audit, flights, ops_keys
+from grantlane.web.answers import COMPRESS_BYTES, Answer, problem, success
+from grantlane.web.bodies import Body, decode
 from grantlane.web.door import Door
-from grantlane.web.gate import Gate, read_query
+from grantlane.web.flights import ENVELOPE_BYTES, Flight, Flights
+from grantlane.web.gate import BURST_SECONDS, Gate, read_query
 
 log = logging.getLogger("grantlane")
 
@@ -54,6 +58,8 @@ class Service:
         self._clock = clock
         self._recent = Recent(settings.cache_mb * 1_000_000)
         self._gate = Gate(game.limits)
+        self._flights = Flights(game.limits, BURST_SECONDS * game.limits.requests_per_second)
+        self._heavy = Turns(1)
         self._store_flags = store_flags
         self._watcher = watcher
 
@@ -75,7 +81,13 @@ class Service:
         body = Body(receive, headers)
         try:
             try:
-                answer = success(await self._handle(door, call, scope, headers, body))
+                query = _parse_query(scope["query_string"])
+                await self._gate.admit(call, door, scope, headers, query)
+                self._watcher.before(call, door)
+                with self._flight(call, door) as flight:
+                    if door.who == "player":
+                        flight.check_requests()
+                    answer = success(await self._handle(door, call, scope, headers, query, body, flight))
             except Refusal as refusal:
                 if door.who == "player" and refusal.code not in ("unauthorized", "unavailable"):
                     call.flag(refusal.code, f"{door.name}: {refusal.detail}")
@@ -83,31 +95,63 @@ class Service:
             except Exception as error:
                 answer = problem(bug(door.name, error))
             await self._store_flags(call)
+            if len(answer.body) >= COMPRESS_BYTES:
+                call.db.release()
+                answer = await self._fitted(answer, call, headers.get(b"accept-encoding", b""))
             await self._watcher.after(call, door, answer, perf_counter() - started)
         finally:
             call.db.release()
         if answer.status != 200:
             await body.drain()
-        await answer.compress(headers.get(b"accept-encoding", b""))
+        return answer
+
+    def _flight(self, call: Call, door: Door) -> Flight:
+        """From here on, the request waits behind its caller's others for connections and threads."""
+        owner: Hashable
+        if door.who == "player":
+            owner = call.account.int
+        else:
+            owner = (call.actor, call.account.int) if door.is_ops else addresses.limited_as(call.address)
+        call.db.release()  # the gate's; a slow upload must not hold a connection
+        call.db.owner = owner
+        effort.set(Effort(self._heavy, owner))
+        return Flight(self._flights, owner)
+
+    async def _fitted(self, answer: Answer, call: Call, accepted: bytes) -> Answer:
+        try:
+            await answer.compress(accepted)
+            if len(answer.body) > flights.SMALL_BYTES:
+                flights.check_answer(self._flights, call.db.owner, len(answer.body))
+                answer.flight = Flight(self._flights, call.db.owner)
+        except Refusal as refusal:
+            return problem(refusal)
         return answer
 
     async def _handle(
-        self, door: Door, call: Call, scope: HTTPScope, headers: dict[bytes, bytes], body: Body
+        self,
+        door: Door,
+        call: Call,
+        scope: HTTPScope,
+        headers: dict[bytes, bytes],
+        query: dict[str, str],
+        body: Body,
+        flight: Flight,
     ) -> object:
-        query = _parse_query(scope["query_string"])
-        await self._gate.admit(call, door, scope, headers, query)
-        self._watcher.before(call, door)
         arguments: dict[str, Any] = {}
         for name, shape in door.parameters.items():
             if name == "query":
                 arguments[name] = read_query(query, shape)
             elif name in ("body", "upload"):
-                call.db.release()  # a slow upload must not hold a connection
                 limit = self.game.limits.save_bytes if name == "upload" else ENVELOPE_BYTES
                 most = limit + ENVELOPE_BYTES if name == "upload" else limit
-                content = await body.read(headers.get(b"content-encoding", b"").lower(), most, limit)
-                arguments[name] = content if name == "upload" else decode(content, shape)
+                content = await body.read(flight, headers.get(b"content-encoding", b"").lower(), most, limit)
+                arguments[name] = (
+                    content
+                    if name == "upload"
+                    else await offload(len(content), partial(decode, content, shape))
+                )
                 call.now = self._clock()
+                call.check_access()
             else:
                 arguments[name] = scope["path_params"][name]
         if door.is_ops and door.writes:

@@ -1,0 +1,106 @@
+"""A client that stops sending, or stops reading, holds only so much of a worker, and not for long."""
+
+import socket
+from contextlib import ExitStack
+from http.client import IncompleteRead
+
+import pytest
+
+from grantlane.serve.stalls import close_stalled_connections
+from grantlane.web import flights
+from tests.support.client import noise, ok, refused
+from tests.support.server import wait_for
+from tests.support.wire import Stalled
+
+LIMITS = "[limits]\nrequests_per_second = 0\nlogins_per_minute = 0\nsave_bytes = 9_000_000\n"
+
+
+@pytest.fixture
+def workers(monkeypatch):
+    """The Flights of each server that the test starts."""
+    made, create = [], flights.Flights.__init__
+
+    def record(self, *arguments):
+        create(self, *arguments)
+        made.append(self)
+
+    monkeypatch.setattr(flights.Flights, "__init__", record)
+    return made
+
+
+def half_a_save(player, size):
+    return Stalled(player, "POST", "/api/save", player.body("data", {"pad": "x" * size}), sent=size)
+
+
+def test_a_phone_at_the_slowest_pace_is_never_cut_off_and_a_trickle_is():
+    def is_cut(bytes_a_second, seconds):
+        return any(now + 1 > flights.deadline(0, now, int(now * bytes_a_second)) for now in range(seconds))
+
+    assert not is_cut(1000, 16_000)
+    assert is_cut(1, 120)
+    assert flights.deadline(0, 10, 16_000_000) == 10 + flights.PAUSE_SECONDS
+
+
+def test_half_a_body_is_given_up_with_an_answer_that_says_to_send_it_again(serve, workers, monkeypatch):
+    player = serve(LIMITS).player()
+    monkeypatch.setattr(flights, "PAUSE_SECONDS", 0.2)
+    with half_a_save(player, 100_000) as stalled:
+        assert stalled.answer() == (503, "unavailable")
+    assert (workers[0].bytes, workers[0].owners, player.data()) == (0, {}, None)
+
+
+def test_one_account_holds_only_its_share_of_bodies(serve, workers):
+    api = serve(LIMITS)
+    greedy, other = api.player(), api.player()
+    with ExitStack() as stack:
+        held = [stack.enter_context(half_a_save(greedy, 8_000_000)) for _ in range(3)]
+        wait_for(lambda: workers[0].bytes == 24_000_000, "the halves")
+        refused(greedy.save({"pad": "x" * 8_000_000}), 429, "rate_limited")
+        ok(other.save({"pad": "x" * 8_000_000}))
+        assert held[0].finish() == (200, None)
+    wait_for(lambda: not workers[0].owners, "the others to be let go")
+
+
+def test_when_all_together_hold_too_much_small_saves_still_land(serve, workers):
+    api = serve(LIMITS)
+    workers[0].most_bytes = 1_000_000
+    with half_a_save(api.player(), 900_000):
+        wait_for(lambda: workers[0].bytes == 900_000, "the half")
+        refused(api.player().save({"pad": "x" * 400_000}), 503, "unavailable")
+        ok(api.player().save({"pad": "x" * 200_000}))
+
+
+def test_one_account_has_only_so_many_requests_under_way(serve, workers):
+    api = serve("")
+    player = api.player()
+    workers[0].requests_each = 2
+    with half_a_save(player, 100), half_a_save(player, 100):
+        wait_for(lambda: workers[0].bytes == 200, "the halves")
+        refused(player.save({}), 429, "rate_limited")
+        ok(api.player().save({}))
+
+
+def test_answers_that_nobody_reads_are_bounded_and_then_given_up(serve, workers, monkeypatch):
+    api = serve(LIMITS)
+    player = api.player()
+    ok(player.save({"pad": noise(1, 8_900_000)}))
+    workers[0].bytes_each = 10_000_000
+    with Stalled(player, "GET", "/api/save") as unread:
+        wait_for(lambda: workers[0].bytes > 8_900_000, "the answer to start")
+        refused(player.request("GET", "/api/save"), 503, "unavailable")
+        assert len(unread.begin().read()) > 8_900_000
+
+    monkeypatch.setattr(flights, "PAUSE_SECONDS", 0.2)
+    with Stalled(player, "GET", "/api/save") as unread:
+        response = unread.begin()
+        wait_for(lambda: not workers[0].owners, "the answer to be given up")
+        with pytest.raises((IncompleteRead, ConnectionResetError)):
+            response.read()
+
+
+@pytest.mark.skipif(not hasattr(socket, "TCP_USER_TIMEOUT"), reason="only Linux has the option")
+def test_a_listeners_connections_inherit_the_kernels_deadline():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        close_stalled_connections()
+        with socket.create_connection(listener.getsockname()), listener.accept()[0] as accepted:
+            assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT) == 60_000
