@@ -35,7 +35,8 @@ async def test_a_file_that_is_no_save_changes_nothing(api, tmp_path):
     async with playing(api, state=NEW_GAME | {"hero": HERO}) as game:
         text = game.lane.export_save()
         damaged = [
-            json.dumps(json.loads(text) | each) for each in ({"ack": [1]}, {"schema": "1"}, {"save": 5})
+            json.dumps(json.loads(text) | each)
+            for each in ({"ack": [1]}, {"grants": [{"seq": 1}]}, {"schema": "1"}, {"save": 5})
         ]
         latin = '{"hero": "Zoë"}'.encode("cp1252")
         for bad in (
@@ -67,3 +68,16 @@ async def test_a_win_that_waits_is_not_spent_by_importing_an_earlier_save(api, t
         game.state["maxFloor"] = 3
         await game.lane.save()
         assert (len(game.state["bag"]), owner.wallet()) == (1, {"gold": 10})
+
+
+@run
+async def test_a_file_from_another_device_does_not_take_the_realm_from_it(api, tmp_path):
+    async with playing(api) as game:
+        owner = await owner_of(game, api)
+        code = {"recovery_code": await game.lane.account.recovery_code()}
+        async with playing(api) as other:
+            await other.lane.account.log_in(code)
+            owner.gift(extra={"xp": 5})
+            await other.lane.drain()
+            assert (await game.lane.import_save(other.lane.export_save())).state == "elsewhere"
+            assert (await other.lane.drain()).state == "saved"

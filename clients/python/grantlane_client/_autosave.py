@@ -10,6 +10,8 @@ from grantlane_client._sync import Sync
 
 # A crash loses no more play than this.
 _CAPTURE_SECONDS = 1
+# Reading a very large state is slow, so it may take only one part in this many of the time.
+_CAPTURE_SHARE, _LONGEST_GAP_SECONDS = 20, 15
 # How soon an idle client learns of gifts, and of another device.
 _POLL_SECONDS = 30
 _FIRST_RETRY_SECONDS, _LAST_RETRY_SECONDS = 1, 30
@@ -31,10 +33,15 @@ class Autosave:
         await asyncio.wait(self._tasks)
 
     async def _capture(self) -> None:
+        cost = 0.0
         while True:
-            await asyncio.sleep(min(_CAPTURE_SECONDS, self._seconds))
+            await asyncio.sleep(
+                max(min(_CAPTURE_SECONDS, self._seconds), min(cost * _CAPTURE_SHARE, _LONGEST_GAP_SECONDS))
+            )
             self._sync.notice_sleep()
+            began = time.thread_time()
             self._sync.link.mirror.look()
+            cost = time.thread_time() - began
             self._sync.link.device.mend()
             self._sync.show()
 

@@ -12,7 +12,7 @@ from grantlane_client._errors import GrantlaneError, failure
 from grantlane_client._json import encode
 from grantlane_client._json.differences import ABSENT, differences, is_time
 from grantlane_client._json.pointer import at, spell
-from grantlane_client._json.unsavable import unsavable_in
+from grantlane_client._json.unsavable import is_plain, unsavable_in
 from grantlane_client._rules.wrapper import unwrapped, wrapped
 from grantlane_client._types import Hooks, State, Why
 
@@ -109,15 +109,14 @@ class Game:
         _log.error("%s", error, exc_info=error.__cause__)
 
     def _checked(self, save: State, state: object) -> str:
-        text = None
         with suppress(TypeError, ValueError, RuntimeError):
-            text = encode(save)
-        # Looking at every value is the slow part, and an idle game need not pay for it.
-        if (text is None or text != self.last_text) and (found := unsavable_in(state)):
+            if (text := encode(save)) == self.last_text or is_plain(state):
+                return text
+        if found := unsavable_in(state):
             path = spell(found.path)
             detail = f"{path or 'the state'} is {found.what}, which JSON cannot hold; see the option `encode`"
             raise GrantlaneError("unsavable", detail, problem={"path": path})
-        return text or str(self._call("get", encode, save))
+        return str(self._call("get", encode, save))
 
     def _call(self, name: str, hook: Callable[..., Any], *arguments: object) -> Any:
         try:

@@ -20,7 +20,7 @@ class Neighbour(Protocol):
     is_attached: bool
     is_sealed: bool
 
-    def look(self) -> None: ...
+    def capture(self) -> None: ...
 
     def evict(self) -> None:
         """The game now holds another slot's state."""
@@ -53,7 +53,7 @@ def around(own: Neighbour, load: Callable[[], object]) -> object:
     """Run `load`, which calls `set`. A lane whose state that replaces stops, and keeps what it had."""
     others = [lane for lane in _others(own) if lane.is_attached and not lane.is_sealed]
     for lane in others:
-        lane.look()
+        lane.capture()
     before = [lane.game.read() for lane in others]
     try:
         return load()

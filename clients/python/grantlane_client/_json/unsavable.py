@@ -1,7 +1,8 @@
 """Finds a value that JSON cannot hold, or that `json` would change without a word."""
 
 import math
-from typing import NamedTuple
+from itertools import chain
+from typing import Any, NamedTuple
 
 from grantlane_client._json.pointer import Path
 
@@ -9,11 +10,25 @@ from grantlane_client._json.pointer import Path
 DEEPEST = 200
 # By default Python neither writes nor reads an integer of more than 4,300 digits.
 TOO_LONG = 10**4300
+_SCALARS = frozenset({str, int, float, bool, type(None)})
 
 
 class Unsavable(NamedTuple):
     path: Path
     what: str
+
+
+def is_plain(value: object) -> bool:
+    """Of a value that `json` has written, whether it is surely savable. This is the quick way, level by level."""
+    level: list[Any] = [value]
+    for _ in range(DEEPEST):
+        dicts = [each for each in level if isinstance(each, dict)]
+        if not set(map(type, chain.from_iterable(dicts))) <= {str}:
+            return False
+        members = chain(*map(dict.values, dicts), *(each for each in level if isinstance(each, list | tuple)))
+        if not (level := [each for each in members if type(each) not in _SCALARS]):
+            return True
+    return False
 
 
 def unsavable_in(value: object, parents: tuple[int, ...] = ()) -> Unsavable | None:

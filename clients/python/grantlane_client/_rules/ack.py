@@ -31,7 +31,7 @@ def ack_from(found: Any) -> Ack:
         numbers = [found.get("through", 0), *also]
         if all(type(each) in (int, float) and 0 <= each < 2**53 and not each % 1 for each in numbers):
             return Ack(int(numbers[0]), tuple(map(int, also)))
-    raise ValueError("this is no ack")
+    raise ValueError("its `ack` is not one")
 
 
 def ack_in(text: str | None, path: Path) -> Ack:

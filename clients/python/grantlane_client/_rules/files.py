@@ -1,13 +1,17 @@
 """A save as a file that a player can keep. The JavaScript SDK has the same form, and later releases must read it."""
 
 import json
+from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 from grantlane_client._errors import GrantlaneError, failure
 from grantlane_client._rules.ack import Ack, ack_from
-from grantlane_client._rules.copy import Copy
+from grantlane_client._rules.copy import Copy, Receipt
+from grantlane_client._rules.receipts import MOST_RECEIPTS
 
 _FORMAT = 1
+# The server's limit.
+_LONGEST_GID = 1000
 
 
 class SaveFile(NamedTuple):
@@ -16,12 +20,15 @@ class SaveFile(NamedTuple):
     is_tagged: bool = False
     # A file's ack counts only in the realm that wrote it, so that no reward comes twice.
     ack: Ack | None = None
+    # The receipts behind the ack, by which the server can tell a file from a database that it has lost.
+    grants: Sequence[Receipt] = ()
 
 
 def file_of(copy: Copy, realm: str, ack: Ack, member: Literal["save", "tagged"], content: object) -> str:
     """It is all ASCII, so it survives whichever encoding it is written in."""
     head = {"grantlane": _FORMAT, **_origin(copy, realm), "schema": copy.schema, "ack": ack._asdict()}
-    return json.dumps(head | {member: content}, separators=(",", ":"), allow_nan=False)
+    grants = [each for each in copy.receipts if ack.covers(each["seq"])]
+    return json.dumps(head | {"grants": grants, member: content}, separators=(",", ":"), allow_nan=False)
 
 
 def read_file(text: str | bytes, copy: Copy, realm: str, schema: int) -> SaveFile:
@@ -32,12 +39,26 @@ def read_file(text: str | bytes, copy: Copy, realm: str, schema: int) -> SaveFil
         raise GrantlaneError("bad_request", "the save file is damaged: its `schema` is not a number")
     if file["grantlane"] > _FORMAT or file["schema"] > schema:
         raise GrantlaneError("client_outdated", "a newer build made this file; update the game")
-    is_own = all(file.get(name) == value for name, value in _origin(copy, realm).items())
+    save = SaveFile(file.get("tagged", file.get("save")), "tagged" in file)
+    if any(file.get(name) != value for name, value in _origin(copy, realm).items()):
+        return save
     try:
-        ack = ack_from(file.get("ack")) if is_own else None
-    except ValueError:
-        raise GrantlaneError("bad_request", "the save file is damaged: its `ack` is not one") from None
-    return SaveFile(file.get("tagged", file.get("save")), "tagged" in file, ack)
+        return save._replace(ack=ack_from(file.get("ack")), grants=_receipts_from(file.get("grants", [])))
+    except ValueError as error:
+        raise GrantlaneError("bad_request", f"the save file is damaged: {error}") from None
+
+
+def _receipts_from(found: Any) -> list[Receipt]:
+    if not (isinstance(found, list) and len(found) <= MOST_RECEIPTS and all(map(_is_receipt, found))):
+        raise ValueError("its `grants` are no receipts")
+    return [Receipt(seq=each["seq"], gid=each["gid"]) for each in found]
+
+
+def _is_receipt(found: object) -> bool:
+    match found:
+        case {"seq": int(seq), "gid": str(gid)} if not isinstance(seq, bool):
+            return 0 <= seq < 2**53 and 0 < len(gid) <= _LONGEST_GID and "\0" not in gid
+    return False
 
 
 def _origin(copy: Copy, realm: str) -> dict[str, object]:

@@ -8,7 +8,7 @@ from grantlane_client._wire import Grant
 # Of those that the stored save acks. An older one is known by the time of that save.
 _KEPT = 100
 # The server's limit.
-_MOST = 1000
+MOST_RECEIPTS = 1000
 # Their gids are made of a `ver`, which a rewound database gives out again too. Applying one twice does no harm.
 _UNNAMED = ("correction", "claim")
 
@@ -23,7 +23,7 @@ def with_receipt(copy: Copy, grant: Grant, ack_path: Path) -> list[Receipt]:
     needed = {each["gid"] for each in (*unsaved_receipts(copy, ack_path), *copy.receipts[-_KEPT:])}
     needed.discard(grant["gid"])
     kept = [each for each in copy.receipts if each["gid"] in needed]
-    return [*kept, Receipt(seq=grant["seq"], gid=grant["gid"])][-_MOST:]
+    return [*kept, Receipt(seq=grant["seq"], gid=grant["gid"])][-MOST_RECEIPTS:]
 
 
 def was_applied(copy: Copy, grant: Grant) -> bool:

@@ -27,6 +27,7 @@ class Hold:
     rewound_to: int | None = None
     # Why a pending grant is not applied.
     stuck: GrantlaneError | None = None
+    open_waits: bool = False
     check_waits: bool = False
     grants_wait: bool = True
     time_away_waits: bool = True

@@ -48,6 +48,9 @@ def import_save(link: Link, given: str | bytes) -> None:
     if file.ack:
         # The grants that the file had not acked are offered again.
         copy.receipts = [each for each in copy.receipts if file.ack.covers(each["seq"])]
+    if any(each["seq"] and each not in copy.receipts for each in file.grants):
+        # The file's numbers may stand for other grants than this device's do, which only an open can show.
+        copy.receipts, link.hold.open_waits = list(file.grants), True
     if copy.refused and read_file(copy.refused, copy, game.realm, game.schema) == file:
         copy.refused = None
     link.hold.grants_wait = True

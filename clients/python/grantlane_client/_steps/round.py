@@ -4,7 +4,7 @@ from grantlane_client._errors import GrantlaneError, is_verdict
 from grantlane_client._rules.copy import AsideWhy
 from grantlane_client._status import is_halting
 from grantlane_client._steps import aside, grants, opening, saving
-from grantlane_client._steps.link import Link
+from grantlane_client._steps.link import Hold, Link
 from grantlane_client._steps.outbox import Outbox
 
 # A save can bring a correction, whose ack needs a save. A game that never stops must not hold a round for ever.
@@ -13,6 +13,11 @@ _SPARE_PASSES = 8
 
 async def talk(link: Link, outbox: Outbox, *, poll: bool, discard: AsideWhy | None) -> None:
     await opening.follow_login(link, outbox)
+    if link.hold.open_waits and link.hold.epoch:
+        # Opening again must not take the realm from another device, unasked.
+        await link.check_hold()
+    if link.hold.open_waits:
+        link.hold = Hold()
     hold, copy = link.hold, link.device.copy
     link.device.require_current()
     if hold.epoch is None:

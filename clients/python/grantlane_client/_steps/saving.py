@@ -7,7 +7,7 @@ from grantlane_client._errors import GrantlaneError, is_verdict
 from grantlane_client._json import encode, to_bytes
 from grantlane_client._rules.copy import Flight
 from grantlane_client._rules.lineage import new_write_id
-from grantlane_client._rules.receipts import unsaved_receipts
+from grantlane_client._rules.receipts import distrust, unsaved_receipts
 from grantlane_client._steps.link import Link, rewound
 
 CONFLICTS = ("version_conflict", "regression")
@@ -76,7 +76,7 @@ def _content(old: str | None, state: str) -> tuple[str, str]:
 
 
 async def _send(link: Link) -> bool:
-    """False if it was edits, and must go again whole."""
+    """False if it must go again, whole or with a lower ack."""
     copy, hold = link.device.copy, link.hold
     assert hold.request and copy.sent
     method, body = hold.request
@@ -93,6 +93,8 @@ async def _send(link: Link) -> bool:
             link.has_doubted_ack |= error.code == "bad_ack"
             link.device.keep()
             raise rewound() from error
+        if error.code == "bad_ack" and _lower_ack(link, error.problem.get("last_seq")):
+            return False
         # Only a whole save that is refused goes into history, where support can find it.
         goes_whole = method == "PATCH" and error.code in ("bad_patch", *CONFLICTS)
         if goes_whole:
@@ -108,6 +110,17 @@ async def _send(link: Link) -> bool:
     copy.landed(saved["ver"], hold.epoch)
     copy.saved_at = saved["saved_at"]
     link.device.keep()
+    return True
+
+
+def _lower_ack(link: Link, last_seq: int | None) -> bool:
+    """No receipt accounts for the ack, which came with a file from a database that the server has lost."""
+    device, ack = link.device, link.device.ack()
+    if last_seq is None or ack.up_to(last_seq) == ack:
+        return False
+    distrust(device.copy, last_seq, device.ack_path)
+    link.hold.grants_wait = True
+    device.keep()
     return True
 
 
