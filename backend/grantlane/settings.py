@@ -1,17 +1,20 @@
 """What a running server needs to know besides its game, and how the environment says it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 _BOOLEANS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 _JWT_ALGORITHMS = [
     *(family + bits for family in ("HS", "RS", "PS", "ES") for bits in ("256", "384", "512")),
     "EdDSA",
 ]
+
+_PEM = re.compile("-----BEGIN [^-]+-----.*?-----END [^-]+-----", re.DOTALL)
 
 # Revocations are kept this long, so that they outlast a token issued under any earlier setting.
 LONGEST_TOKEN = timedelta(days=30)
@@ -36,11 +39,28 @@ class Steam:
 class Jwt:
     """The studio's own login service."""
 
-    # A shared secret, or a public key as PEM.
+    # Shared secrets, one on each line, or public keys as PEM.
     key: str = field(repr=False)
     algorithm: str
     issuer: str | None = None
     audience: str | None = None
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        """A JWT may be signed for any of them."""
+        if not self.algorithm.startswith("HS"):
+            # A host's form may take only one line.
+            return tuple(_PEM.findall(self.key.replace("\\n", "\n"))) or (self.key,)
+        lines = self.key.split("\n")
+        # One long secret may also have been wrapped.
+        each_would_do = all(8 * len(line.strip().encode()) >= int(self.algorithm[2:]) for line in lines)
+        return tuple(dict.fromkeys([self.key, *(map(str.strip, lines) if each_would_do else ())]))
+
+    @property
+    def audiences(self) -> tuple[str, ...]:
+        """Empty if there is none. One that itself holds a comma counts whole too."""
+        listed = [self.audience, *map(str.strip, self.audience.split(","))] if self.audience else []
+        return tuple(dict.fromkeys(filter(None, listed)))
 
 
 @dataclass(frozen=True)
@@ -67,6 +87,8 @@ class Settings:
     redis_url: str | None = field(default=None, repr=False)
     # Megabytes of recent saves that each worker holds.
     cache_mb: int = 128
+    # The first encrypts new archives, and any of them opens one. With none, archives are plain.
+    backup_keys: tuple[str, ...] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True)
@@ -88,6 +110,7 @@ class Environment:
     jwt: Jwt | None
     redis_url: str | None = field(repr=False)
     cache_mb: int
+    backup_keys: tuple[str, ...] = field(default=(), repr=False)
 
     def settings(self, *, database_url: str, secret: str, ops_key: str, data: Path) -> Settings:
         return Settings(
@@ -104,19 +127,21 @@ class Environment:
             jwt=self.jwt,
             redis_url=self.redis_url,
             cache_mb=self.cache_mb,
+            backup_keys=self.backup_keys,
         )
 
 
 def read_environment(variables: Mapping[str, str]) -> Environment:
     """An empty variable counts as unset, which is how Compose files and shells pass on a missing one."""
     programs = _text(variables, "GRANTLANE_POSTGRES_BIN")
+    database_url = _database_url(variables, "GRANTLANE_DATABASE_URL")
     return Environment(
-        database_url=_database_url(variables, "GRANTLANE_DATABASE_URL"),
+        database_url=database_url,
         secret=_text(variables, "GRANTLANE_SECRET"),
         ops_key=_text(variables, "GRANTLANE_OPS_KEY"),
         pool_size=_count(variables, "GRANTLANE_POOL_SIZE", Settings.pool_size, most=100),
         cors_origins=_origins(variables, "GRANTLANE_CORS_ORIGINS", Settings.cors_origins),
-        pgbouncer=_boolean(variables, "GRANTLANE_PGBOUNCER", Settings.pgbouncer),
+        pgbouncer=_boolean(variables, "GRANTLANE_PGBOUNCER", _is_pooled(database_url or "")),
         postgres_bin=Path(programs) if programs else None,
         backup_url=_text(variables, "GRANTLANE_BACKUP_URL"),
         postgres_user=_text(variables, "GRANTLANE_POSTGRES_USER"),
@@ -128,6 +153,7 @@ def read_environment(variables: Mapping[str, str]) -> Environment:
         jwt=_jwt(variables),
         redis_url=_redis_url(variables, "GRANTLANE_REDIS_URL"),
         cache_mb=_count(variables, "GRANTLANE_CACHE_MB", Settings.cache_mb, most=1_000_000),
+        backup_keys=tuple((_text(variables, "GRANTLANE_BACKUP_KEYS") or "").replace(",", " ").split()),
     )
 
 
@@ -146,6 +172,14 @@ def _database_url(variables: Mapping[str, str], name: str) -> str | None:
     if url is not None and not url.startswith(("postgresql://", "postgres://")):
         raise SettingsError(f"{name} must start with postgresql://")
     return url
+
+
+def _is_pooled(url: str) -> bool:
+    """Whether it names a pooler in transaction mode: by Prisma's parameter, or as Neon and Supabase do."""
+    before, _, query = url.partition("?")
+    host = before.rpartition("@")[2].partition("/")[0].lower()
+    is_supabase = host.endswith((".supabase.com:6543", ".supabase.co:6543"))
+    return parse_qs(query).get("pgbouncer") == ["true"] or "-pooler." in host or is_supabase
 
 
 def _redis_url(variables: Mapping[str, str], name: str) -> str | None:
@@ -236,14 +270,16 @@ def _jwt(variables: Mapping[str, str]) -> Jwt | None:
     key, algorithm = pair
     if algorithm not in _JWT_ALGORITHMS:
         raise SettingsError(f"GRANTLANE_JWT_ALGORITHM must be one of {', '.join(_JWT_ALGORITHMS)}")
-    if not _suits(key, algorithm):
-        shared = algorithm.startswith("HS")
+    issuer, audience = _text(variables, "GRANTLANE_JWT_ISSUER"), _text(variables, "GRANTLANE_JWT_AUDIENCE")
+    service, shared = Jwt(key, algorithm, issuer, audience), algorithm.startswith("HS")
+    is_whole = shared or key.count("-----BEGIN") in (0, len(service.keys))
+    if not (is_whole and all(_suits(each, algorithm) for each in service.keys)):
         wanted = (
             f"a secret of at least {int(algorithm[2:]) // 8} bytes" if shared else "its public key, as PEM"
         )
-        raise SettingsError(f"for {algorithm}, GRANTLANE_JWT_KEY must be {wanted}")
-    issuer, audience = _text(variables, "GRANTLANE_JWT_ISSUER"), _text(variables, "GRANTLANE_JWT_AUDIENCE")
-    return Jwt(key, algorithm, issuer, audience)
+        each = " (each key in it is checked)" if key.count("-----BEGIN") > 1 else ""
+        raise SettingsError(f"for {algorithm}, GRANTLANE_JWT_KEY must be {wanted}{each}")
+    return service
 
 
 def _suits(key: str, algorithm: str) -> bool:
