@@ -8,6 +8,8 @@ import zipfile
 import pytest
 
 from grantlane_client import GrantlaneError
+from grantlane_client._rules.copy import Copy
+from grantlane_client._rules.verdict import seen_by
 from tests.docs.pages import ROOT, blocks
 from tests.python_client.steps import owner_of, playing, run
 from tests.sdk.driver import NEW_GAME
@@ -84,3 +86,10 @@ async def test_an_order_of_keys_that_another_device_saved_is_not_undone(api, tmp
     ok(owner.save(dict(reversed(owner.open()["data"].items()))))
     async with playing(api, tmp_path / "game.db") as game:
         assert list(game.state) == list(owner.data()) == list(reversed(NEW_GAME))
+
+
+def test_a_state_that_outlives_a_rewind_keeps_the_time_of_its_own_save():
+    copy = Copy(ver=9, saved_at="2030-01-07T12:00:00.5Z")
+    for stored, seen in [(None, "00.5"), ("2030-01-07T12:00:00Z", "00.5"), ("2030-01-07T12:00:01Z", "01")]:
+        copy.follow({"ver": 3, "generation": 1, "saved_at": stored}, "epoch")
+        assert seen_by(copy)["saved_at"] == f"2030-01-07T12:00:{seen}Z"

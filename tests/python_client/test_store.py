@@ -148,15 +148,17 @@ async def test_a_store_that_is_deleted_under_a_running_game_is_written_again(api
 
 
 @run
-async def test_a_store_that_can_only_be_read_gives_its_unsent_progress_and_then_no_conflict(
-    api, tmp_path, monkeypatch
-):
+async def test_a_store_that_can_only_be_read_has_its_unsent_work_done_once(api, tmp_path, monkeypatch):
     def read_only(path, **options):
         return open_database(path if options.get("uri") else f"file:{path}?mode=ro", uri=True)
 
     account = await saved_once(api, store := tmp_path / "game.db")
+    async with playing(api, store) as game:
+        owner = await owner_of(game, api)
+        await game.lane.battle("rat")
     async with playing(api, store, transport=OFFLINE) as game:
         game.state["xp"] = 5
+        game.lane.dismantle([game.state["bag"][0]["uid"]])
     open_database = sqlite3.connect
     # File modes do not bind root.
     with monkeypatch.context() as patch:
@@ -170,6 +172,7 @@ async def test_a_store_that_can_only_be_read_gives_its_unsent_progress_and_then_
             game.state["xp"] = 6
     async with playing(api, store) as game:
         assert (game.state["xp"], game.lane.status) == (6, Status("saved"))
+        assert (game.state["bag"], owner.wallet(), game.errors) == ([], {"gold": 13}, [])
 
 
 @run

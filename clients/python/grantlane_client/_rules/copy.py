@@ -1,6 +1,7 @@
 """All that a device knows of one realm of one account. It is stored whole, so a crash cannot tear it."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any, Literal, NotRequired, TypedDict
 
 from grantlane_client._rules.lineage import new_writer
@@ -106,8 +107,10 @@ class Copy:
 
     def follow(self, stored: dict[str, Any], epoch: str | None) -> None:
         """Go on from the version that the server has described."""
-        self.ver, self.generation, self.saved_at = stored["ver"], stored["generation"], stored["saved_at"]
-        self.epoch = epoch
+        self.ver, self.generation, self.epoch = stored["ver"], stored["generation"], epoch
+        # With an earlier time, a rewind would cut from the ack grants that the state holds.
+        times = filter(None, (self.saved_at, stored["saved_at"]))
+        self.saved_at = max(times, key=datetime.fromisoformat, default=None)
 
     def landed(self, ver: int, epoch: str | None) -> None:
         self.base, self.spelled, self.ver, self.epoch = self.sent, None, ver, epoch

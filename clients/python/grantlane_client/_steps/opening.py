@@ -79,6 +79,7 @@ def take(link: Link, stored: dict[str, Any], epoch: str | None, why: Why, aside:
     if aside:
         copy.set_aside(aside, copy.state)
     copy.follow(stored, epoch)
+    copy.saved_at = stored["saved_at"]
     copy.state, copy.base, copy.spelled = state, base, _spelled(stored, base)
     copy.lineage, copy.receipts, copy.played = links_of(stored["write_id"]), [], False
     copy.claims, copy.force, copy.flight, copy.sent = [], False, None, None
@@ -100,7 +101,7 @@ def _hand_to(link: Link, account: str | None) -> None:
     copy = link.device.copy
     copy.did_not_land()
     distrust(copy, 0, link.device.ack_path)
-    copy.follow({"ver": 0, "generation": None, "saved_at": None}, None)
+    copy.ver, copy.generation, copy.epoch, copy.saved_at = 0, None, None, None
     copy.account, copy.base, copy.played = account, None, True
 
 

@@ -124,7 +124,15 @@ class Outbox:
         device, copy = self._device, self._device.copy
         write["body"].setdefault("base_ver", copy.ver)
         device.keep()
-        answer = await self._link.session.post(DISMANTLE, {"epoch": epoch, **write["body"]})
+        try:
+            answer = await self._link.session.post(DISMANTLE, {"epoch": epoch, **write["body"]})
+        except GrantlaneError as error:
+            if error.code != "key_reused":
+                raise
+            # It landed at a `base_ver` that the store failed to note. A correction takes out any item that is left.
+            self._link.hold.grants_wait = True
+            self._answered(write, {"grant": None})
+            return
         # By uid and not by the answer's patch, since the game may have moved its items meanwhile.
         uids, mirror = set(write["body"]["uids"]), self._link.mirror
         try:
