@@ -25,6 +25,8 @@ PINNED = [
     "199: 0,3,4,6,7,9,11,13,14,17,18,19,21,22,24",
     # A file is imported after its grants' numbers were given out again.
     "368: 4,5,6,8,43,47,51,52,69",
+    # A rollback takes the number of a version that a rewind lost.
+    "599: 0,1,2,9,18,25,26,29,30,31",
 ]
 
 

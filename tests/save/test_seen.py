@@ -1,5 +1,7 @@
 """What an open tells a client that says what it has seen."""
 
+import pytest
+
 from tests.support.client import key, ok, refused
 from tests.support.snapshots import snapshot
 
@@ -36,6 +38,19 @@ def test_a_lost_version_is_noticed_even_once_its_number_is_taken_again(plain):
             assert player.open(seen=lost)["rewound"] == {"save": True, "ack_through": 0}
         assert "rewound" not in player.open(seen=kept)
         ok(player.save({"xp": xp}))
+
+
+@pytest.mark.parametrize(("door", "body"), [("rollback", {"ver": 1}), ("reset", {})])
+def test_a_lost_version_is_noticed_when_support_has_taken_its_number(plain, door, body):
+    player = plain.player()
+    kept = saved(player, {"xp": 10})
+    put_back = snapshot(plain, player.account)
+    lost = saved(player, {"xp": 500})
+    put_back()
+    assert ok(player.ops(door, {"request_id": key(), **body}))["ver"] == lost["ver"]
+    for _ in range(2):
+        assert "rewound" not in player.open(seen=kept)
+        assert player.open(seen=lost)["rewound"]["save"]
 
 
 def test_the_first_such_client_raises_the_alarm(serve, own_database_url):

@@ -18,7 +18,7 @@ from grantlane.inventory.rules import keep_state
 from grantlane.inventory.strip import removals
 from grantlane.inventory.table import Entries, dead_among
 from grantlane.offload import offload
-from grantlane.save import history, queries, step
+from grantlane.save import history, queries, seen, step
 from grantlane.wallet import ledger
 
 
@@ -31,7 +31,9 @@ async def replace(tx: Locked, why: str, text: bytes, schema: int) -> Head:
     if rules := tx.game.inventory:
         dead = await dead_among(tx, (await offload(len(text), lambda: scan.census(document, rules))).delta)
         repairs += await offload(len(text), lambda: removals(document, rules, dead))
-    return await _store(tx, why, stored, document, repairs, schema=schema, **_retired(why))
+    return await _store(
+        tx, why, stored, document, repairs, schema=schema, **await _retire(tx, stored.head, why)
+    )
 
 
 async def edit(
@@ -39,7 +41,7 @@ async def edit(
 ) -> Head:
     """Patch the save that `facade.hold` gave. Unless that `retires` the epoch, the client must be told the patch."""
     assert stored.document is not None
-    changes = _retired(why) if retires else {"write_id": None, "write_digest": None}
+    changes = await _retire(tx, stored.head, why) if retires else {"write_id": None, "write_digest": None}
     return await _store(tx, why, stored, stored.document, operations, **changes)
 
 
@@ -70,7 +72,7 @@ async def reset(tx: Locked) -> Head:
         ack_through=0,
         ack_also=[],
         closed_through=await lane.last_seq(tx),
-        **_retired("reset"),
+        **await _retire(tx, stored.head, "reset"),
     )
     rules = tx.game.inventory
     held = (await offload(stored.size, lambda: scan.census(stored.document, rules))).new if rules else {}
@@ -102,7 +104,9 @@ async def _hold(tx: Locked) -> Stored:
     return stored
 
 
-def _retired(why: str) -> dict[str, object]:
+async def _retire(tx: Locked, head: Head, why: str) -> dict[str, object]:
+    """Gives the changes to the head."""
+    await seen.record_end(tx, head)
     return {"epoch": None, "epoch_why": why, "write_id": None, "write_digest": None}
 
 

@@ -52,6 +52,12 @@ async def record(tx: Locked, epoch: str, ver: int) -> None:
     await tx.db.run(queries.RECORD_EPOCH, tx.account, tx.realm, epoch, ver, _EPOCHS)
 
 
+async def record_end(tx: Locked, head: Head) -> None:
+    """The server is about to write without an epoch. Its versions must not count as the last client's."""
+    if head.epoch is not None:
+        await record(tx, "", head.ver)
+
+
 async def rewound(tx: Locked, head: Head, seen: Seen) -> Rewound | None:
     """It raises the alarm, unless the loss is one that a restore has recorded."""
     lost_save = _is_lost(seen, head, await tx.db.fetch(queries.EPOCHS, tx.account, tx.realm))
