@@ -401,6 +401,10 @@ function receiptsOfFile(own, ack, listed) {
 function wasApplied({ receipts }, { gid, source }) {
   return !UNNAMED.includes(source) && receipts.some((each) => each.seq === 0 && each.gid === gid);
 }
+function savedAtFollowing({ savedAt }, stored2) {
+  const isLater = savedAt && !(Date.parse(stored2.saved_at ?? "") >= Date.parse(savedAt));
+  return isLater ? savedAt : stored2.saved_at;
+}
 function distrusting(copy, through) {
   const ack = copy.ack && {
     through: Math.min(copy.ack.through, through),
@@ -1861,7 +1865,8 @@ async function resolveConflict(run, error) {
     setAside(run, "conflict");
     return takeTheirs(run, current, "conflict");
   }
-  const { ver, generation, saved_at: savedAt } = current;
+  const { ver, generation } = current;
+  const savedAt = savedAtFollowing(run.copy, current);
   run.update({ base: { ver, state: null }, epoch: run.epoch, savedAt, generation, force: true });
   run.rewoundTo = null;
   run.due.save = true;
@@ -1995,12 +2000,11 @@ function follow2(run, { kind, copy, isLost, isUnique }, opened) {
     takeTheirs(run, opened, "load");
   } else if (kind === "ahead") {
     const epoch = isLost ? opened.epoch : run.copy.epoch ?? opened.epoch;
-    const { generation, saved_at: savedAt } = opened;
     run.update({
       base: baseFrom(opened, copy.state),
-      generation,
+      generation: opened.generation,
       epoch,
-      savedAt,
+      savedAt: savedAtFollowing(copy, opened),
       played: copy.played || isLost
     });
     run.inStep = true;

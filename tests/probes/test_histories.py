@@ -27,6 +27,8 @@ PINNED = [
     "368: 4,5,6,8,43,47,51,52,69",
     # A rollback takes the number of a version that a rewind lost.
     "599: 0,1,2,9,18,25,26,29,30,31",
+    # The database is rewound again before the side that the player kept is stored.
+    "593: 20,21,22,23,25,26,27,28,32,33,37,50,51,57",
 ]
 
 

@@ -2,6 +2,7 @@
 
 import type { Grant } from "../../wire.js";
 import type { Ack, Base, Copy, Receipt } from "../copy.js";
+import type { Stored } from "../net/answers.js";
 import { ackIn, covers, stamped } from "./ack.js";
 
 // Of those that the stored save acks. An older one is known by the time of that save.
@@ -41,6 +42,12 @@ export function receiptsOfFile(
 /** Whether the state has had this grant, before a rewind. */
 export function wasApplied({ receipts }: Copy, { gid, source }: Grant): boolean {
   return !UNNAMED.includes(source) && receipts.some((each) => each.seq === 0 && each.gid === gid);
+}
+
+/** For a state that stays while its base changes. With an earlier time, a rewind would cut grants that it holds from its ack. */
+export function savedAtFollowing({ savedAt }: Copy, stored: Stored): string | null {
+  const isLater = savedAt && !(Date.parse(stored.saved_at ?? "") >= Date.parse(savedAt));
+  return isLater ? savedAt : stored.saved_at;
 }
 
 /** The copy once no `seq` above `through` can be trusted to mean what it did. */

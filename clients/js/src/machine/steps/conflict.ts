@@ -6,6 +6,7 @@ import { baseFrom } from "../rules/base.js";
 import { tellingDifferences } from "../rules/differences.js";
 import { orphaned } from "../rules/gates.js";
 import { linksOf } from "../rules/lineage.js";
+import { savedAtFollowing } from "../rules/receipts.js";
 import type { Run } from "../run.js";
 import type { Choice, Conflict, State, Why } from "../types.js";
 import { setAside } from "./aside.js";
@@ -66,7 +67,8 @@ export async function resolveConflict(run: Run, error: GrantlaneError): Promise<
     setAside(run, "conflict");
     return takeTheirs(run, current, "conflict");
   }
-  const { ver, generation, saved_at: savedAt } = current;
+  const { ver, generation } = current;
+  const savedAt = savedAtFollowing(run.copy, current);
   run.update({ base: { ver, state: null }, epoch: run.epoch, savedAt, generation, force: true });
   run.rewoundTo = null;
   run.due.save = true;

@@ -8,6 +8,7 @@ import { get, post } from "../net/session.js";
 import { ackIn, stamped } from "../rules/ack.js";
 import { baseFrom } from "../rules/base.js";
 import { grounded } from "../rules/flights.js";
+import { savedAtFollowing } from "../rules/receipts.js";
 import { type Verdict, judge, seenBy } from "../rules/verdict.js";
 import type { Run } from "../run.js";
 import { setAside } from "./aside.js";
@@ -123,12 +124,11 @@ function follow(run: Run, { kind, copy, isLost, isUnique }: Verdict, opened: Ope
     takeTheirs(run, opened, "load");
   } else if (kind === "ahead") {
     const epoch = isLost ? opened.epoch : (run.copy.epoch ?? opened.epoch);
-    const { generation, saved_at: savedAt } = opened;
     run.update({
       base: baseFrom(opened, copy.state),
-      generation,
+      generation: opened.generation,
       epoch,
-      savedAt,
+      savedAt: savedAtFollowing(copy, opened),
       played: copy.played || isLost,
     });
     run.inStep = true;
