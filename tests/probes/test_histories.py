@@ -1,15 +1,16 @@
 """Histories of the JavaScript SDK's machine hold every invariant, and each sabotage breaks the one that it should."""
 
 import os
+import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
+from tests.docs.pages import ROOT
 from tools.histories.report import History
 from tools.histories.run import missing_tools, run
-from tools.histories.sabotage import SABOTAGES
+from tools.histories.sabotage import SABOTAGES, apply_sabotage
 
 # A seed and its steps. `./dev histories --seed SEED --count 1 --steps STEPS --trace` shows what happens in one.
 PINNED = [
@@ -70,6 +71,13 @@ def test_histories_that_once_broke_an_invariant_hold_it(own_database_url):
     assert not report.failures, told(report)
 
 
+@pytest.mark.parametrize("name", SABOTAGES)
+def test_a_sabotage_still_fits_the_machine(tmp_path, name):
+    source = shutil.copytree(ROOT / "clients/js/src", tmp_path / "src")
+    apply_sabotage(source, name)
+    assert not any(SABOTAGES[name].honest in path.read_text() for path in source.rglob("*.ts"))
+
+
 @pytest.mark.long
 @pytest.mark.parametrize("name", SABOTAGES)
 def test_a_sabotage_is_caught(own_database_url, name):
@@ -82,9 +90,7 @@ def test_a_sabotage_is_caught(own_database_url, name):
 def test_a_failing_seed_prints_its_steps_and_a_command_that_replays_them():
     def histories(arguments):
         command = [sys.executable, "-m", "tools.histories", *arguments.split()]
-        done = subprocess.run(
-            command, cwd=Path(__file__).parents[2], capture_output=True, text=True, timeout=600
-        )
+        done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=600)
         assert done.returncode == 1, done.stdout + done.stderr
         return done.stdout
 

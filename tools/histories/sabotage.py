@@ -20,9 +20,9 @@ SABOTAGES = {
     # A `set` that throws counts as a load.
     "load": Sabotage("whole", "if (!this.holds(state, held)) {", "if (false) {"),
     # A grant that the ack covers is applied all the same.
-    "ack": Sabotage("once", "grants.filter((grant) => !covers(run.copy.ack, grant.seq))", "grants"),
+    "ack": Sabotage("once", "!covers(before, grant.seq) && ", ""),
     # A grant whose hook throws is acked.
-    "hook": Sabotage("delivered", "const done = [...had, ...applied];", "const done = unacked;"),
+    "hook": Sabotage("delivered", "acking(before, seqs(done),", "acking(before, seqs(grants),"),
     # The device does not hear that support replaced the save.
     "overruled": Sabotage("rollback", "if (opened.overruled)", "if (false)"),
     # A device that is only behind is taken to have diverged.
