@@ -1,10 +1,10 @@
 """The name by which other players see an account: a copy of what its save has at `[save] name`."""
 
-import unicodedata
+import re
 from collections.abc import Iterable
 from uuid import UUID
 
-from msgspec import Raw, Struct
+from msgspec import Struct
 
 from grantlane import facts
 from grantlane.call import Call
@@ -14,8 +14,31 @@ from grantlane.facade import Locked
 from grantlane.web.revocations import BANNED_AMONG
 
 _LENGTH = 40
-# It holds emoji and several scripts together. The other invisible characters only hide or reorder text.
-_JOINERS = "\u200c\u200d"
+
+# Unicode's Default_Ignorable_Code_Point, which a font draws as nothing, and the few others that have no ink.
+_IGNORABLE = (
+    r"\xad\u034f\u061c\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff"
+    r"\ufff0-\ufffc\U00016fe4\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff"
+)
+_FILLERS = r"\u115f\u1160\u2800\u303f\u3164\uffa0\U00013441\U00013442\U0001d159"
+# Controls, halves of a surrogate pair, and what lays out hieroglyphs.
+_UNSEEN = rf"\x00-\x1f\x7f-\x9f\ud800-\udfff\U00013430-\U00013440{_IGNORABLE}"
+_VISIBLE = rf"[^\s{_UNSEEN}{_FILLERS}]"
+# Joiners and selectors, which shape the character before them in emoji and in several scripts.
+_SHAPERS = r"\u034f\u180b-\u180f\u200c\u200d\ufe00-\ufe0f\U00013430-\U00013440\U000e0100-\U000e01ef"
+_PIECE = re.compile(
+    rf"""
+    (?P<kept>
+        \U0001f3f4 [\U000e0030-\U000e007a]{{3,6}} \U000e007f  # a flag such as Scotland's
+      | \u115f [\u1161-\u11a7] | [\u1100-\u115e] \u1160  # a Hangul syllable that lacks a half
+      | \u115f \u1160 [\u11a8-\u11ff]
+      | [\u2801-\u28ff] \u2800 (?=[\u2801-\u28ff])  # the space between two words of Braille
+      | {_VISIBLE} [{_SHAPERS}]{{0,3}}
+    )
+    | [\s{_FILLERS}]
+    """,
+    re.VERBOSE,
+)
 
 SET = Query(
     """
@@ -37,23 +60,22 @@ class Player(Struct):
 async def listen(tx: Locked, fact: facts.Fact) -> None:
     """A save with nothing there, such as a new realm's, leaves the name as it is."""
     if isinstance(fact, facts.Changed) and (path := tx.game.save.name) and (value := fact.values.get(path)):
-        await tx.db.run(SET, tx.account, _clean(value))
+        await tx.db.run(SET, tx.account, clean(string_in(value) or ""))
 
 
-def _clean(value: Raw) -> str | None:
-    text = string_in(value) or ""
-    words = " ".join(text[: 10 * _LENGTH].split())
-    shown = [
-        each for each in words if unicodedata.category(each) not in ("Cc", "Cf", "Cs") or each in _JOINERS
-    ]
-    return "".join(shown[:_LENGTH]).strip() or None
+def clean(text: str) -> str | None:
+    """What can be seen of it, or None. An invisible character stays only where it shapes a visible one."""
+    pieces = (piece["kept"] or " " for piece in _PIECE.finditer(text[: 10 * _LENGTH]))
+    return " ".join("".join(pieces).split())[:_LENGTH].strip() or None
 
 
 async def of(call: Call, accounts: Iterable[UUID]) -> dict[UUID, str | None]:
     """Every one of the accounts is in the answer."""
     names = dict[UUID, str | None].fromkeys(accounts)
     if names and call.game.save.name:
-        names.update((row[0], row[1]) for row in await call.db.fetch(NAMES, list(names)))
+        # A stored name may have been cleaned by an earlier, laxer rule.
+        for account, name in await call.db.fetch(NAMES, list(names)):
+            names[account] = name if name is None or name.isascii() else clean(name)
     return names
 
 

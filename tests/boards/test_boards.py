@@ -173,6 +173,13 @@ def test_a_name_is_made_safe_to_show(api, hero, name):
     assert listed(player, "best")[0]["name"] == name
 
 
+def test_a_blank_name_that_is_already_stored_shows_as_none(api):
+    [player] = scoring(api, "best", 1)
+    ok(player.save({"hero": "Before"}))
+    api.sql("UPDATE player_names SET name = $2 WHERE account_id = $1", player.account, "\u3164\u200d\u2800")
+    assert listed(player, "best")[0]["name"] is None
+
+
 def test_banned_players_leave_and_return_to_their_place(api, site):
     players = scoring(api, "best", 1, 5, 5, 9)
     until = (api.clock.now + timedelta(days=1)).isoformat()
