@@ -64,6 +64,26 @@ def test_each_steam_user_has_one_account(api):
     assert first["account_id"] == again["account_id"] != other["account_id"]
 
 
+def test_login_id_is_the_steam_users_and_outlives_the_account(api):
+    ada = ticket_for(user())
+    first, other = (ok(log_in(api, "steam", ticket=each)) for each in (ada, ticket_for(user())))
+    ok(api.ops("delete", {"confirm": first["account_id"]}, account=first["account_id"]))
+    again = ok(log_in(api, "steam", ticket=ada))
+    assert again["account_id"] != first["account_id"]
+    assert again["login_id"] == first["login_id"] != other["login_id"]
+
+
+def test_a_ticket_for_another_app_is_logged_once_a_minute(api, caplog):
+    ticket = ticket_for(
+        {"response": {"error": {"errorcode": 102, "errordesc": f"Ticket for other app {KEY}"}}}
+    )
+    for seconds, lines in ((0, 1), (59, 1), (1, 2)):
+        api.clock.advance(seconds=seconds)
+        refused(log_in(api, "steam", ticket=ticket), 401, "unauthorized")
+        assert caplog.text.count("for another app; check GRANTLANE_STEAM_APP_ID") == lines
+    assert "app 480" in caplog.text and KEY not in caplog.text and ticket not in caplog.text
+
+
 def test_linking(api):
     player, ticket = api.player(), ticket_for(user())
     refused(post(player, "me/link/steam", ticket="ff"), 403, "forbidden")

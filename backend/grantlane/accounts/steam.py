@@ -11,12 +11,18 @@ from msgspec import Meta, Struct
 
 from grantlane.call import Call
 from grantlane.errors import Code, Refusal
+from grantlane.web.limits import Buckets
 
 log = logging.getLogger("grantlane")
 
 _PATH = "/ISteamUserAuth/AuthenticateUserTicket/v1/"
 _SECONDS = 10
 _REPLY_BYTES = 64_000
+# Valve does not document these. Its own words for an error are never logged, in case they quote the request.
+_LIKELY = {
+    101: "the ticket is spent or forged, or was not made for GRANTLANE_STEAM_IDENTITY",
+    102: "the ticket is for another app; check GRANTLANE_STEAM_APP_ID against the game's",
+}
 
 
 class _Params(Struct):
@@ -36,6 +42,13 @@ class _Response(Struct):
 
 class _Reply(Struct):
     response: _Response
+
+
+class _Warnings(Buckets):
+    """Anyone can send a bad ticket, so each cause is logged once a minute."""
+
+    def __init__(self) -> None:
+        super().__init__(rate=1 / 60, burst=1)
 
 
 class Connections:
@@ -59,17 +72,21 @@ async def steam_id(call: Call, ticket: str, refusal: Code) -> str:
         status, body = await _get(call.kept(Connections).transport, steam.url + _PATH, query)
     except (httpx.HTTPError, httpx.InvalidURL, TimeoutError) as error:
         # The class alone: an error's text can quote the URL.
-        raise _away(type(error).__name__) from None
+        raise _away(call, type(error).__name__) from None
     # Steam's HTTP status does not say whether the ticket was good.
     try:
         response = msgspec.json.decode(body, type=_Reply).response
     except (msgspec.DecodeError, UnicodeDecodeError):
         response = _Response()
     if response.error is not None:
-        raise Refusal(refusal, f"Steam refused the ticket, with its error {response.error.errorcode}")
+        code = response.error.errorcode
+        likely = f". As a rule, {_LIKELY[code]}" if code in _LIKELY else ""
+        _warn(call, f"Steam refused a ticket for app {steam.app_id}, with its error {code}{likely}")
+        raise Refusal(refusal, f"Steam refused the ticket, with its error {code}")
     if response.params is None:
-        raise _away(f"HTTP {status}" + ("; check GRANTLANE_STEAM_KEY" if status in (401, 403) else ""))
+        raise _away(call, f"HTTP {status}" + ("; check GRANTLANE_STEAM_KEY" if status in (401, 403) else ""))
     if response.params.result != "OK":
+        _warn(call, f"Steam refused a ticket for app {steam.app_id}, with a result other than OK")
         raise Refusal(refusal, "Steam refused the ticket")
     return response.params.steamid
 
@@ -88,6 +105,11 @@ async def _get(transport: httpx.AsyncHTTPTransport, url: str, query: dict[str, s
             await response.aclose()
 
 
-def _away(cause: str) -> Refusal:
-    log.warning("Steam gave no usable answer (%s)", cause)
+def _warn(call: Call, message: str) -> None:
+    if not call.kept(_Warnings).take(message, call.now.timestamp()):
+        log.warning("%s", message)
+
+
+def _away(call: Call, cause: str) -> Refusal:
+    _warn(call, f"Steam gave no usable answer ({cause})")
     return Refusal("unavailable", "Steam could not check the ticket; try again", retry_after=5)

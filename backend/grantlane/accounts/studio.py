@@ -1,9 +1,13 @@
 """Check a JWT from the studio's own login service."""
 
+from contextlib import suppress
+from typing import Any
+
 import jwt
 
 from grantlane.call import Call
 from grantlane.errors import Code, Refusal
+from grantlane.settings import Jwt
 
 # For a login service whose clock is a little ahead.
 _EARLY_SECONDS = 60
@@ -15,20 +19,7 @@ def subject_of(call: Call, token: str, refusal: Code) -> str:
     if service is None:
         raise Refusal("not_found", "JWT logins are off on this server: GRANTLANE_JWT_KEY is not set")
     try:
-        claims = jwt.decode(
-            token,
-            service.key,
-            algorithms=[service.algorithm],
-            issuer=service.issuer,
-            audience=service.audience,
-            # PyJWT would check times by the system's clock.
-            options={
-                "require": ["exp", "sub"],
-                "verify_exp": False,
-                "verify_nbf": False,
-                "verify_iat": False,
-            },
-        )
+        claims = _claims(service, token)
     except jwt.PyJWTError as error:
         raise Refusal(refusal, f"the JWT is not valid: {error}") from None
     subject: str = claims["sub"]
@@ -42,3 +33,27 @@ def subject_of(call: Call, token: str, refusal: Code) -> str:
     if not 1 <= len(subject) <= _SUBJECT_LENGTH:
         raise Refusal(refusal, f"the JWT's `sub` must have 1 to {_SUBJECT_LENGTH} characters")
     return subject
+
+
+def _claims(service: Jwt, token: str) -> dict[str, Any]:
+    def by(key: str) -> dict[str, Any]:
+        return jwt.decode(
+            token,
+            key,
+            algorithms=[service.algorithm],
+            issuer=service.issuer,
+            audience=service.audiences or None,
+            # PyJWT would check times by the system's clock.
+            options={
+                "require": ["exp", "sub"],
+                "verify_exp": False,
+                "verify_nbf": False,
+                "verify_iat": False,
+            },
+        )
+
+    *others, last = service.keys
+    for key in others:
+        with suppress(jwt.InvalidSignatureError):
+            return by(key)
+    return by(last)
