@@ -1,8 +1,3 @@
-import json
-
-from msgspec import Struct
-
-from grantlane.web import audit
 from tests.support.client import key, ok, refused, together
 
 
@@ -54,16 +49,3 @@ def test_a_save_and_a_long_field_are_logged_by_their_size(player):
     gift, restore = entries(player)
     assert restore["content"] == {"request_id": "r", "data": "(19 bytes)"}
     assert gift["content"]["extra"] == "(5013 bytes)"
-
-
-def test_a_field_that_is_named_like_a_secret_is_hidden_at_any_depth():
-    class Login(Struct):
-        device_id: str
-
-    class Body(Struct):
-        new_password: str
-        logins: list[Login]
-        reason: str
-
-    content = json.loads(audit._content({"body": Body("hunter2", [Login("d1")], "asked")}))
-    assert content == {"new_password": "(hidden)", "logins": [{"device_id": "(hidden)"}], "reason": "asked"}

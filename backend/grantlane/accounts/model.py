@@ -6,17 +6,20 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from grantlane.accounts.logins import Kind, normalised
+from grantlane.web.fields import SECRET
 
-Secret = Annotated[str, Meta(min_length=1, max_length=256)]
-NewPassword = Annotated[str, Meta(min_length=8, max_length=256)]
+Secret = Annotated[str, Meta(min_length=1, max_length=256), SECRET]
+NewPassword = Annotated[str, Meta(min_length=8, max_length=256), SECRET]
+DeviceId = Annotated[str, Meta(min_length=1, max_length=256, pattern=r"^[^\x00]*$"), SECRET]
+Email = Annotated[str, Meta(min_length=3, max_length=254), SECRET]
 
 
 class DeviceLogin(Struct):
-    device_id: Annotated[str, Meta(min_length=1, max_length=256, pattern=r"^[^\x00]*$")]
+    device_id: DeviceId
 
 
 class _Email(Struct):
-    email: Annotated[str, Meta(min_length=3, max_length=254)]
+    email: Email
 
     def __post_init__(self) -> None:
         email = normalised("email", self.email)
@@ -36,11 +39,11 @@ class NewEmailLogin(_Email):
 class SteamLogin(Struct):
     """`ticket` is what GetAuthTicketForWebApi gave, in hex."""
 
-    ticket: Annotated[str, Meta(min_length=2, max_length=8192, pattern=r"^[0-9A-Fa-f]*(?!\n)$")]
+    ticket: Annotated[str, Meta(min_length=2, max_length=8192, pattern=r"^[0-9A-Fa-f]*(?!\n)$"), SECRET]
 
 
 class JwtLogin(Struct):
-    jwt: Annotated[str, Meta(min_length=1, max_length=16_384)]
+    jwt: Annotated[str, Meta(min_length=1, max_length=16_384), SECRET]
 
 
 class Owner(Struct, kw_only=True):

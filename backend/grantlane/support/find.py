@@ -17,7 +17,7 @@ from grantlane.save.progress import summary
 from grantlane.support import queries
 from grantlane.web import cursors
 from grantlane.web.door import door
-from grantlane.web.fields import JsonObject
+from grantlane.web.fields import SECRET, JsonObject
 
 # Summaries are inside compressed saves, so no index holds them. A page of the scan ends at the first of these.
 SCAN_REALMS = 500
@@ -27,7 +27,7 @@ _SCAN_MATCHES = 50
 
 class Search(Struct, forbid_unknown_fields=True):
     by: Literal["account", "device", "email", "steam", "jwt", "payment", "summary"]
-    value: Annotated[str, Meta(min_length=1, max_length=256, pattern=r"^[^\x00]*$")]
+    value: Annotated[str, Meta(min_length=1, max_length=256, pattern=r"^[^\x00]*$"), SECRET]
     cursor: cursors.Cursor | None = None
 
 

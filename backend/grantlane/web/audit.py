@@ -1,7 +1,8 @@
 """The audit log: a row for each ops write, in that write's transaction."""
 
-import re
 from collections.abc import Mapping
+from functools import cache
+from typing import get_args
 
 import msgspec
 from msgspec import UNSET, Raw, Struct
@@ -11,6 +12,7 @@ from grantlane.db.query import Query
 from grantlane.document.text import shield, unshield
 from grantlane.offload import offload
 from grantlane.web.door import Door
+from grantlane.web.fields import SECRET
 
 # An id is the time in microseconds, or the next free number. A sequence would start again in a restored
 # database, and its new rows would collide with those of the backups.
@@ -25,8 +27,6 @@ ADD_AUDIT = Query(
 )
 
 FIELD_BYTES = 4096
-# A door's field that holds a secret or a login must have one of these words in its name.
-_SECRET = re.compile(r"(^|_)(password|secret|token|ticket|key|code|device|email|subject|jwt)(_|$)")
 _HIDDEN = "(hidden)"
 _fields = msgspec.json.Decoder(dict[str, Raw]).decode
 
@@ -35,44 +35,71 @@ async def record(call: Call, door: Door, arguments: Mapping[str, object]) -> Non
     """`arguments` are the handler's, which it has accepted."""
     assert call.db.in_transaction
     upload = arguments.get("upload")
-    content = await offload(len(upload) if isinstance(upload, bytes) else 0, lambda: _content(arguments))
+    content = await offload(
+        len(upload) if isinstance(upload, bytes) else 0, lambda: _content(door, arguments)
+    )
     target = (None, None) if call.account == NOBODY else (call.account, call.realm)
     row = (int(call.now.timestamp() * 1e6), call.now, call.actor, call.address, door.name, *target, content)
     while not await call.db.run(ADD_AUDIT, *row):
         pass  # another write took the id, and has committed
 
 
-def _content(arguments: Mapping[str, object]) -> str:
+def _content(door: Door, arguments: Mapping[str, object]) -> str:
     """A JSON object of the request's fields. A door has few, so a bound on each bounds the whole."""
     fields: dict[str, object] = {}
     for name, value in arguments.items():
         if isinstance(value, bytes):
-            for field, raw in _fields(shield(value)).items():
-                text = unshield(raw)
-                fields[field] = _size(text) if field == "data" else Raw(text)
+            assert door.upload
+            fields |= _uploaded(door.upload, value)
+        elif isinstance(value, Struct):
+            fields |= _masked(value)
         else:
-            fields |= msgspec.structs.asdict(value) if isinstance(value, Struct) else {name: value}
-    texts = {name: msgspec.json.encode(value) for name, value in _masked(fields).items()}
+            fields[name] = _HIDDEN if _is_secret(door.parameters[name]) else value
+    texts = {name: msgspec.json.encode(value) for name, value in fields.items()}
     return msgspec.json.encode(
         {name: Raw(text) if len(text) <= FIELD_BYTES else _size(text) for name, text in texts.items()}
     ).decode()
 
 
-def _masked(fields: Mapping[str, object]) -> dict[str, object]:
+def _is_secret(annotation: object) -> bool:
+    """Also true of a list, a dict or a union that has a secret in it."""
+    return annotation is SECRET or any(map(_is_secret, get_args(annotation)))
+
+
+@cache
+def _secrets(shape: type) -> dict[str, bool]:
+    return {field.name: _is_secret(field.type) for field in msgspec.structs.fields(shape)}
+
+
+def _uploaded(shape: type, upload: bytes) -> dict[str, object]:
+    """It is not decoded, so a field that is undeclared or has fields of its own could hold anything."""
+    plain = {field.name for field in msgspec.structs.fields(shape) if not _may_hide(field.type)}
+    fields: dict[str, object] = {}
+    for name, raw in _fields(shield(upload)).items():
+        text = unshield(raw)
+        fields[name] = _HIDDEN if name not in plain else _size(text) if name == "data" else Raw(text)
+    return fields
+
+
+def _may_hide(annotation: object) -> bool:
+    is_struct = isinstance(annotation, type) and issubclass(annotation, Struct)
+    return is_struct or annotation is SECRET or any(map(_may_hide, get_args(annotation)))
+
+
+def _masked(struct: Struct) -> dict[str, object]:
     return {
-        name: _HIDDEN if _SECRET.search(name) else _within(value)
-        for name, value in fields.items()
+        name: _HIDDEN if _secrets(type(struct))[name] else _within(value)
+        for name, value in msgspec.structs.asdict(struct).items()
         if value is not None and value is not UNSET
     }
 
 
 def _within(value: object) -> object:
-    """A dict's keys are the game's words, such as a currency called `token`, and so hide nothing."""
     if isinstance(value, Struct):
-        return _masked(msgspec.structs.asdict(value))
+        return _masked(value)
     if isinstance(value, dict):
         return {name: _within(each) for name, each in value.items()}
-    return [_within(each) for each in value] if isinstance(value, list) else value
+    return [_within(each) for each in value] if isinstance(value, list | tuple | set | frozenset) else value
 
 
 def _size(text: bytes) -> str:

@@ -8,6 +8,9 @@ from grantlane.game.model import MAX_INTEGER, NAME_PATTERN
 
 KEY_LENGTH = 200
 
+# Goes into the `Annotated` of a credential or a login, so that the audit log hides it.
+SECRET = Meta(extra={"secret": True})
+
 # PostgreSQL's text cannot hold NUL.
 Key = Annotated[str, Meta(min_length=1, max_length=KEY_LENGTH, pattern=r"^[^\x00]*$")]
 Realm = Annotated[str, Meta(min_length=1, max_length=64, pattern=r"^[^\x00-\x1f]*(?!\n)$")]
