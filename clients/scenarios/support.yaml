@@ -21,6 +21,8 @@
     - expect:
         progress: { $exactly: { hero: nobody, maxFloor: 0, xp: 0, bag: [], party: [] } }
         conflicts: []
+        errors: [reset]
+        history: { $has: [{ why: overruled, data: { maxFloor: 9 } }] }
     - { call: [battle, rat], as: win }
     - expect: { uids: [$win.grant.items.0.uid] }
     - in_step

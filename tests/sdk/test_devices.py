@@ -39,6 +39,7 @@ def site(admin_url, tmp_path):
         aside(stack.close)
 
 
+@pytest.mark.long
 def test_a_restore_from_a_backup_loses_nothing_that_a_device_holds(site, device):
     api = site.api
     ahead, level = [device(api).start(NEW_GAME | {"hero": "Ash"}).settle() for _ in range(2)]

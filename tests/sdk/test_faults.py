@@ -40,6 +40,7 @@ def test_a_busy_server_is_left_alone_for_as_long_as_it_asks(game, owner):
     assert again.content == busy.content and again.at - busy.at >= 0.99
 
 
+@pytest.mark.long
 def test_every_reward_is_held_once_after_a_random_run_of_faults(game, owner):
     dice, fates = Random(6), Random(7)
     owner.gift(*["oak-club"] * 8, currency={"gold": 1000})

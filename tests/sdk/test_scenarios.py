@@ -1,4 +1,4 @@
-"""Every rule in clients/scenarios, on each SDK."""
+"""Every rule in clients/scenarios, on each SDK. To keep the suite quick, a rule's later cases are `long`."""
 
 from contextlib import ExitStack
 from datetime import UTC, datetime
@@ -24,7 +24,9 @@ GAMES = {
     """,
 }
 SCENARIOS = [
-    pytest.param(scenario, id=f"{path.stem}: {scenario.name}")
+    pytest.param(
+        scenario, id=f"{path.stem}: {scenario.name}", marks=() if scenario.is_first_case else pytest.mark.long
+    )
     for path in sorted(FOLDER.glob("*.yaml"))
     for scenario in scenarios_in(path.read_text(), path.name)
 ]

@@ -91,6 +91,7 @@ class Step:
 @dataclass
 class Scenario:
     name: str
+    is_first_case: bool
     server: str | None
     build: dict
     steps: list[Step]
@@ -112,14 +113,14 @@ def scenarios_in(text, file):
 
 def _cases(written, file):
     rule = _typed(written, _Scenario, f"{file}, {written.get('rule')!r}")
-    for case, names in (rule.cases or {"": {}}).items():
+    for number, (case, names) in enumerate((rule.cases or {"": {}}).items()):
         name = f"{rule.rule} ({case})" if case else rule.rule
         place = f"{file}, {name!r}"
         build = filled(rule.game or {}, names, is_final=False)
         _typed(build, _Build, place)
         before = [] if rule.given else [_step(each, f"{place}, before step 1") for each in _SAVED_GAME]
         steps = _steps(filled(rule.steps, names, is_final=False), f"{place}, step ")
-        yield Scenario(name, rule.server, build, [*before, *steps])
+        yield Scenario(name, number == 0, rule.server, build, [*before, *steps])
 
 
 def _steps(written, place):
