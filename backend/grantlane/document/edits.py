@@ -20,7 +20,8 @@ from grantlane.offload import HEAVY_BYTES
 MAX_EDITS = 100_000
 
 _TRIPLES = "`edits` must be a flat array of triples: two whole numbers from 0 to 2^53, then a string"
-_decode = msgspec.json.Decoder(list[Annotated[int, Meta(ge=0, le=2**53)] | str]).decode
+# Lax, for `8.0`. With strings allowed anyway, that is all that it lets through.
+_decode = msgspec.json.Decoder(list[Annotated[int, Meta(ge=0, le=2**53)] | str], strict=False).decode
 
 
 class Edits(Struct, gc=False):

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from grantlane.call import DEFAULT_REALM
+from grantlane.document import typed
 from grantlane.document.text import Malformed, admit, compact, unshield
 from grantlane.document.upload import take_field
 from grantlane.importer.sources import Entry
@@ -47,7 +48,7 @@ def read_row(entry: Entry, login: str) -> Row:
             raise BadRow("must be a JSON object")
         if entry.named is None:
             rest, raw = take_field(data, "data")
-            fields, data = msgspec.json.decode(rest, type=_Fields), bytes(raw)
+            fields, data = typed.decode(rest, _Fields), bytes(raw)
         else:
             fields = _Fields(entry.named)
             if _is_a_row(data, entry.named):
@@ -65,7 +66,7 @@ def _is_a_row(text: bytes, named: str) -> bool:
     """Taken for a save it would be one that the game cannot read, and no later import replaces a save."""
     try:
         rest, data = take_field(text, "data")
-        return str(msgspec.json.decode(rest, type=_Fields).id) == named and bytes(data).startswith(b"{")
+        return str(typed.decode(rest, _Fields).id) == named and bytes(data).startswith(b"{")
     except (Malformed, msgspec.DecodeError):
         return False
 

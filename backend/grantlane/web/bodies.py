@@ -10,6 +10,7 @@ import msgspec
 import zstandard
 from litestar.types import Receive
 
+from grantlane.document import typed
 from grantlane.document.text import Malformed, admit
 from grantlane.errors import Refusal
 from grantlane.offload import offload
@@ -140,7 +141,7 @@ def decode(body: bytes, shape: type[T]) -> T:
     """An empty body counts as `{}`."""
     try:
         admit(body)
-        return msgspec.json.decode(body or b"{}", type=shape)
+        return typed.decode(body or b"{}", shape)
     except (msgspec.DecodeError, Malformed) as error:
         raise Refusal("bad_request", str(error)) from None
     except RecursionError:
