@@ -20,12 +20,12 @@ PASSWORD = "valkey-password"
 class OwnValkey:
     """It can be stopped and started again on its port, and then loads its last SAVE."""
 
-    def __init__(self, folder: str) -> None:
+    def __init__(self, folder: str, settings: dict[str, object]) -> None:
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
         self.url = f"redis://:{PASSWORD}@127.0.0.1:{self.port}/0"
         self.client: Any = valkey.Valkey.from_url(self.url)
-        self._folder = folder
+        self._folder, self._settings = folder, settings
         self.start()
 
     def start(self) -> None:
@@ -35,6 +35,7 @@ class OwnValkey:
             "requirepass": PASSWORD,
             "save": "",
             "dir": self._folder,
+            **self._settings,
         }
         self.process = subprocess.Popen(
             [
@@ -58,9 +59,9 @@ class OwnValkey:
 
 
 @contextmanager
-def own_valkey() -> Iterator[OwnValkey]:
+def own_valkey(settings: dict[str, object] | None = None) -> Iterator[OwnValkey]:
     with tempfile.TemporaryDirectory(prefix="grantlane-valkey-") as folder:
-        server = OwnValkey(folder)
+        server = OwnValkey(folder, settings or {})
         try:
             yield server
         finally:

@@ -88,7 +88,8 @@ class Sets:
     async def build(self, ladder: Id, pages: AsyncIterator[list[bytes]]) -> bytes:
         """It is made aside, and then takes the old set's place at once."""
         name, stamp, size = self._name(ladder), _new_stamp(), 1
-        aside = f"{name}:{uuid4().hex}"
+        # In a cluster, the braces put it into the slot of `name`.
+        aside = f"{{{name}}}:{uuid4().hex}"
         async for keys in pages:
             await self._at_once(_WRITE_SECONDS, _add(aside, keys), ("EXPIRE", aside, 600))
             size += len(keys)

@@ -13,6 +13,7 @@ from grantlane.serve.errors import StartError
 from grantlane.serve.keys import find_key
 from grantlane.serve.listener import claimed
 from grantlane.serve.logs import start_logging
+from grantlane.serve.shards import refuse_sharded
 from grantlane.serve.workers import run_workers
 from grantlane.settings import SettingsError, read_environment
 
@@ -42,6 +43,8 @@ def serve(game_folder: Path, data: Path, host: str, port: int, workers: int) -> 
 def _serve(game_folder: Path, data: Path, host: str, port: int, workers: int) -> None:
     environment = read_environment(os.environ)
     game = load_game(game_folder)
+    if environment.redis_url:
+        refuse_sharded(environment.redis_url)
     with claimed(host, port) as address:
         secret = find_key(data / "secret", "GRANTLANE_SECRET", environment.secret)
         ops_key = find_key(data / "ops-key", "GRANTLANE_OPS_KEY", environment.ops_key)
