@@ -2,6 +2,8 @@ from ipaddress import ip_network
 from pathlib import Path
 
 import pytest
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from grantlane.settings import Jwt, Settings, SettingsError, Steam, read_environment
 
@@ -91,3 +93,23 @@ def test_a_jwt_key_that_does_not_suit_its_algorithm_is_refused_unseen(algorithm)
     with pytest.raises(SettingsError, match="GRANTLANE_JWT_") as refusal:
         read_environment({"GRANTLANE_JWT_KEY": "hunter2", "GRANTLANE_JWT_ALGORITHM": algorithm})
     assert "hunter2" not in str(refusal.value)
+
+
+def test_every_jwt_key_and_audience_is_taken_and_a_bad_second_key_is_refused():
+    def service(key, algorithm="ES256"):
+        given = {"KEY": key, "ALGORITHM": algorithm, "AUDIENCE": "web, ios"}
+        return read_environment({f"GRANTLANE_JWT_{name}": value for name, value in given.items()}).jwt
+
+    keys = [ec.generate_private_key(ec.SECP256R1()).public_key() for _ in range(2)]
+    one, other = (
+        key.public_bytes(Encoding.PEM, PublicFormat.SubjectPublicKeyInfo).decode().strip() for key in keys
+    )
+    assert (
+        service(f"{one}\n{other}").keys == service(f"{one}{other}".replace("\n", "\\n")).keys == (one, other)
+    )
+    assert {"web", "ios"} <= set(service(one).audiences)
+    for broken in (other[:-30], other[:40] + other[50:]):
+        with pytest.raises(SettingsError, match="each key in it"):
+            service(f"{one}\n{broken}")
+    assert service(f"{'a' * 32}\n{'b' * 32}", "HS256").keys[1:] == ("a" * 32, "b" * 32)
+    assert service(f"{'a' * 64}\nwrapped", "HS256").keys == (f"{'a' * 64}\nwrapped",)

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-import asyncpg
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
@@ -13,13 +12,16 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, NullPool, text
 from sqlalchemy.ext.asyncio import create_async_engine
 
+from grantlane.db.connecting import connect
 from grantlane.db.distribute import distribute, is_distributed
+from grantlane.db.exposure import close_tables
 from grantlane.resources import migrations_folder
 
 T = TypeVar("T")
 
 # Any number will do that nothing else in the database takes an advisory lock on.
 _LOCK = int.from_bytes(b"grantlan")
+_CONNECT_SECONDS = 60
 
 
 class NewerDatabase(Exception):
@@ -35,11 +37,10 @@ def with_schema_lock(database_url: str, work: Callable[[Connection], T]) -> T:
     """Do `work` in one transaction, which no other change to the schema overlaps."""
 
     async def run() -> T:
-        # asyncpg reads the URL, as it does for the pool.
         engine = create_async_engine(
             "postgresql+asyncpg://",
             poolclass=NullPool,
-            async_creator=partial(asyncpg.connect, database_url, statement_cache_size=0),
+            async_creator=partial(connect, database_url, _CONNECT_SECONDS, statement_cache_size=0),
         )
         async with engine.begin() as connection:
             await connection.execute(text(f"SELECT pg_advisory_xact_lock({_LOCK})"))
@@ -55,5 +56,6 @@ def _upgrade(connection: Connection) -> None:
     if (current := MigrationContext.configure(connection).get_current_revision()) and current not in known:
         raise NewerDatabase(f"a newer Grantlane has migrated it, to revision {current}; run that version")
     command.upgrade(config, "head")
+    close_tables(connection)
     if is_distributed(connection):
         distribute(connection)  # the tables that a migration has just added

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
 from grantlane.db.batch import words_in
-from grantlane.db.pool import Connection, Pool
+from grantlane.db.connecting import Connection
+from grantlane.db.pool import Pool
 from grantlane.db.query import Bound
 from grantlane.db.tables import metadata
 

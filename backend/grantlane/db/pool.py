@@ -8,19 +8,14 @@ import asyncio
 import logging
 from collections.abc import Hashable
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 import asyncpg
 
+from grantlane.db.connecting import Connection, connect
 from grantlane.db.convoy import Convoy
 from grantlane.errors import Refusal
 from grantlane.settings import Settings
 from grantlane.turns import Turns
-
-if TYPE_CHECKING:
-    Connection = asyncpg.Connection[asyncpg.Record]
-else:
-    Connection = asyncpg.Connection
 
 log = logging.getLogger("grantlane")
 
@@ -55,6 +50,7 @@ class Pool:
         self._idle: list[Connection] = []
         self._closing: set[asyncio.Task[None]] = set()
         self._away = False
+        self.failures = 0
         self.turns = Turns(max(settings.pool_size // _SHARES, 1))
         # PgBouncer keeps no setting for longer than a transaction.
         self.after_begin = f"; {_timeouts('SET LOCAL')}" if settings.pgbouncer else ""
@@ -101,6 +97,7 @@ class Pool:
             # The class alone: a connection error's text can quote the URL.
             log.warning("The database is away (%s)", type(error).__name__)
         self._away = True
+        self.failures += 1
         return Refusal("unavailable", "the database is away; send the same request again", retry_after=1)
 
     def found(self) -> None:
@@ -117,9 +114,9 @@ class Pool:
 
     async def _connect(self) -> Connection:
         try:
-            connection = await asyncpg.connect(
+            connection = await connect(
                 self._settings.database_url,
-                timeout=_CONNECT_SECONDS,
+                _CONNECT_SECONDS,
                 command_timeout=_STATEMENT_SECONDS,
                 statement_cache_size=0 if self._settings.pgbouncer else 256,
                 max_cached_statement_lifetime=0,

@@ -15,8 +15,9 @@ import asyncpg
 from asyncpg import Record
 
 from grantlane.db import batch, placement
+from grantlane.db.connecting import Connection
 from grantlane.db.convoy import MOST_BYTES, Arguments, Convoy
-from grantlane.db.pool import Connection, Pool
+from grantlane.db.pool import Pool
 from grantlane.db.query import Bound, Query, Row
 from grantlane.errors import Refusal
 

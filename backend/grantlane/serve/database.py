@@ -11,6 +11,7 @@ from urllib.parse import parse_qs, unquote, urlsplit
 
 import asyncpg
 
+from grantlane.db.connecting import connect
 from grantlane.db.embedded import own_database
 from grantlane.db.embedded.programs import OLDEST_MAJOR
 from grantlane.db.migrate import migrate
@@ -18,6 +19,8 @@ from grantlane.serve.errors import StartError
 from grantlane.settings import Environment
 
 _CONNECT_SECONDS = 10
+# OpenSSL's codes for a certificate of another host name, and of another address.
+_WRONG_NAME = (62, 64)
 _MALFORMED = "it is not a valid URL (in a name or password, write @ / ? # as %40 %2F %3F %23)"
 
 
@@ -62,7 +65,7 @@ def _is_ambiguous(url: str) -> bool:
 
 
 async def _major_version(url: str) -> int:
-    connection = await asyncpg.connect(url, timeout=_CONNECT_SECONDS)
+    connection = await connect(url, _CONNECT_SECONDS)
     try:
         return connection.get_server_version().major
     finally:
@@ -71,10 +74,24 @@ async def _major_version(url: str) -> int:
 
 def _cause(error: Exception, url: str) -> str:
     if isinstance(error, TimeoutError):
-        return f"no answer in {_CONNECT_SECONDS} seconds"
+        return "it did not answer in time"
     if isinstance(error, socket.gaierror):
         return "its host name is unknown"
-    if isinstance(error, ssl.SSLError):
+    if isinstance(error, ssl.SSLCertVerificationError):
+        is_name = error.verify_code in _WRONG_NAME
+        advice = (
+            "use the host name that it was issued for"
+            if is_name
+            else "add sslrootcert=FILE, with the host's CA"
+        )
+        return f"its certificate is not trusted ({error.verify_message.rstrip('.')}); {advice}"
+    if isinstance(error, FileNotFoundError | PermissionError) and "ssl" in urlsplit(url).query:
+        return f"a file that sslrootcert, sslcert or sslkey names cannot be read: {error.strerror}"
+    if isinstance(error, asyncpg.UndefinedObjectError):
+        return f"{_first_line(error, url)}; take it out of the URL"
+    if isinstance(error, ssl.SSLError) or (
+        isinstance(error, asyncpg.ClientConfigurationError) and "ssl" in str(error).lower()
+    ):
         return _first_line(error, url)
     if isinstance(error, OSError) and error.errno:
         return os.strerror(error.errno)

@@ -2,8 +2,10 @@
 
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from functools import cache
 from typing import Any
 
+import msgspec
 from litestar import Litestar, Request, Response, asgi, get, route
 from litestar.config.cors import CORSConfig
 from litestar.enums import ScopeType
@@ -12,6 +14,7 @@ from litestar.handlers import ASGIRouteHandler, HTTPRouteHandler
 from litestar.types import ASGIApp, Receive, Scope, Send
 
 from grantlane.call import Call
+from grantlane.db.health import Health
 from grantlane.errors import Refusal
 from grantlane.web import openapi
 from grantlane.web.answers import Text, problem, success
@@ -23,8 +26,6 @@ from grantlane.web.service import Service, bug
 
 AnyRequest = Request[Any, Any, Any]
 Running = Callable[[Callable[[], Call]], AbstractAsyncContextManager[None]]
-
-_PING_SECONDS = 3
 
 
 def build_app(service: Service, doors: Sequence[Door], origins: Sequence[str], running: Running) -> Direct:
@@ -97,30 +98,33 @@ def _route_with_parameters(service: Service, path: str, methods: dict[str, Door]
 
 
 def _health(service: Service) -> HTTPRouteHandler:
-    @get("/healthz")
+    database = Health(service.pool)
+
+    @route("/healthz", http_method=["GET", "HEAD"])
     async def health() -> ASGIApp:
-        session = service.call().db
         try:
-            await session.ping(_PING_SECONDS)
+            await database.require()
         except Refusal as refusal:
             return problem(refusal)
-        finally:
-            session.release()
         return success({"ok": True})
 
     return health
 
 
 def _schema(doors: Sequence[Door]) -> list[HTTPRouteHandler]:
+    @cache
+    def texts() -> tuple[Text, msgspec.Raw]:
+        document = openapi.document(doors)
+        return Text("text/html", schema_page(document)), msgspec.Raw(msgspec.json.encode(document))
+
     @get("/schema")
     async def either(request: AnyRequest) -> ASGIApp:
-        document = openapi.document(doors)
-        for_people = "text/html" in request.headers.get("accept", "")
-        return success(Text("text/html", schema_page(document)) if for_people else document)
+        page, document = texts()
+        return success(page if "text/html" in request.headers.get("accept", "") else document)
 
     @get("/schema/openapi.json")
     async def for_programs() -> ASGIApp:
-        return success(openapi.document(doors))
+        return success(texts()[1])
 
     return [either, for_programs]
 
