@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
-from grantlane import arena, backup, boards, console, facts, names, pvp, support, tiles, upkeep
+from grantlane import arena, backup, boards, clockwatch, console, facts, names, pvp, support, tiles, upkeep
 from grantlane.accounts import routes as accounts
 from grantlane.accounts.running import running as accounts_running
 from grantlane.battle import routes as battle
@@ -82,6 +82,8 @@ def create_app(
     @asynccontextmanager
     async def running(new_call: Callable[[], Call]) -> AsyncIterator[None]:
         async with (
+            # A clock that was handed in is meant to differ from the database's, unless jobs act on it.
+            clockwatch.watching(new_call, is_on=run_jobs or clock is system_clock),
             watcher.storing(new_call),
             accounts_running(new_call),
             boards.running(new_call),

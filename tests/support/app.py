@@ -51,7 +51,15 @@ def game_of(toml, files=None):
 
 @contextmanager
 def serving(
-    database_url, toml=TOWER, *, files=None, public=TOWER_PUBLIC, clock=None, request_log=None, **settings
+    database_url,
+    toml=TOWER,
+    *,
+    files=None,
+    public=TOWER_PUBLIC,
+    clock=None,
+    request_log=None,
+    run_jobs=False,
+    **settings,
 ):
     """Yield an Api. Several can share one database, as several servers would."""
     clock = clock or Clock()
@@ -61,6 +69,7 @@ def serving(
         Settings(database_url=database_url, **settings),
         clock=clock,
         request_log=request_log,
+        run_jobs=run_jobs,
     )
     with listening(app) as url, httpx.Client(base_url=url, trust_env=False, timeout=60, verify=False) as http:
         yield Api(http, settings["ops_key"], clock, database_url)

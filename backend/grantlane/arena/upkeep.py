@@ -40,4 +40,4 @@ async def listen(tx: Locked, fact: facts.Fact) -> None:
         await tx.db.run(queries.ERASE_ATTACKS, tx.account)
 
 
-JOB = Job("arena", _visit, None, _wanted)
+JOB = Job("arena", _visit, None, _wanted, irreversible=True)

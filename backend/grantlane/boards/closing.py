@@ -56,7 +56,9 @@ async def _expire(call: Call, _: str) -> None:
         oldest = call.now.date() - _UNDECLARED_KEPT
         if on := ladder.of_row(call, board, period):
             oldest = on.on(call.now.date()).before(on.board.keep).first_day
-        while date.fromisoformat(period) < oldest and await record.write(call, queries.EXPIRE, board, period):
+        # Only a wrong clock can have started a period that is still to come.
+        is_kept = oldest <= date.fromisoformat(period) <= call.now.date() + timedelta(days=1)
+        while not is_kept and await record.write(call, queries.EXPIRE, board, period):
             pass
     await call.db.run(queries.FORGET_WINNERS, call.now - _WINNERS_KEPT)
     if not call.settings.redis_url:  # else the journal of a Valkey that is no longer used would grow for ever
@@ -73,4 +75,4 @@ async def _ladders(call: Call) -> AsyncIterator[Id]:
         yield each
 
 
-JOB = Job("boards", _visit, _expire, _wanted, start=_close)
+JOB = Job("boards", _visit, _expire, _wanted, start=_close, irreversible=True)

@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from grantlane import clockwatch
 from grantlane.app import create_service
 from grantlane.db.embedded import EmbeddedError, reach_database
 from grantlane.errors import Refusal
@@ -27,7 +28,8 @@ def with_service(
 
     async def run(service: Service) -> int:
         try:
-            return await work(service)
+            async with clockwatch.watching(service.call):
+                return await work(service)
         finally:
             await service.pool.close()
 

@@ -26,6 +26,35 @@ def add(commands: Commands) -> None:
     add_game_and_data(running)
     running.set_defaults(run=_run)
 
+    about = "say that the clock is right after a leap or a long stop, so that jobs go on"
+    trusting = actions.add_parser("trust-clock", help=about, description=about)
+    add_game_and_data(trusting)
+    trusting.set_defaults(run=_trust_clock)
+
+
+def _trust_clock(options: argparse.Namespace) -> int:
+    from grantlane import clockwatch
+    from grantlane.commands.deployment import with_service
+    from grantlane.jobs.calls import calling
+
+    async def work(service: "Service") -> int:
+        with calling(service.call) as call:
+            await clockwatch.trust(call)
+        if _says_doubt(service):
+            return 1
+        print(f"The clock is believed: it is {call.now:%Y-%m-%d %H:%M} UTC.")
+        return 0
+
+    return with_service(options.game, options.data, work)
+
+
+def _says_doubt(service: "Service") -> bool:
+    from grantlane import clockwatch
+
+    if cause := clockwatch.doubt(service.call()):
+        print(f"grantlane: the clock is doubted: {cause}", file=sys.stderr)
+    return cause is not None
+
 
 def _list(options: argparse.Namespace) -> int:
     from grantlane.app import JOBS
@@ -33,6 +62,7 @@ def _list(options: argparse.Namespace) -> int:
 
     async def work(service: "Service") -> int:
         await _show(service, sorted(job.name for job in JOBS))
+        _says_doubt(service)
         return 0
 
     return with_service(options.game, options.data, work)
@@ -50,6 +80,8 @@ def _run(options: argparse.Namespace) -> int:
         return 1
 
     async def work(service: "Service") -> int:
+        if jobs[options.name].irreversible and _says_doubt(service):
+            return 1
         try:
             progress = await run_now(jobs[options.name], service.call)
         except Lost:

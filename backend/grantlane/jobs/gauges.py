@@ -25,10 +25,12 @@ _GAUGES: dict[str, tuple[str, Callable[[JobStatus], float]]] = {
 
 
 class Gauges(Collector):
-    def __init__(self, jobs: Sequence[JobStatus]) -> None:
-        self._jobs = jobs
+    def __init__(self, jobs: Sequence[JobStatus], *, clock_is_doubted: bool) -> None:
+        self._jobs, self._clock_is_doubted = jobs, clock_is_doubted
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
+        about = "1 while jobs that cannot be undone wait for this server's clock to be believed"
+        yield GaugeMetricFamily("grantlane_clock_doubted", about, self._clock_is_doubted)
         for name, (about, value) in _GAUGES.items():
             # Not `job`, which is the label that Prometheus gives to what it scrapes.
             family = GaugeMetricFamily(f"grantlane_job_{name}", about, labels=["name"])

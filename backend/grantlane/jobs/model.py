@@ -34,3 +34,5 @@ class Job:
     wanted: Callable[[Call], Awaitable[str | None]] = today
     # Before the visits, and again whenever the pass resumes. The call is about no account.
     start: Callable[[Call, str], Awaitable[None]] | None = None
+    # It deletes, closes or pays by the date, so it waits while the clock is doubted.
+    irreversible: bool = False

@@ -6,11 +6,26 @@ from grantlane.jobs.progress import Progress
 _COLUMNS = Progress.__struct_fields__
 _LEASE = "held_until = now() + make_interval(secs => $3)"
 _MINE = "name = $1 AND holder = $2"
+# A lease that is further off than any is taken for was stamped by a wrong clock.
+_HELD = "coalesce(held_until > now() AND held_until < now() + interval '1 hour', false)"
+_LATER = "job = $1 AND greatest(started_at, finished_at, due_at) > $2"
 
-JOB = Query("SELECT wanted, held_until > now() AS held FROM jobs WHERE name = $1")
-JOBS = Query(
-    "SELECT name, wanted, owed_since, succeeded_at, held_until > now() AS held FROM jobs ORDER BY name"
+# $2 is a time that nothing stored should be past.
+JOB = Query(f"""
+    SELECT wanted, {_HELD} AS held,
+        greatest(succeeded_at, owed_since) > $2 OR EXISTS (SELECT FROM job_passes WHERE {_LATER}) AS is_ahead
+    FROM jobs WHERE name = $1
+""")
+FORGET_LATER_PASSES = Query(f"DELETE FROM job_passes WHERE {_LATER} RETURNING label", writes="job_passes")
+# $3 is the time.
+FORGET_LATER_TIMES = Query(
+    """
+    UPDATE jobs SET owed_since = $3, succeeded_at = CASE WHEN succeeded_at <= $2 THEN succeeded_at END
+    WHERE name = $1
+    """,
+    writes="jobs",
 )
+JOBS = Query(f"SELECT name, wanted, owed_since, succeeded_at, {_HELD} AS held FROM jobs ORDER BY name")
 
 # $3 is the time if that label has no pass yet, and otherwise null.
 WANT = Query(
@@ -27,7 +42,7 @@ TAKE = Query(
     f"""
     WITH old AS (SELECT holder FROM jobs WHERE name = $1 FOR UPDATE)
     UPDATE jobs SET holder = $2, {_LEASE} FROM old
-    WHERE name = $1 AND (held_until IS NULL OR held_until <= now())
+    WHERE name = $1 AND NOT {_HELD}
     RETURNING old.holder IS NOT NULL AS abandoned
     """,
     writes="jobs",

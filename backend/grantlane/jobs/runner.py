@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from datetime import datetime, timedelta
 
+from grantlane import clockwatch
 from grantlane.background import in_background
 from grantlane.call import Call
 from grantlane.errors import Refusal
@@ -20,6 +21,8 @@ from grantlane.web.service import bug
 _POLL_SECONDS = 2
 # While a job's label stays the same, its rows are read only this often.
 _LOOK_AGAIN = timedelta(seconds=30)
+# Further than any retry is planned.
+_AHEAD = timedelta(hours=6)
 _ALONE = Pace()
 # Inside a server, a job leaves at least half of its worker's time to the players.
 _BESIDE_PLAYERS = Pace(rest=1)
@@ -67,7 +70,7 @@ async def _attend(job: Job, new_call: NewCall, poll_seconds: float) -> None:
         await asyncio.sleep(poll_seconds)
         try:
             wanted, now = await _wanted(job, new_call), new_call().now
-            if look_at is None or wanted != seen or now >= look_at:
+            if look_at is None or wanted != seen or not timedelta() < look_at - now <= _LOOK_AGAIN:
                 worked = await _run_next(job, wanted, new_call, _BESIDE_PLAYERS)
                 seen, look_at = wanted, None if worked else now + _LOOK_AGAIN
         except (Lost, Refusal):  # the pool has logged that the database is away
@@ -80,6 +83,8 @@ async def _attend(job: Job, new_call: NewCall, poll_seconds: float) -> None:
 async def _run_next(job: Job, wanted: str | None, new_call: NewCall, pace: Pace) -> bool:
     """Returns whether there was work for this worker. If there is none, nothing is written."""
     with calling(new_call) as call:
+        if job.irreversible and clockwatch.is_doubted(call):
+            return False
         if await _announce(call, job, wanted) or not await _due(call, job, wanted):
             return False
     async with leased(job.name, new_call) as lease:
@@ -98,11 +103,20 @@ async def _wanted(job: Job, new_call: NewCall) -> str | None:
 
 async def _announce(call: Call, job: Job, wanted: str | None) -> bool:
     """Store what the job wants, for whoever asks if it is overdue. Returns whether a worker holds it."""
-    row = await call.db.one(queries.JOB, job.name)
+    row = await call.db.one(queries.JOB, job.name, call.now + _AHEAD)
+    if row and row["is_ahead"] and not clockwatch.is_doubted(call):
+        await _forget_future(call, job)
     if row is None or row["wanted"] != wanted:
         is_new = wanted is not None and all(each.label != wanted for each in await _passes(call, job))
         await call.db.run(queries.WANT, job.name, wanted, call.now if is_new else None)
     return bool(row and row["held"])
+
+
+async def _forget_future(call: Call, job: Job) -> None:
+    """A pass that a wrong clock has stamped would count as done when its day comes, or never be due."""
+    for row in await call.db.fetch(queries.FORGET_LATER_PASSES, job.name, call.now + _AHEAD):
+        await call.db.run(queries.FORGET_FAILURES, job.name, row["label"])
+    await call.db.run(queries.FORGET_LATER_TIMES, job.name, call.now + _AHEAD, call.now)
 
 
 async def _due(call: Call, job: Job, wanted: str | None) -> Progress | None:

@@ -8,6 +8,7 @@ from datetime import timedelta
 from time import monotonic
 from uuid import UUID
 
+from grantlane import clockwatch
 from grantlane.call import NOBODY, Call
 from grantlane.errors import Refusal
 from grantlane.flags.recorder import Recorder
@@ -158,6 +159,8 @@ class Walk:
     ) -> str | None:
         """Returns why it failed. Raises Outage."""
         with calling(self._new_call, account) as call:
+            if self._job.irreversible and (cause := clockwatch.doubt(call)):
+                raise Blocked(f"the clock is doubted: {cause}")
             try:
                 async with asyncio.timeout(seconds) as limit:
                     await work(call, self._progress.label)
@@ -204,8 +207,9 @@ class Walk:
         with calling(self._new_call) as call:
             await self._spending.store(call)
             progress.failed = await call.db.value(queries.COUNT_FAILURES, *self._pass)
-            for row in await call.db.fetch(queries.FORGET_PASSES, name, call.now - _KEPT):
-                await call.db.run(queries.FORGET_FAILURES, name, row["label"])
+            if not clockwatch.is_doubted(call):
+                for row in await call.db.fetch(queries.FORGET_PASSES, name, call.now - _KEPT):
+                    await call.db.run(queries.FORGET_FAILURES, name, row["label"])
         progress.end(call.now)
         await self._lease.checkpoint(progress, call.now if finished and not progress.failed else None)
         if progress.failed:

@@ -68,4 +68,4 @@ async def _forget(call: Call, _: str) -> None:
         pass
 
 
-JOB = Job("matches", None, _forget, _wanted)
+JOB = Job("matches", None, _forget, _wanted, irreversible=True)

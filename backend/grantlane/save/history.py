@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from asyncpg import Record
 
-from grantlane import facade
+from grantlane import clockwatch, facade
 from grantlane.call import Call
 from grantlane.document import frames
 from grantlane.document.model import Document
@@ -43,8 +43,11 @@ async def keep(tx: Locked, why: str, head: Head, document: Document, frame: byte
     alike = [row for row in kept if thinning.sort_of(row["why"]) == sort and not row["pinned"]]
     # Several go at once after copies have been unpinned.
     dropped = []
+    by_age = not clockwatch.is_doubted(tx)
     while (
-        position := thinning.surplus(sort, [*(row["kept_at"] for row in alike), tx.now], tx.now)
+        position := thinning.surplus(
+            sort, [*(row["kept_at"] for row in alike), tx.now], tx.now, by_age=by_age
+        )
     ) is not None:
         dropped.append(alike.pop(position)["id"])
     if dropped:
@@ -71,7 +74,7 @@ async def keep_refused(call: Call, base_ver: int, schema: int, document: Documen
 
 
 async def _refused_is_due(call: Call, base_ver: int, stored_ver: int) -> bool:
-    [last] = await call.db.fetch(queries.LAST_REFUSED, call.account, call.realm)
+    [last] = await call.db.fetch(queries.LAST_REFUSED, call.account, call.realm, call.now + _REFUSED_SPACING)
     return (
         last["at"] is None
         or call.now - last["at"] >= _REFUSED_SPACING

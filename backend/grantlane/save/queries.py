@@ -20,8 +20,11 @@ _WITH_PINS = f"save_history LEFT JOIN save_pins p USING (account_id, realm, id) 
 
 KEPT = Query(f"SELECT id, why, kept_at, p.at IS NOT NULL AS pinned FROM {_WITH_PINS} ORDER BY id")
 
+# A copy that is later than $3 was stamped by a wrong clock.
 LAST_REFUSED = Query(
-    f"SELECT max(kept_at) AS at, max(ver) AS ver FROM save_history WHERE {_REALM} AND why = 'refused'"
+    f"""
+    SELECT max(kept_at) AS at, max(ver) AS ver FROM save_history WHERE {_REALM} AND why = 'refused' AND kept_at <= $3
+    """
 )
 
 SAME_COPY = Query(f"SELECT id FROM save_history WHERE {_REALM} AND why = $3 AND frame = $4 LIMIT 1")

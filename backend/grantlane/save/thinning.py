@@ -21,18 +21,18 @@ def sort_of(why: str) -> str:
     return "aside" if why in SET_ASIDE else "event"
 
 
-def surplus(sort: str, times: Sequence[datetime], now: datetime) -> int | None:
+def surplus(sort: str, times: Sequence[datetime], now: datetime, *, by_age: bool = True) -> int | None:
     """Of one sort's copies, oldest first: the position of one to drop, if there are too many.
 
     The choice leaves the smallest gap for its age, so gaps widen with age. The newest copy always stays,
-    and so does the oldest, until the next one is past the horizon too.
+    and so does the oldest, until the next one is past the horizon too. Without `by_age`, it always does.
     """
     if len(times) <= _PLACES[sort]:
         return None
-    if now - times[1] >= HORIZON:
+    if by_age and now - times[1] >= HORIZON:
         return 0
 
     def gap(position: int) -> float:
-        return (times[position + 1] - times[position - 1]) / (abs(now - times[position + 1]) + SPACING)
+        return abs(times[position + 1] - times[position - 1]) / (abs(now - times[position + 1]) + SPACING)
 
     return min(range(1, len(times) - 1), key=gap)

@@ -108,7 +108,7 @@ def _why_keep(call: Call, upload: Upload, passed: Step) -> str | None:
     if 2 * passed.document.size <= passed.stored.size:
         return "shrink"
     is_due = head.kept_at is None or (
-        call.now - head.kept_at >= thinning.SPACING and head.kept_ver != head.ver
+        abs(call.now - head.kept_at) >= thinning.SPACING and head.kept_ver != head.ver
     )
     return "timed" if is_due else None
 

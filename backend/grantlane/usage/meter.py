@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from grantlane import clockwatch
 from grantlane.call import Call
 from grantlane.errors import Refusal
 from grantlane.usage import queries
@@ -55,7 +56,7 @@ class Meter:
             total.bytes += size
 
     def is_due(self, now: datetime) -> bool:
-        return self._since is not None and now - self._since >= PERIOD
+        return self._since is not None and abs(now - self._since) >= PERIOD
 
     async def store(self, call: Call) -> None:
         """While the database is away, the totals wait for the next period."""
@@ -67,7 +68,8 @@ class Meter:
             (hour, *key, *astuple(totals[key])) for hour in (EVER, _hour(since)) for key in sorted(totals)
         ]
         try:
-            await call.db.run(queries.FORGET, EVER, call.now - KEPT)
+            if not clockwatch.is_doubted(call):
+                await call.db.run(queries.FORGET, EVER, call.now - KEPT)
             await call.db.run(queries.ADD, *map(list, zip(*rows, strict=True)))
         except Refusal:
             self._since = call.now

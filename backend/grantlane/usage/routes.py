@@ -7,6 +7,7 @@ from prometheus_client import generate_latest
 from prometheus_client.core import CounterMetricFamily
 from prometheus_client.registry import Collector
 
+from grantlane import clockwatch
 from grantlane.call import Call
 from grantlane.flags.gauges import alarms
 from grantlane.jobs.gauges import Gauges
@@ -86,7 +87,8 @@ def doors(meter: Meter) -> list[Door]:
         # Counting this worker's memory instead would make a counter fall when another worker answers.
         await meter.store(call)
         counters = _Counters(await stored(call, EVER, EVER))
-        collectors = counters, Gauges(await statuses(call)), await alarms(call)
+        jobs = Gauges(await statuses(call), clock_is_doubted=clockwatch.is_doubted(call))
+        collectors = counters, jobs, await alarms(call)
         return Text("text/plain; version=0.0.4", b"".join(map(generate_latest, collectors)).decode())
 
     return [usage, usage_series, metrics]

@@ -7,6 +7,8 @@ from collections.abc import Hashable
 _KEYS = 200_000
 # Less a rounding error, so that a client who waits exactly as long as it was told is let in.
 _ONE = 1 - 1e-6
+# A slow request spends by the time at which it began, so a little of this is usual.
+_STEP_SECONDS = 60
 
 
 class Buckets:
@@ -41,6 +43,8 @@ class Buckets:
 
     def _level(self, key: Hashable, now: float) -> float:
         level, then = self._recent.get(key) or self._older.get(key) or (self.burst, now)
+        if then - now > _STEP_SECONDS:  # the clock was put back, and the key must not wait for it to return
+            self._set(key, level, now)
         return min(self.burst, level + max(now - then, 0) * self.rate)
 
     def _set(self, key: Hashable, level: float, now: float) -> None:

@@ -1,6 +1,6 @@
 """Periodic work. Without these rows a pass only runs again, so none needs a backup."""
 
-from sqlalchemy import BigInteger, Column, Double, Index, Integer, Table, Text, Uuid
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Table, Text, Uuid
 
 from grantlane.db.tables.columns import Time, has, key, metadata, per_account, per_realm
 
@@ -15,6 +15,17 @@ Table(
     Column("wanted", Text),
     Column("owed_since", Time),
     Column("succeeded_at", Time),
+    info={"disposable": True},
+)
+
+# clockwatch/rules.py explains the columns.
+Table(
+    "clock_mark",
+    metadata,
+    key("one", Boolean),
+    has("believed_at", Time),
+    Column("doubted_at", Time),
+    Column("doubted_until", Time),
     info={"disposable": True},
 )
 
