@@ -2095,8 +2095,9 @@ async function refused(run, method, error) {
 function nextStep(run) {
   const { epoch, due, inStep, mirror } = run;
   if (run.halt && !run.reverting) return null;
-  if (!epoch || due.open || run.reverting) return () => open(run);
+  if (!epoch || run.reverting) return () => open(run);
   if (!mirror.attached && !mirror.sealed) return () => load(run);
+  if (due.open) return () => open(run);
   if (!mirror.attached && mirror.error) return null;
   if (due.away) return () => claimTimeAway(run);
   if (run.copy.flights.length) return () => sendFlight(run);

@@ -30,6 +30,8 @@ PINNED = [
     "599: 0,1,2,9,18,25,26,29,30,31",
     # The database is rewound again before the side that the player kept is stored.
     "593: 20,21,22,23,25,26,27,28,32,33,37,50,51,57",
+    # The player imports a file during a question, chooses theirs, and plays at once.
+    "1094: 14,15,36,39,40,45,46,68,69,71,72,73,74",
 ]
 
 

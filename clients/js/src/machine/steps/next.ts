@@ -14,8 +14,10 @@ type Step = () => void | Promise<unknown>;
 export function nextStep(run: Run): Step | null {
   const { epoch, due, inStep, mirror } = run;
   if (run.halt && !run.reverting) return null;
-  if (!epoch || due.open || run.reverting) return () => open(run);
+  if (!epoch || run.reverting) return () => open(run);
+  // Until this, the player plays on in a state that has been given up, so nothing else goes first.
   if (!mirror.attached && !mirror.sealed) return () => load(run);
+  if (due.open) return () => open(run);
   // A lane that closes with its load still failing has nothing that it may send.
   if (!mirror.attached && mirror.error) return null;
   if (due.away) return () => claimTimeAway(run);
