@@ -78,6 +78,13 @@ export class Device implements Hardware {
     return new Set([...stored, ...marksHeldBy(copy), ...marksIn(this.page?.game.state)]);
   }
 
+  /** The grants that came inside a save which it loaded. */
+  unreceipted(): string[] {
+    const copy = this.page?.client.engine?.run.copy ?? this.disk.read();
+    const applied = (copy?.state.applied ?? []) as string[];
+    return applied.filter((gid) => !copy?.receipts.some((each) => each.gid === gid));
+  }
+
   showsSaved(): void {
     const { page, record, link, disk } = this;
     if (!page || link.hasMissedRewind) return;

@@ -22,6 +22,9 @@ export class Record {
   rolledBack = new Set<string>();
   /** Files that were imported after a rewind. Their acks may name other grants than they did. */
   readonly imported: { ack: Ack | null; grants: Receipt[]; save: Save }[] = [];
+  /** The gids that a device held without a receipt at a rewind. */
+  readonly unreceipted = new Set<string>();
+  private readonly mintedAgain = new Set<string>();
   private plays = 0;
 
   constructor(private readonly world: World) {}
@@ -44,13 +47,21 @@ export class Record {
     }
   }
 
+  minted(gid: string): void {
+    if (!this.unreceipted.has(gid)) return;
+    this.mintedAgain.add(gid);
+    this.world.count("grant excused: minted again", "", gid);
+  }
+
   /** Checks a save that the server has just taken from a device. */
   stored(ver: number, { marks, plays, applied, rewards }: Save): void {
     const { world } = this;
     this.amend(marks, { isRewound: false });
     const isWhole = marks.length === plays && applied.length === rewards;
     world.demand(isWhole, "whole", `ver ${ver} is part one state and part another`);
-    const twice = applied.filter((gid, index) => applied.indexOf(gid) !== index);
+    const twice = applied.filter(
+      (gid, index) => applied.indexOf(gid) !== index && !this.mintedAgain.has(gid),
+    );
     world.demand(!twice.length, "once", `ver ${ver} has had ${twice} twice`);
     const back = marks.filter((mark) => this.rolledBack.has(mark));
     world.demand(!back.length, "rollback", `ver ${ver} brings back ${back}`);

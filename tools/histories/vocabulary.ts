@@ -76,5 +76,6 @@ export const EVENTS = [
   "mark excused: rewind",
   "mark excused: unsavable",
   "grant excused: file",
+  "grant excused: minted again",
 ] as const;
 export type Event = (typeof EVENTS)[number];
