@@ -33,7 +33,7 @@ export class Device implements Hardware {
     private readonly all: Device[],
   ) {
     this.disk = new Disk(name, world, record);
-    this.link = new Link(name, world, record);
+    this.link = new Link(name, world, record, (gid) => this.earns(gid));
     this.entropy = new Dice(world.seed, name);
     this.skew = this.entropy.between(-60_000, 60_000);
   }
@@ -78,11 +78,13 @@ export class Device implements Hardware {
     return new Set([...stored, ...marksHeldBy(copy), ...marksIn(this.page?.game.state)]);
   }
 
-  /** The grants that came inside a save which it loaded. */
-  unreceipted(): string[] {
+  /** The server has just minted this for one of its writes. */
+  private earns(gid: string): void {
     const copy = this.page?.client.engine?.run.copy ?? this.disk.read();
-    const applied = (copy?.state.applied ?? []) as string[];
-    return applied.filter((gid) => !copy?.receipts.some((each) => each.gid === gid));
+    const isHeld = (copy?.state.applied as string[] | undefined)?.includes(gid);
+    if (!this.world.counts.rewind || !isHeld || copy?.receipts.some((each) => each.gid === gid)) return;
+    this.record.mintedAgain.add(gid);
+    this.world.count("grant excused: minted again", this.name, gid);
   }
 
   showsSaved(): void {

@@ -61,7 +61,6 @@ export class Host {
     }
     for (const device of devices) {
       device.link.rewound();
-      for (const gid of device.unreceipted()) record.unreceipted.add(gid);
       device.mayBeAsked ||= Boolean(device.page ?? device.disk.read());
     }
     record.rolledBack = new Set([...record.rolledBack].filter((mark) => rolledBack.has(mark)));

@@ -22,6 +22,7 @@ export class Link {
     private readonly name: string,
     private readonly world: World,
     private readonly record: Record,
+    private readonly minted: (gid: string) => void,
   ) {}
 
   /** A failover takes longer than an answer does, so those that are on their way are lost. */
@@ -77,7 +78,7 @@ export class Link {
       [route.endsWith("/aside") && answer.id, `aside: ${asked.why}` as Event],
     ];
     for (const [happened, outcome] of outcomes) if (happened) world.count(outcome, name);
-    if (answer.grant && !answer.replayed) this.record.minted(answer.grant.gid);
+    if (answer.grant && !answer.replayed) this.minted(answer.grant.gid);
     if (route.endsWith(" /api/save") && reply.status === 200 && !answer.replayed) {
       const { ver, data } = await world.server.stored();
       world.count("save stored", name, gist(data));

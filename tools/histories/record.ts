@@ -22,9 +22,8 @@ export class Record {
   rolledBack = new Set<string>();
   /** Files that were imported after a rewind. Their acks may name other grants than they did. */
   readonly imported: { ack: Ack | null; grants: Receipt[]; save: Save }[] = [];
-  /** The gids that a device held without a receipt at a rewind. */
-  readonly unreceipted = new Set<string>();
-  private readonly mintedAgain = new Set<string>();
+  /** Gids that a rewound database minted again, for a device that held them without a receipt. */
+  readonly mintedAgain = new Set<string>();
   private plays = 0;
 
   constructor(private readonly world: World) {}
@@ -45,12 +44,6 @@ export class Record {
       this.owed.delete(mark);
       this.world.count(`mark excused: ${why}`, "", mark);
     }
-  }
-
-  minted(gid: string): void {
-    if (!this.unreceipted.has(gid)) return;
-    this.mintedAgain.add(gid);
-    this.world.count("grant excused: minted again", "", gid);
   }
 
   /** Checks a save that the server has just taken from a device. */
