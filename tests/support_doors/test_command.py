@@ -149,8 +149,9 @@ def test_a_version_names_the_schema_that_its_file_does_not_hold(tower, player, m
     assert printed.out == '{"n":1}\n' and "--schema 3" in printed.err
 
 
-def test_a_recovery_code_for_a_player(ops, tower, player):
-    code = ops("recovery-code", player.account, "--yes").split()[-1]
+@pytest.mark.parametrize("command", ["recovery-code", "reclaim"])
+def test_a_recovery_code_for_a_player(ops, tower, player, command):
+    code = ops(command, player.account, "--yes").split()[-1]
     answer = tower.http.post("/api/auth/recovery", json={"recovery_code": code})
     assert ok(answer)["account_id"] == player.account
 

@@ -1,6 +1,7 @@
 """Logging in and out."""
 
 from dataclasses import replace
+from uuid import UUID
 
 from msgspec import Struct
 
@@ -26,7 +27,7 @@ async def log_in_by_device(call: Call, body: DeviceLogin) -> LoggedIn:
 
     Whoever knows the id can log in, so make it random, such as a UUID, and keep it on the device.
     """
-    return await sessions.start(call, await logins.account_for(call, "device", body.device_id))
+    return await _log_in_or_sign_up(call, "device", body.device_id)
 
 
 @door("POST", "/api/auth/email", "anyone", refusals=("unauthorized",))
@@ -58,9 +59,9 @@ async def log_in_by_jwt(call: Call, body: JwtLogin) -> LoggedIn:
 async def log_in_by_recovery_code(call: Call, body: RecoveryLogin) -> LoggedIn:
     """Log in with a recovery code. It stays good until it is replaced."""
     account = await logins.find(call, "recovery", body.recovery_code)
-    if account is None:
-        raise Refusal("unauthorized", "no account has that recovery code")
-    return await sessions.start(call, account)
+    if account and (answer := await _start_if_linked(call, account, "recovery", body.recovery_code)):
+        return answer
+    raise Refusal("unauthorized", "no account has that recovery code")
 
 
 @door("POST", "/api/auth/refresh", vital=True)
@@ -80,9 +81,22 @@ async def log_out(call: Call, body: LogOut) -> Done:
 async def _log_in_as(call: Call, kind: logins.Kind, subject: str) -> LoggedIn:
     # It does not depend on the account, so it outlives a database that loses that.
     login_id = replace(call, account=NOBODY, realm="").keyed("login", kind, subject)[:16].hex()
-    answer = await sessions.start(call, await logins.account_for(call, kind, subject))
+    answer = await _log_in_or_sign_up(call, kind, subject)
     answer.login_id = login_id
     return answer
+
+
+async def _log_in_or_sign_up(call: Call, kind: logins.Kind, subject: str) -> LoggedIn:
+    while True:
+        account = await logins.account_for(call, kind, subject)
+        if answer := await _start_if_linked(call, account, kind, subject):
+            return answer
+
+
+async def _start_if_linked(call: Call, account: UUID, kind: logins.Kind, subject: str) -> LoggedIn | None:
+    """A login that was removed meanwhile must not yield a token that outlives the removal."""
+    answer = await sessions.start(call, account)
+    return answer if await logins.find(call, kind, subject) == account else None
 
 
 DOORS = [

@@ -2,7 +2,17 @@
 
 from msgspec import Struct
 
-from grantlane.accounts import hashing, links, logins, passwords, queries, sessions, steam, studio
+from grantlane.accounts import (
+    earlier_codes,
+    hashing,
+    links,
+    logins,
+    passwords,
+    queries,
+    sessions,
+    steam,
+    studio,
+)
 from grantlane.accounts.logins import Kind
 from grantlane.accounts.model import (
     DeviceLogin,
@@ -30,9 +40,10 @@ class ChangePassword(Owner):
 
 
 class NewCode(Struct):
-    """An account that has a password must send it."""
+    """An account that has a password must send it. `old_code` loses at once its power to reclaim the account."""
 
     password: Secret | None = None
+    old_code: Secret | None = None
 
 
 @door("POST", "/api/me/link/device", refusals=("login_taken",))
@@ -70,6 +81,7 @@ async def link_email(call: Call, body: NewEmailLogin) -> Logins:
         async with sessions.locked(call) as tx:
             holder = await links.add(tx, "email", body.email)
             if holder is None:
+                await earlier_codes.keep_if_unproven(tx)
                 await tx.db.run(queries.SET_PASSWORD, tx.account, hashed, tx.now)
                 return await links.listed(tx)
     proof = await passwords.prove(call, body.email, body.password)
@@ -83,8 +95,9 @@ async def link_email(call: Call, body: NewEmailLogin) -> Logins:
 @door("POST", "/api/me/unlink", refusals=("forbidden",), vital=True)
 async def unlink(call: Call, body: Unlink) -> Logins:
     """Remove the account's logins of one kind, unless it has no other. Tokens stay good."""
-    await passwords.confirm_owner(call, body.password, body.recovery_code)
-    async with sessions.locked(call) as tx:
+    async with passwords.as_owner(call, body.password, body.recovery_code) as tx:
+        if body.kind == "recovery":
+            await earlier_codes.keep_if_unproven(tx)
         await links.remove(tx, body.kind)
         return await links.listed(tx)
 
@@ -92,9 +105,8 @@ async def unlink(call: Call, body: Unlink) -> Logins:
 @door("POST", "/api/me/password", refusals=("forbidden",), vital=True)
 async def change_password(call: Call, body: ChangePassword) -> LoggedIn:
     """Change the password. Every token is revoked, and the answer holds a new one."""
-    await passwords.confirm_owner(call, body.password, body.recovery_code)
     hashed = await hashing.hashed(call, body.new_password)
-    async with sessions.locked(call) as tx:
+    async with passwords.as_owner(call, body.password, body.recovery_code) as tx:
         if await passwords.stored(tx, tx.account) is None:
             raise Refusal("bad_request", "the account has no password; link an email first")
         await tx.db.run(queries.SET_PASSWORD, tx.account, hashed, tx.now)
@@ -106,8 +118,12 @@ async def change_password(call: Call, body: ChangePassword) -> LoggedIn:
 async def new_recovery_code(call: Call, body: NewCode) -> RecoveryCode:
     """Make a recovery code, in place of any earlier one. It is shown only this once."""
     # The old code is no proof here: if this answer were lost, the player would be left with none.
-    await passwords.confirm_owner(call, body.password)
-    async with sessions.locked(call) as tx:
+    async with passwords.as_owner(call, body.password) as tx:
+        if body.old_code and await earlier_codes.holder(tx, body.old_code) != tx.account:
+            raise Refusal("forbidden", "`old_code` is no code of this account, or it has already ended")
+        await earlier_codes.keep_if_unproven(tx)
+        if body.old_code:
+            await earlier_codes.end(tx, body.old_code)
         return RecoveryCode(await links.new_recovery_code(tx))
 
 

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from grantlane import facade, facts
-from grantlane.accounts import erase, links, sessions
+from grantlane.accounts import earlier_codes, erase, links, sessions
 from grantlane.accounts.export import Export, Page, export
 from grantlane.accounts.logins import Kind
 from grantlane.accounts.model import Done, Logins, RecoveryCode
@@ -73,6 +73,8 @@ async def unlink_for_player(call: Call, body: UnlinkKind) -> Logins:
     """Remove the account's logins of one kind, such as an email that a thief has linked."""
     async with facade.locked(call) as tx:
         await links.remove(tx, body.kind)
+        if body.kind == "recovery":
+            await earlier_codes.end_all(tx)
         return await links.listed(tx)
 
 
@@ -80,6 +82,7 @@ async def unlink_for_player(call: Call, body: UnlinkKind) -> Logins:
 async def recovery_code_for_player(call: Call, body: NoFields) -> RecoveryCode:
     """Make a recovery code, in place of any earlier one, for a player who has no way left to log in."""
     async with facade.locked(call) as tx:
+        await earlier_codes.end_all(tx)
         return RecoveryCode(await links.new_recovery_code(tx))
 
 

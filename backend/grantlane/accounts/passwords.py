@@ -1,12 +1,15 @@
 """Check a password, under the throttle."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import NamedTuple
 from uuid import UUID
 
-from grantlane.accounts import hashing, logins, queries
+from grantlane.accounts import hashing, logins, queries, sessions
 from grantlane.accounts.guesses import Guess
 from grantlane.call import NOBODY, Call
 from grantlane.errors import Refusal
+from grantlane.facade import Locked
 
 
 class Proof(NamedTuple):
@@ -27,18 +30,23 @@ async def prove(call: Call, email: str, password: str) -> Proof | None:
     return Proof(account, hashed) if right and hashed else None
 
 
-async def confirm_owner(call: Call, password: str | None, recovery_code: str | None = None) -> None:
-    """Once an account has a password, a token alone is not enough to take the account away."""
+@asynccontextmanager
+async def as_owner(
+    call: Call, password: str | None, recovery_code: str | None = None
+) -> AsyncIterator[Locked]:
+    """The account's lock. Once an account has a password, a token alone is not enough to take the account away."""
     hashed = await stored(call, call.account)
-    if hashed is None:
-        return
-    if recovery_code is not None:
-        if await logins.find(call, "recovery", recovery_code) != call.account:
+    if hashed is not None and recovery_code is None:
+        if password is None:
+            raise Refusal("forbidden", "this account has a password, so send it as `password`")
+        if not await _is_right(call, call.account.hex, hashed, password):
+            raise Refusal("forbidden", "that is not this account's password")
+    async with sessions.locked(call) as tx:
+        if await stored(tx, tx.account) != hashed:
+            raise Refusal("forbidden", "the account's password has just changed; send the new one")
+        if hashed and recovery_code and await logins.find(tx, "recovery", recovery_code) != tx.account:
             raise Refusal("forbidden", "that is not this account's recovery code")
-    elif password is None:
-        raise Refusal("forbidden", "this account has a password, so send it as `password`")
-    elif not await _is_right(call, call.account.hex, hashed, password):
-        raise Refusal("forbidden", "that is not this account's password")
+        yield tx
 
 
 async def _is_right(call: Call, target: str, hashed: str | None, password: str) -> bool:

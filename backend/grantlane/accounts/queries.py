@@ -14,6 +14,10 @@ LIST_LOGINS = Query("SELECT kind, created_at FROM logins WHERE account_id = $1 O
 
 REMOVE_LOGINS = Query("DELETE FROM logins WHERE account_id = $1 AND kind = $2", writes="logins")
 
+REMOVE_OTHER_LOGINS = Query(
+    "DELETE FROM logins WHERE account_id = $1 AND NOT (kind = $2 AND subject = $3)", writes="logins"
+)
+
 ADD_ACCOUNT = Query("INSERT INTO accounts (account_id, created_at) VALUES ($1, $2)", writes="accounts")
 
 CREATED_AT = Query("SELECT created_at FROM accounts WHERE account_id = $1")
@@ -74,7 +78,7 @@ OWNED = [table for table in metadata.tables.values() if table.info.get("owner")]
 # What is left once the saves have been erased.
 ERASE = [
     Query(f"DELETE FROM {name} WHERE account_id = $1", writes=name)
-    for name in [*(table.name for table in PER_PLAYER), "logins"]
+    for name in [*(table.name for table in PER_PLAYER), "logins", "earlier_codes"]
     if name not in (*STORAGE, *HISTORY)
 ]
 

@@ -13,6 +13,7 @@ from grantlane.accounts import (
     ops_routes,
     passwords,
     queries,
+    reclaim,
     sessions,
 )
 from grantlane.accounts.export import Export, Page, export
@@ -70,10 +71,9 @@ async def export_me(call: Call, query: Page) -> Export:
 async def delete_me(call: Call, body: DeleteMe) -> Done:
     """Delete the account and its logins, for good."""
     erase.check_confirmation(call, body.confirm)
-    await passwords.confirm_owner(call, body.password, body.recovery_code)
-    async with sessions.locked(call) as tx:
+    async with passwords.as_owner(call, body.password, body.recovery_code) as tx:
         await erase.erase(tx)
     return Done()
 
 
-DOORS = [*auth_routes.DOORS, me, *link_routes.DOORS, export_me, delete_me, *ops_routes.DOORS]
+DOORS = [*auth_routes.DOORS, me, *link_routes.DOORS, export_me, delete_me, *ops_routes.DOORS, *reclaim.DOORS]

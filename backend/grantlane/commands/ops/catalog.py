@@ -264,6 +264,13 @@ COMMANDS = (
         (_ACCOUNT,),
         warning="Whoever gets this code has the account, and any earlier code stops working.",
     ),
+    Command(
+        "reclaim",
+        "POST reclaim",
+        "end every login and token of a stolen account, and make a recovery code",
+        (_ACCOUNT,),
+        warning="The new code is then the only way into the account.",
+    ),
     Command("export", "GET export", "print all that is stored of an account, as JSON Lines", (_ACCOUNT,)),
     Command(
         "delete",

@@ -28,5 +28,20 @@ Table(
 # accounts/guesses.py explains the columns.
 Table("login_guesses", metadata, key("key", LargeBinary), has("until", Time), info={"disposable": True})
 
+# accounts/earlier_codes.py explains the columns.
+Table(
+    "earlier_codes",
+    metadata,
+    Column("digest", LargeBinary, primary_key=True, info={"secret": True}),
+    has("account_id", Uuid),
+    has("place", BigInteger),
+    has("until", Time),
+    Index("earlier_codes_by_account", "account_id"),
+    info={"owner": "account_id"},
+)
+
+# Tokens that were issued by a doubted clock have all expired by the latest of these.
+Table("token_horizons", metadata, key("until", Time))
+
 # Tells the backups whose archives to delete.
 Table("deleted_accounts", metadata, key("account_id", Uuid), has("deleted_at", Time))
