@@ -1,14 +1,16 @@
 // The ops doors, and the key that opens them.
 
 import { encode, parseAnswer } from "./json.js";
+import { tab } from "./tab.js";
 
 /** @typedef {Record<string, string | number | null | undefined>} Query Empty values are left out. */
 /** @typedef {{ name: string, access: "read" | "full" }} Operator */
 
-const KEY = "grantlane.ops.key";
-const FAREWELL = "grantlane.ops.farewell";
-const UNANSWERED = "grantlane.ops.unanswered:";
+const REVOKED = "revoked";
 const PATIENCE_MS = 60_000;
+
+// In memory alone: whatever outlasts a reload, the game's pages could read too.
+let opsKey = "";
 
 export class Problem extends Error {
   /** @param {string} message @param {number} status 0 if there was no answer. */
@@ -27,30 +29,25 @@ export const session = {
   /** @type {Operator | null} */
   operator: null,
 
-  storedKey: () => sessionStorage.getItem(KEY),
-
   /** Keeps the key only once the server has taken it. @param {string} key */
   async begin(key) {
     /** @type {Operator} */
-    const operator = await request("whoami", {}, undefined, key).catch((error) => {
-      if (error.status === 401) sessionStorage.removeItem(KEY);
-      throw error;
-    });
-    sessionStorage.setItem(KEY, key);
+    const operator = await request("whoami", {}, undefined, key);
+    opsKey = key;
     return (this.operator = operator);
   },
 
-  /** Reloads, so that nothing that was read stays in memory. `why` is for the sign-in page. */
-  end(why = "") {
-    sessionStorage.removeItem(KEY);
-    sessionStorage.setItem(FAREWELL, why);
+  /** Reloads, so that neither the key nor anything that was read stays in memory. */
+  end({ revoked = false } = {}) {
+    if (revoked) tab.set(REVOKED, "yes");
     location.reload();
   },
 
-  takeFarewell() {
-    const why = sessionStorage.getItem(FAREWELL);
-    sessionStorage.removeItem(FAREWELL);
-    return why;
+  /** Whether the last session ended because its key was refused. It says so once. */
+  wasRevoked() {
+    const was = tab.get(REVOKED) !== null;
+    tab.set(REVOKED, null);
+    return was;
   },
 };
 
@@ -64,9 +61,9 @@ export const session = {
  */
 export async function call(door, query = {}, body = undefined) {
   try {
-    return await request(door, query, body, session.storedKey() ?? "");
+    return await request(door, query, body, opsKey);
   } catch (error) {
-    if (error instanceof Problem && error.status === 401) session.end("The server no longer takes that key.");
+    if (error instanceof Problem && error.status === 401) session.end({ revoked: true });
     throw error;
   }
 }
@@ -81,15 +78,13 @@ export async function call(door, query = {}, body = undefined) {
  * @returns {Promise<Answer & { replayed: boolean }>}
  */
 export async function writeOnce(door, query, fields, idField = "request_id") {
-  const slot = UNANSWERED + JSON.stringify([door, query, encode(fields)]);
+  const slot = JSON.stringify([door, query, encode(fields)]);
   // Not randomUUID, which a page that is served without TLS lacks.
-  const id =
-    sessionStorage.getItem(slot) ??
-    `console-${crypto.getRandomValues(new BigUint64Array(1))[0].toString(36)}`;
-  sessionStorage.setItem(slot, id);
+  const id = tab.get(slot) ?? `console-${crypto.getRandomValues(new BigUint64Array(1))[0].toString(36)}`;
+  tab.set(slot, id);
   /** @type {Answer & { replayed: boolean }} */
   const answer = await call(door, query, { ...fields, [idField]: id });
-  sessionStorage.removeItem(slot);
+  tab.set(slot, null);
   return answer;
 }
 

@@ -6,6 +6,8 @@
 
 // Controls and direction overrides would let a name hide itself, or pass for another.
 const UNSEEN = /(?![\n\t])[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069]/gu;
+// Text with nothing else in it would look like no text at all.
+const BLANK = /^[\s\p{Default_Ignorable_Code_Point}\u2800]+$/u;
 
 /**
  * An attribute that is false or null is left out. A function listens: `onclick` for `click`.
@@ -44,7 +46,12 @@ function build(element, attributes, children) {
 function append(element, child) {
   if (Array.isArray(child)) child.forEach((each) => append(element, each));
   else if (child instanceof Node) element.append(child);
-  else if (child !== false && child != null) element.append(String(child).replace(UNSEEN, escaped));
+  else if (child !== false && child != null) element.append(shown(String(child)));
+}
+
+/** @param {string} text */
+function shown(text) {
+  return text.replace(BLANK.test(text) ? /\S/g : UNSEEN, escaped);
 }
 
 /** @param {string} character */

@@ -5,12 +5,18 @@ import { code, failure } from "../lib/widgets.js";
 
 /** @import { Operator } from "../lib/api.js" */
 
-/** Tries the key that this tab has kept, and otherwise asks for one. @returns {Promise<Operator>} */
+const NO_SANDBOX =
+  "This page came without its Content-Security-Policy header, so the game's scripts could read your key. " +
+  "Have the proxy pass that header on, and clear this site's data.";
+const UNREMEMBERED = { autocomplete: "off", autocapitalize: "off", autocorrect: "off", spellcheck: "false" };
+
+/** Asks for a key until the server takes one. @returns {Promise<Operator>} */
 export function signIn() {
   return new Promise((resolve) => {
-    const key = input({ type: "password", required: true, maxlength: 1000 });
-    const farewell = session.takeFarewell();
-    const outcome = h("div", {}, farewell && failure(farewell));
+    if (window.origin !== "null") return fill(document.body, h("main", {}, failure(NO_SANDBOX)));
+    // Not a password field: a browser would offer what it saved from one to the game's pages too.
+    const key = input({ class: "masked", required: true, maxlength: 1000, ...UNREMEMBERED });
+    const outcome = h("div", {}, session.wasRevoked() && failure("The server no longer takes that key."));
     const page = h(
       "main",
       { class: "sign-in" },
@@ -26,7 +32,7 @@ export function signIn() {
         { class: "muted" },
         "The root key is in ",
         code("ops-key"),
-        " in the server's data folder. This tab keeps your key until you sign out or close it.",
+        " in the server's data folder. This page keeps your key until you sign out, reload or leave.",
       ),
     );
 
@@ -49,8 +55,6 @@ export function signIn() {
       }
     }
 
-    const stored = session.storedKey();
-    if (stored) attempt(stored);
-    else ask();
+    ask();
   });
 }

@@ -3,6 +3,7 @@ import http.client
 import pytest
 
 from grantlane.game.load import load_game
+from grantlane.web.service_workers import GUARD, guarded
 from tests.support.client import ok, refused
 
 
@@ -78,3 +79,27 @@ def test_a_client_learns_the_shape_of_the_save(player, plain):
     assert shape["inventory"]["slots"] == ["/party/*/weapon"]
     assert (shape["ack"], shape["offline_rewards"]) == ("/grantAck", ["offline"])
     assert ok(plain.player().request("GET", "/api/game"))["inventory"] is None
+
+
+@pytest.mark.parametrize(
+    ("script", "start"),
+    [
+        (b"importScripts('a.js'); a.import\n'b'; import('c')", GUARD),
+        (b"// import a from 'a'\n/* import 'b' */ `\nimport 'c'`; \"import {d} from 'd'\"", GUARD),
+        (b"\xef\xbb\xbf#!/bin/node\n/* a */ 'use strict';", b'"use strict";' + GUARD + b"///bin"),
+        (b'/* a */import{b as c}from"./d.js"', b"import"),
+        (b"let a;\nimport b, * as c from './d.js'", b"import"),
+        (b"import {\n  a, // b\n} from './d.js'", b"import"),
+        (b"export * from './d.js'", b"import"),
+    ],
+    ids=range(7),
+)
+def test_a_service_worker_gets_the_guard_in_a_form_that_it_can_run(script, start):
+    assert guarded(script).startswith(start) and guarded(script).count(b"\n") == script.count(b"\n")
+
+
+def test_only_a_request_for_a_worker_gets_the_guard(site):
+    headers = {"Service-Worker": "script", "If-None-Match": site.http.get("/main.js").headers["etag"]}
+    assert site.http.get("/main.js", headers=headers).content == GUARD + b"1"
+    for path in ("/ops/main.js", "/", "/nothing.js"):
+        assert site.http.get(path, headers=headers).status_code == 404

@@ -10,6 +10,7 @@ from typing import Any
 from litestar import Litestar
 from litestar.config.cors import CORSConfig
 
+from grantlane.web import sandbox
 from grantlane.web.door import Door
 from grantlane.web.service import Service
 
@@ -34,6 +35,9 @@ class Direct:
         }
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        if scope["type"] == "http" and sandbox.is_from_console(scope):
+            await sandbox.serve(self, scope, receive, send)
+            return
         door = self._doors.get((scope["method"], scope["path"])) if scope["type"] == "http" else None
         headers = dict(scope["headers"]) if door else {}
         if not (door and _is_usual_host(headers.get(b"host", b""))):

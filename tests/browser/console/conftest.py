@@ -13,6 +13,9 @@ class Console:
 
     def sign_in(self, key, route=""):
         self.page.goto(f"{self.api.url}/ops#/{route}")
+        self.enter(key)
+
+    def enter(self, key):
         self.page.get_by_label("Ops key").fill(key)
         self.press("Sign in")
 

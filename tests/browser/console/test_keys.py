@@ -6,14 +6,14 @@ from tests.support.client import key, ok
 def test_a_wrong_key_opens_nothing_and_a_right_one_lasts_until_signing_out(tower, console):
     ops = console("jobs", key="not-the-key")
     expect(ops.page.get_by_role("alert")).to_have_text("The server does not take that key.")
-    assert ops.page.evaluate("sessionStorage.length") == 0
     ops.page.get_by_label("Ops key").fill(tower.ops_key)
     ops.press("Sign in")
     expect(ops.page.get_by_role("heading", name="Jobs")).to_be_visible()
-    ops.page.reload()
+    ops.visit("flags")
     ops.press("Sign out")
     expect(ops.page.get_by_label("Ops key")).to_be_visible()
-    assert ops.page.evaluate("[sessionStorage.length, localStorage.length, document.cookie]") == [0, 0, ""]
+    ops.page.go_back()
+    expect(ops.page.get_by_label("Ops key")).to_be_visible()
 
 
 def test_a_read_key_sees_every_write_disabled_until_it_is_revoked(tower, player, console):

@@ -79,6 +79,7 @@ def test_a_grant_whose_answer_is_lost_is_paid_once_and_can_be_revoked(player, co
         ops.press(verb, ops.dialog)
         expect(ops.dialog.get_by_role("alert")).to_contain_text("It may have gone through")
     ops.page.reload()
+    ops.enter(player.api.ops_key)
     review()
     ops.agree("Grant")
     expect(ops.notice).to_contain_text("nothing was done twice")
