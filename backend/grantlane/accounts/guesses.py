@@ -15,11 +15,16 @@ from grantlane.accounts import queries
 from grantlane.call import Call
 from grantlane.errors import Refusal
 from grantlane.web.addresses import limited_as
+from grantlane.web.revocations import SKEW
 
 
 class Bucket(NamedTuple):
     burst: int
     interval: timedelta
+
+    def furthest(self, now: datetime) -> datetime:
+        """An `until` past this was stored by a clock that ran ahead, and counts for nothing."""
+        return now + self.burst * self.interval + SKEW
 
     def check(self, until: datetime, now: datetime) -> None:
         """`until` counts the guess at hand."""
@@ -58,13 +63,15 @@ class Guess:
         db, now = self._call.db, self._call.now
         rows = await db.fetch(queries.GUESSES, [*self._buckets, self._trust], now)
         levels = {row["key"]: row["until"] for row in rows}
-        if self._trust in levels:
+        if self._trust in levels and levels[self._trust] <= now + _TRUST + SKEW:
             del self._buckets[self._target]
         for key, bucket in self._buckets.items():
-            bucket.check(levels.get(key, now) + bucket.interval, now)
+            if levels.get(key, now) <= bucket.furthest(now):
+                bucket.check(levels.get(key, now) + bucket.interval, now)
         async with db.transaction():
             for key, bucket in self._buckets.items():
-                bucket.check(await db.value(queries.CHARGE_GUESS, key, now, bucket.interval), now)
+                until = await db.value(queries.CHARGE_GUESS, key, now, bucket.interval, bucket.furthest(now))
+                bucket.check(until, now)
 
     async def refund(self) -> None:
         db = self._call.db
@@ -77,3 +84,7 @@ class Guess:
         async with db.transaction():
             await self.refund()
             await db.run(queries.TRUST_ADDRESS, self._trust, self._call.now + _TRUST)
+
+
+async def prune(call: Call) -> None:
+    await call.db.run(queries.PRUNE_GUESSES, call.now, call.now + _TRUST + SKEW)

@@ -36,12 +36,14 @@ REMOVE_PASSWORD = Query("DELETE FROM passwords WHERE account_id = $1", writes="p
 
 GUESSES = Query("SELECT key, until FROM login_guesses WHERE key = ANY($1) AND until > $2")
 
-# $2 is now, and $3 how far to move `until` on. This and the refund reckon in UTC, since Citus refuses
-# to update a column by arithmetic that depends on the session's time zone.
+# $2 is now, and $3 how far to move `until` on. One that is past $4 starts anew. This and the refund reckon in
+# UTC, since Citus refuses to update a column by arithmetic that depends on the session's time zone.
 CHARGE_GUESS = Query(
     """
     INSERT INTO login_guesses AS g (key, until) VALUES ($1, $2::timestamptz + $3::interval)
-    ON CONFLICT (key) DO UPDATE SET until = (greatest(g.until, $2) AT TIME ZONE 'UTC' + $3) AT TIME ZONE 'UTC'
+    ON CONFLICT (key) DO UPDATE SET until = (
+        CASE WHEN g.until BETWEEN $2 AND $4 THEN g.until ELSE $2 END AT TIME ZONE 'UTC' + $3
+    ) AT TIME ZONE 'UTC'
     RETURNING until
     """,
     writes="login_guesses",
@@ -61,7 +63,7 @@ TRUST_ADDRESS = Query(
 PRUNE_GUESSES = Query(
     """
     DELETE FROM login_guesses
-    WHERE key IN (SELECT key FROM login_guesses WHERE until < $1 FOR UPDATE SKIP LOCKED)
+    WHERE key IN (SELECT key FROM login_guesses WHERE until NOT BETWEEN $1 AND $2 FOR UPDATE SKIP LOCKED)
     """,
     writes="login_guesses",
 )

@@ -6,7 +6,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from datetime import timedelta
 
-from grantlane.accounts import queries, steam
+from grantlane import clockwatch
+from grantlane.accounts import earlier_codes, guesses, queries, steam
 from grantlane.background import in_background
 from grantlane.call import Call
 from grantlane.errors import Refusal
@@ -53,8 +54,12 @@ async def _poll(call: Call) -> None:
 
 
 async def prune(call: Call) -> None:
+    if clockwatch.is_doubted(call):
+        return
     await call.db.run(revocations.PRUNE, call.now)
-    await call.db.run(queries.PRUNE_GUESSES, call.now)
+    await call.db.run(revocations.PRUNE_HORIZONS, call.now)
+    await guesses.prune(call)
+    await earlier_codes.prune(call)
     await call.db.run(queries.PRUNE_DELETIONS, call.now - _DELETIONS_KEPT)
     # A request that raced a deletion is refused, and the flag of a refusal takes no lock.
     if deleted := await call.db.fetch(queries.DELETED_SINCE, call.now - timedelta(days=1)):

@@ -8,7 +8,7 @@ from uuid import UUID
 
 from msgspec import UNSET, Struct, UnsetType
 
-from grantlane import facade
+from grantlane import clockwatch, facade
 from grantlane.call import Call
 from grantlane.facade import Locked
 from grantlane.web import revocations, tokens
@@ -29,14 +29,14 @@ async def start(call: Call, account: UUID) -> LoggedIn:
     call.account = account
     standing = await revocations.read(call)
     standing.check_ban(call.now)
-    return _issue(call, secrets.randbits(63), standing.series)
+    return await _issue(call, secrets.randbits(63), standing.series)
 
 
 async def refresh(call: Call) -> LoggedIn:
-    """It writes nothing and leaves the old token good, so a lost answer costs nothing."""
+    """It leaves the old token good, so a lost answer costs nothing."""
     await _check_afresh(call)
     token = tokens.shown.get()
-    return _issue(call, token.session, token.series)
+    return await _issue(call, token.session, token.series)
 
 
 @asynccontextmanager
@@ -48,9 +48,9 @@ async def locked(call: Call) -> AsyncIterator[Locked]:
 
 
 async def end_this(tx: Locked) -> None:
-    token, until = tokens.shown.get(), revocations.all_expired_at(tx)
-    standing = await revocations.read(tx)
-    await revocations.write(tx, standing.without_session(token.session, until, tx.now))
+    token, until = tokens.shown.get(), await revocations.all_expired_at(tx)
+    standing, prune = await revocations.read(tx), not clockwatch.is_doubted(tx)
+    await revocations.write(tx, standing.without_session(token.session, until, tx.now, prune=prune))
 
 
 async def end_all(tx: Locked) -> None:
@@ -62,7 +62,9 @@ async def _check_afresh(call: Call) -> None:
     standing.check(tokens.shown.get(), call.now)
 
 
-def _issue(call: Call, session: int, series: int) -> LoggedIn:
+async def _issue(call: Call, session: int, series: int) -> LoggedIn:
+    if clockwatch.is_doubted(call):
+        await revocations.note_horizon(call)
     expires = int(call.now.timestamp()) + call.settings.token_hours * 3600
     token = tokens.sign(call.secret, Token(call.account, session, series, expires))
     return LoggedIn(

@@ -74,7 +74,7 @@ class Gate:
             call.account, call.realm = target.account, target.realm
 
     async def _admit_player(self, call: Call, bearer: bytes) -> None:
-        token = tokens.read(call.secret, bearer, call.now)
+        token = tokens.read(call, bearer)
         revocations = call.kept(Revocations)
         if not revocations.loaded:
             await revocations.poll(call, only_to_load=True)

@@ -41,6 +41,12 @@ BANNED_AMONG = Query("""
 
 PRUNE = Query("DELETE FROM revocations WHERE keep_until < $1", writes="revocations")
 
+_HORIZON = Query("SELECT max(until) FROM token_horizons")
+_NOTE_HORIZON = Query(
+    "INSERT INTO token_horizons VALUES ($1) ON CONFLICT DO NOTHING", writes="token_horizons"
+)
+PRUNE_HORIZONS = Query("DELETE FROM token_horizons WHERE until < $1", writes="token_horizons")
+
 FOR_EVER = datetime(9999, 1, 1, tzinfo=UTC)
 # Room for servers whose clocks differ.
 SKEW = timedelta(hours=1)
@@ -93,8 +99,19 @@ class Revocations:
             self._own = {each: own for each, own in self._own.items() if started - own[1] < _COMMIT_SECONDS}
 
 
-def all_expired_at(call: Call) -> datetime:
-    """When every token issued so far will have expired, whatever its lifetime was set to."""
+async def all_expired_at(call: Call) -> datetime:
+    """When every token issued so far will have expired, whatever its lifetime was set to or its clock said."""
+    horizon: datetime | None = await call.db.value(_HORIZON)
+    return max(_by_this_clock(call), horizon or call.now)
+
+
+async def note_horizon(call: Call) -> None:
+    """Before a doubted clock issues a token. If it is ahead, revocations must be kept until its time has come."""
+    midnight = (_by_this_clock(call) + timedelta(days=1)).replace(hour=0, minute=0, second=0, microsecond=0)
+    await call.db.run(_NOTE_HORIZON, midnight)
+
+
+def _by_this_clock(call: Call) -> datetime:
     return call.now + max(LONGEST_TOKEN, timedelta(hours=call.settings.token_hours)) + SKEW
 
 
@@ -105,7 +122,8 @@ async def read(call: Call) -> Standing:
 
 async def write(call: Call, standing: Standing) -> None:
     """Only under the account's lock, and of a standing that was read under it."""
-    keep_until = all_expired_at(call)
+    # Without the row, the next series would come from the clock, and could be below one that tokens hold.
+    keep_until = max(await all_expired_at(call), standing.series_began + SKEW)
     if standing.is_banned(call.now):
         keep_until = max(keep_until, standing.ban_until or FOR_EVER)
     standing = replace(standing, keep_until=keep_until)

@@ -29,6 +29,10 @@ class Standing(Struct, frozen=True, gc=False):
     # By the database's clock. It rises with every write.
     changed_at: datetime = _LONG_AGO
 
+    @property
+    def series_began(self) -> datetime:
+        return _LONG_AGO + timedelta(microseconds=self.series)
+
     def is_banned(self, now: datetime) -> bool:
         return self.ban_reason is not None and (self.ban_until is None or now < self.ban_until)
 
@@ -46,8 +50,9 @@ class Standing(Struct, frozen=True, gc=False):
         series = max(self.series + 1, (now - _LONG_AGO) // timedelta(microseconds=1))
         return replace(self, series=series, sessions=[], sessions_until=[])
 
-    def without_session(self, session: int, until: datetime, now: datetime) -> "Standing":
-        ended = {each: end for each, end in zip(self.sessions, self.sessions_until, strict=True) if end > now}
+    def without_session(self, session: int, until: datetime, now: datetime, *, prune: bool) -> "Standing":
+        ends = zip(self.sessions, self.sessions_until, strict=True)
+        ended = {each: end for each, end in ends if end > now or not prune}
         if len(ended) >= _SESSIONS:
             return self.without_any_session(now)
         ended[session] = until

@@ -3,13 +3,16 @@
 import hmac
 from base64 import urlsafe_b64encode
 from contextvars import ContextVar
-from datetime import datetime
 from functools import lru_cache
 from hashlib import blake2s
 from typing import NamedTuple
 from uuid import UUID
 
+from grantlane.call import Call
 from grantlane.errors import Refusal
+from grantlane.settings import LONGEST_TOKEN
+
+_LONGEST_SECONDS = LONGEST_TOKEN.total_seconds() + 3600
 
 
 class Token(NamedTuple):
@@ -31,10 +34,14 @@ def sign(secret: bytes, token: Token) -> str:
     return (claim + b"." + _signature(secret, claim)).decode()
 
 
-def read(secret: bytes, text: bytes, now: datetime) -> Token:
-    token = _signed(secret, text)
-    if token.expires <= now.timestamp():
+def read(call: Call, text: bytes) -> Token:
+    token = _signed(call.secret, text)
+    left = token.expires - call.now.timestamp()
+    if left <= 0:
         raise Refusal("unauthorized", "the token has expired; log in again")
+    # Twice, for servers whose clocks differ.
+    if left > _LONGEST_SECONDS and left > 2 * 3600 * call.settings.token_hours:
+        raise Refusal("unauthorized", "the token was issued by a clock that ran ahead; log in again")
     return token
 
 
