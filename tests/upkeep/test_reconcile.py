@@ -1,6 +1,7 @@
 import pytest
 
 from grantlane import upkeep
+from grantlane.upkeep import queries
 from tests.jobs.support import run
 from tests.support.client import key, ok, refused
 
@@ -84,3 +85,37 @@ def test_a_client_that_is_active_or_behind_is_left_alone(api):
     api.clock.advance(hours=-23)
     sweep(api)
     assert [again(each).data()["gold"] for each in (idle, saved, opened, charged, behind)] == [10, *[999] * 4]
+
+
+def test_a_long_ledger_is_summed_in_its_turn_or_when_its_end_is_off(api):
+    def gold():
+        return api.sql("SELECT balance FROM wallets")[0][0]
+
+    player = api.player()
+    player.gift(currency={"gold": 10})
+    api.sql(
+        "INSERT INTO ledger SELECT account_id, n, realm, currency, 0, balance, source, gid, at "
+        "FROM ledger, generate_series(2, $1::int) n",
+        2 * queries.BATCH,
+    )
+    summed = 0
+    for _ in range(3):
+        api.sql("UPDATE ledger SET amount = 7 WHERE entry = 1")
+        api.sql("UPDATE wallets SET balance = 10")
+        sweep(api)
+        summed += gold() == 7
+    assert summed == 1
+    for _ in range(2):
+        api.sql("UPDATE wallets SET balance = 999")
+        sweep(api)
+        assert gold() == 7
+
+
+def test_times_from_a_wrong_clock_hold_off_no_correction(api):
+    api.clock.advance(days=400)
+    player = holding(api, b'"gold":999', gold=10)
+    sweep(api)
+    api.clock.advance(days=-400)
+    sweep(api)
+    sweep(api)
+    assert again(player).data()["gold"] == 10

@@ -84,3 +84,17 @@ def test_flags_last_ninety_days(api):
     assert api.sql("SELECT count(*) FROM flags") == [(2,)]
     after(api, 2, player)
     assert api.sql("SELECT count(*) FROM flags") == [(0,)]
+
+
+def test_the_audit_log_lasts_two_years(api):
+    player = api.player()
+    player.gift("oak-club")
+    api.sql(
+        "INSERT INTO audit_log SELECT id - n, at, actor, address, door, target, realm, content "
+        "FROM audit_log, generate_series(1, $1::int) n",
+        queries.BATCH,
+    )
+    after(api, 729, player).gift("oak-club", gid="later")
+    assert api.sql("SELECT count(*) FROM audit_log") == [(queries.BATCH + 2,)]
+    after(api, 2, player)
+    assert [each["content"]["gid"] for each in ok(api.ops("audit"))["entries"]] == ["later"]

@@ -39,6 +39,20 @@ EMPTY_TOMBS = Query(
 
 FORGET_FLAGS = Query("DELETE FROM flags WHERE account_id = $1 AND minute < $2", writes="flags")
 FORGET_OTHER_FLAGS = Query("DELETE FROM flags WHERE minute < $1", writes="flags")
+# Ids rise with time, so only the first few need a look.
+FORGET_AUDIT = Query(
+    f"DELETE FROM audit_log WHERE id IN (SELECT id FROM audit_log ORDER BY id LIMIT {BATCH}) AND at < $1",
+    writes="audit_log",
+)
+
+# Whether a balance is not what its last entry says, among the entries above $2.
+ANY_OFF_ITS_LAST_ENTRY = Query("""
+    SELECT true FROM (
+        SELECT DISTINCT ON (realm, currency) realm, currency, balance FROM ledger
+        WHERE account_id = $1 AND entry > $2 ORDER BY realm, currency, entry DESC
+    ) AS l LEFT JOIN (SELECT * FROM wallets WHERE account_id = $1) AS w USING (realm, currency)
+    WHERE l.balance IS DISTINCT FROM w.balance LIMIT 1
+""")
 
 # One statement, so that both tables are seen at one moment.
 WRONG_BALANCES = Query("""
@@ -48,14 +62,17 @@ WRONG_BALANCES = Query("""
     ) AS both_books GROUP BY realm, currency HAVING sum(balance) <> sum(amount) ORDER BY realm, currency
 """)
 
-# $3 is the time, and $4 the start of "lately".
+# $3 is the time, and $4 and $5 the bounds of "lately". A time past them was stamped by a wrong clock.
 IS_BUSY = Query(f"""
-    SELECT s.saved_at IS NULL OR s.saved_at > $4
+    SELECT s.saved_at IS NULL OR s.saved_at > $4 AND s.saved_at < $5
         OR EXISTS (
             SELECT FROM grants g
             WHERE {is_pending("greatest(s.ack_through, s.closed_through)", "s.ack_also", "$3")}
         )
-        OR EXISTS (SELECT FROM ledger WHERE account_id = $1 AND realm IN ($2, '') AND at > $4)
+        OR EXISTS (
+            SELECT FROM (SELECT realm, at FROM ledger WHERE account_id = $1 ORDER BY entry DESC LIMIT {BATCH}) AS last
+            WHERE realm IN ($2, '') AND at > $4 AND at < $5
+        )
     FROM saves s WHERE s.account_id = $1 AND s.realm = $2
 """)
 

@@ -11,16 +11,17 @@ from grantlane.offload import offload
 from grantlane.save import operations
 from grantlane.upkeep import mirrors, queries
 from grantlane.wallet import ledger
-from grantlane.wallet.queries import SET_BALANCE
+from grantlane.wallet.queries import LAST_ENTRY, SET_BALANCE
 from grantlane.wallet.rules import totals
 
 # Longer than a sitting, and shorter than the time between two passes.
 _LATELY = timedelta(hours=12)
+_AHEAD = timedelta(days=1)
 
 
 async def visit(call: Call, label: str) -> None:
     """Each check is first made without a lock, since locking a row writes it."""
-    if await call.db.fetch(queries.WRONG_BALANCES, call.account):
+    if await _is_recount_due(call) and await call.db.fetch(queries.WRONG_BALANCES, call.account):
         async with facade.locked(call) as tx:
             await _repair_balances(tx)
     if not call.game.mirrors:
@@ -33,6 +34,14 @@ async def visit(call: Call, label: str) -> None:
                 if await _correct_save(tx):
                     flagged_in = call.realm
     call.realm = flagged_in
+
+
+async def _is_recount_due(call: Call) -> bool:
+    """A ledger of N batches is summed every Nth day, so a day's work does not grow with the accounts' age."""
+    entries = await call.db.value(LAST_ENTRY, call.account) or 0
+    if (call.now.toordinal() + call.account.int) % (entries // queries.BATCH + 1) == 0:
+        return True
+    return bool(await call.db.value(queries.ANY_OFF_ITS_LAST_ENTRY, call.account, entries - queries.BATCH))
 
 
 async def _repair_balances(tx: Locked) -> None:
@@ -50,7 +59,8 @@ async def _repair_balances(tx: Locked) -> None:
 
 async def _is_busy(call: Call) -> bool:
     """Whether a client may be playing, or has yet to hear of a change."""
-    busy = await call.db.value(queries.IS_BUSY, call.account, call.realm, call.now, call.now - _LATELY)
+    lately = (call.now - _LATELY, call.now + _AHEAD)
+    busy = await call.db.value(queries.IS_BUSY, call.account, call.realm, call.now, *lately)
     return busy is not False
 
 
@@ -84,7 +94,8 @@ async def _was_opened_lately(tx: Locked, head: Head) -> bool:
     """An open stores no time, but it changes the epoch. So an epoch is as old as its first sighting."""
     if head.epoch is None:
         return False
-    if seen_at := await tx.db.value(queries.SIGHTED_AT, tx.account, tx.realm, head.epoch):
+    seen_at = await tx.db.value(queries.SIGHTED_AT, tx.account, tx.realm, head.epoch)
+    if seen_at and seen_at < tx.now + _AHEAD:
         return bool(tx.now - seen_at < _LATELY)
     await tx.db.run(queries.SIGHT, tx.account, tx.realm, head.epoch, tx.now)
     return True

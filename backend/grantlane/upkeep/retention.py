@@ -9,6 +9,7 @@ from grantlane.upkeep import queries
 
 _KEYS_AND_TOMBS = timedelta(days=30)
 _FLAGS = timedelta(days=90)
+_AUDIT = timedelta(days=730)
 
 
 async def visit(call: Call, label: str) -> None:
@@ -25,5 +26,7 @@ async def visit(call: Call, label: str) -> None:
 
 
 async def finish(call: Call, label: str) -> None:
-    """What is left are the flags about no account, or about one that is gone."""
+    """What is left are the flags about no account, or about one that is gone, and the audit log."""
     await call.db.run(queries.FORGET_OTHER_FLAGS, call.now - _FLAGS)
+    while await call.db.run(queries.FORGET_AUDIT, call.now - _AUDIT):
+        pass
