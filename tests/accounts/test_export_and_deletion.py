@@ -66,6 +66,29 @@ def test_past_saves_come_in_pages(api, monkeypatch):
     assert len(pages) > 1 and ids == sorted(each["id"] for each in player.history())
 
 
+def test_every_table_comes_in_pages_of_bytes(api, monkeypatch):
+    player = api.player()
+    for number in range(4):
+        ok(api.player(player.device, f"realm{number}").save({"text": noise(number, 2000)}))
+    player.gift(currency={"gold": 1})
+    api.sql(
+        "INSERT INTO first_wins SELECT $1, 'main', n::text, 1 FROM generate_series(1, 1100) n", player.account
+    )
+    whole, joined, after, sizes = ok(player.ops("export")), {}, 0, []
+    assert whole["next"] is None and len(whole["tables"]["first_wins"]) == 1100
+    assert ok(player.ops("export", after=3))["tables"] == {
+        "save_history": whole["tables"]["save_history"][3:]
+    }
+    monkeypatch.setattr("grantlane.accounts.export._PAGE_BYTES", 5000)
+    while after is not None:
+        answer = player.ops("export", after=after)
+        for name, rows in ok(answer)["tables"].items():
+            joined.setdefault(name, []).extend(rows)
+        after, sizes = answer.json()["next"], [*sizes, len(answer.content)]
+    assert joined == whole["tables"] and max(sizes) < 12_000
+    assert ok(player.ops("export", after=2**53 - 1))["next"] is None
+
+
 def test_exports_are_limited(player):
     assert [player.request("GET", "/api/me/export").status_code for _ in range(11)] == [200] * 10 + [429]
 
