@@ -153,7 +153,7 @@ def read_environment(variables: Mapping[str, str]) -> Environment:
         jwt=_jwt(variables),
         redis_url=_redis_url(variables, "GRANTLANE_REDIS_URL"),
         cache_mb=_count(variables, "GRANTLANE_CACHE_MB", Settings.cache_mb, most=1_000_000),
-        backup_keys=tuple((_text(variables, "GRANTLANE_BACKUP_KEYS") or "").replace(",", " ").split()),
+        backup_keys=_backup_keys(variables, "GRANTLANE_BACKUP_KEYS"),
     )
 
 
@@ -195,6 +195,21 @@ def _redis_url(variables: Mapping[str, str], name: str) -> str | None:
         except (ValueError, TypeError):
             raise SettingsError(f"{name} must be a URL such as redis://:PASSWORD@HOST:6379/0") from None
     return url
+
+
+def _backup_keys(variables: Mapping[str, str], name: str) -> tuple[str, ...]:
+    keys = tuple((_text(variables, name) or "").replace(",", " ").split())
+    for number, key in enumerate(keys, 1):
+        from pyrage import IdentityError, x25519  # most commands do without it
+
+        try:
+            x25519.Identity.from_str(key)
+        except IdentityError:
+            raise SettingsError(
+                f"{name}: key {number} of {len(keys)} is not a whole secret key of age, which starts with "
+                "AGE-SECRET-KEY-1; `grantlane backup keygen` makes one"
+            ) from None
+    return keys
 
 
 def _count(variables: Mapping[str, str], name: str, default: int, most: int) -> int:

@@ -5,9 +5,11 @@ from pathlib import Path
 from uuid import UUID
 
 from grantlane.app import create_service
-from grantlane.backup import actions
+from grantlane.backup import actions, sweep
 from grantlane.backup.shelf import Shelf
+from grantlane.backup.tables import archived_columns
 from grantlane.db.tables import metadata
+from grantlane.jobs.calls import calling
 from grantlane.jobs.runner import run_now
 from grantlane.settings import Settings
 from tests.inventory.games import game
@@ -19,6 +21,7 @@ GAME = game("server")
 class Site:
     def __init__(self, api, backup_url, toml=GAME):
         self.api, self.backup_url, self.secret, self.toml = api, backup_url, "secret-for-tests", toml
+        self.keys = ()
 
     def do(self, work, *arguments, **options):
         async def run():
@@ -27,6 +30,7 @@ class Site:
                 secret=self.secret,
                 ops_key=OPS_KEY,
                 backup_url=self.backup_url,
+                backup_keys=self.keys,
             )
             service = create_service(game_of(self.toml), settings, clock=self.api.clock)
             try:
@@ -42,10 +46,20 @@ class Site:
         assert progress.finished_at and not progress.failed
 
     def look(self, work, account=None):
-        return asyncio.run(work(Shelf(self.backup_url), account))
+        return asyncio.run(work(Shelf(self.backup_url, self.keys), account))
 
     def back_up(self):
         assert self.do(actions.run) == 0
+
+    def archive(self, *players):
+        """As a sweep does when it comes by. None is the shared tables."""
+
+        async def visit(service, player):
+            with calling(service.call) as call:
+                await sweep.back_up(call, player and UUID(player.account))
+
+        for player in players:
+            self.do(visit, player)
 
     def restore(self, player=None, at=None, *, dry_run=False, only_missing=False):
         account = player and UUID(player.account)
@@ -57,8 +71,13 @@ class Site:
 
     def dump(self):
         """Every row that is not disposable, as text, by table."""
-        kept = [name for name, table in metadata.tables.items() if not table.info.get("disposable")]
-        rows = self.api.sql(" UNION ALL ".join(f"SELECT '{name}', t::text FROM {name} t" for name in kept))
+        kept = {
+            name: ", ".join(f'"{column.name}"' for column in archived_columns(table))
+            for name, table in metadata.tables.items()
+            if not table.info.get("disposable")
+        }
+        each = (f"SELECT '{name}', ROW({columns})::text FROM {name}" for name, columns in kept.items())
+        rows = self.api.sql(" UNION ALL ".join(each))
         return {name: sorted(text for table, text in rows if table == name) for name in kept}
 
     def lose_database(self):

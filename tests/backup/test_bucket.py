@@ -30,11 +30,14 @@ def test_a_bucket_does_what_a_folder_does(site, api, monkeypatch, capsys):
         ok(small.save({"day": 2}))
         site.back_up()
         assert "1 unchanged, 1 written" in capsys.readouterr().out
+        for day in (3, 4, 5, 2):
+            ok(small.save({"day": day}))
+            site.archive(small)
         api.clock.advance(days=31)
         site.back_up()
         capsys.readouterr()
         site.look(survey.show, UUID(small.account))
-        assert len(capsys.readouterr().out.splitlines()) == 1
+        assert len(capsys.readouterr().out.splitlines()) == 5
 
         site.lose_database()
         assert site.restore() == 0

@@ -268,17 +268,30 @@ def test_a_server_that_ran_on_the_empty_database_hides_no_shared_row(site, api):
         assert before[table] and set(before[table]) <= set(after[table])
 
 
-def test_a_broadcast_that_ran_during_the_sweep_reaches_everybody_once(site, api):
+@pytest.mark.parametrize("alone", [False, True])
+def test_a_broadcast_reaches_an_account_whose_archive_is_from_before_it_once(site, api, alone):
     def deliver():
         site.do(lambda service: run_due([broadcast.JOB], service.call))
 
     early, late = api.player(), api.player()
-    site.back_up()
+    site.archive(early)
     ok(api.ops("broadcasts", {"gid": "sorry", "currency": {"gold": 5}}))
     deliver()
-    site.back_up()
-    site.files(early)[-1].unlink()  # as if the sweep had come by before the broadcast
+    api.clock.advance(days=3)
+    site.archive(late)  # and the sweep never reaches its end
     site.lose_database()
-    site.restore()
-    deliver()
-    assert [each.wallet()["gold"] for each in (early, late)] == [5, 5]
+    for player in (late, early) if alone else (None,):
+        assert site.restore(player) == 0
+        deliver()
+    assert [api.player(each.device).wallet()["gold"] for each in (early, late)] == [5, 5]
+
+
+def test_a_broadcast_that_an_older_database_lacks_reaches_its_accounts(site, api):
+    player = api.player()
+    ok(api.ops("broadcasts", {"gid": "sorry", "currency": {"gold": 5}}))
+    api.sql("UPDATE broadcasts SET finished_at = created_at")
+    site.back_up()
+    api.sql("DELETE FROM broadcasts")
+    assert site.restore() == 0
+    site.do(lambda service: run_due([broadcast.JOB], service.call))
+    assert player.wallet()["gold"] == 5

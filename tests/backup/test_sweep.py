@@ -1,11 +1,14 @@
 import errno
+from datetime import timedelta
 from uuid import UUID
 
 import pytest
 
+from grantlane import clockwatch
 from grantlane.backup import JOBS, actions, archive, snapshot
 from grantlane.backup.errors import BackupError
 from grantlane.backup.folder import Folder
+from grantlane.jobs.calls import calling
 from grantlane.jobs.runner import run_due
 from tests.inventory.games import ack, holding
 from tests.jobs.support import flagged, status
@@ -51,33 +54,88 @@ def test_play_goes_on_during_a_snapshot_and_stays_out_of_it(site, api):
     assert (counts["grants"], counts["items"], seen[-1].head["ver"], player.ver) == (1, 1, 1, 2)
 
 
-def test_retention_keeps_thirty_days_and_always_the_last(site, api):
+def archives_of_days(site, player, days):
+    for day in range(days):
+        ok(player.api.player(player.device).save({"day": day}))
+        site.archive(player)
+        player.api.clock.advance(days=1)
+    return site.files(player)
+
+
+def test_retention_keeps_thirty_days_and_always_the_last_five(site, api):
     player = api.player()
-    for day in range(3):
-        ok(player.save({"day": day}))
-        site.back_up()
-        api.clock.advance(days=10)
-    first, second, third = site.files(player)
-    site.back_up()
-    assert site.files(player) == [first, second, third]
-    api.clock.advance(days=10)
-    site.back_up()
-    assert site.files(player) == [second, third]
-    api.clock.advance(days=1000)
-    site.back_up()
-    assert site.files(player) == [third]
+    files = archives_of_days(site, player, 9)
+    for days, first_kept in ((21, 0), (1, 1), (1000, 3), (0, 4), (0, 4)):
+        api.clock.advance(days=days)
+        site.archive(player)
+        assert site.files(player) == files[first_kept:]
 
 
 def test_a_good_archive_does_not_make_way_for_a_damaged_one(site, api, capsys):
     player = api.player()
-    for day in range(2):
-        ok(player.save({"day": day}))
-        site.back_up()
-    files = site.files(player)
+    files = archives_of_days(site, player, 6)
     files[1].write_bytes(bytes(files[1].stat().st_size))
     api.clock.advance(days=40)
     assert site.do(actions.run) == 1
     assert site.files(player) == files and "is damaged" in capsys.readouterr().err
+
+
+def test_a_doubted_clock_takes_archives_and_neither_deletes_nor_renames_any(site, api):
+    async def doubting(service):
+        with calling(service.call) as call:
+            await clockwatch.check(call)
+            assert clockwatch.is_doubted(call), "the tests' clock is years from the database's"
+        return await actions.run(service)
+
+    player = api.player()
+    files = archives_of_days(site, player, 7)
+    for days in (400, -800):
+        api.clock.advance(days=days)
+        ok(api.player(player.device).save({"days": days}))
+        assert site.do(doubting) == 0
+        assert site.files(player)[:-1] == files
+        files = site.files(player)
+    api.clock.advance(days=400)
+
+
+def test_archives_from_the_future_are_brought_to_the_present_in_their_order(site, api):
+    def saved(day):
+        ok(api.player(player.device).save({"day": day}))
+        site.back_up()
+
+    player, idle = api.player(), api.player()
+    saved("before")
+    api.clock.advance(days=400)
+    ok(api.player(idle.device).save({"day": "ahead"}))
+    saved("ahead")
+    api.clock.advance(days=-399)
+    saved("after")
+    today = api.clock.now
+    assert max(file.name for each in (player, idle, None) for file in site.files(each)) < f"{today:%Y%m%d}Z"
+    assert len(site.files(player)) == 3
+    for seconds, day in ((2, "before"), (1, "ahead"), (0, "after")):
+        site.restore(player, today - timedelta(seconds=seconds))
+        assert api.player(player.device).data() == {"day": day}
+
+
+def test_a_deleted_accounts_folder_is_not_listed_for_ever(site, api, monkeypatch):
+    listed, under = [], Folder.under
+    monkeypatch.setattr(Folder, "under", lambda self, folder: listed.append(folder) or under(self, folder))
+    api.sql(
+        "INSERT INTO deleted_accounts SELECT gen_random_uuid(), $1 FROM generate_series(1, 3)", api.clock.now
+    )
+    for expected in (3, 3, 0):
+        listed.clear()
+        site.back_up()
+        assert sum(folder.startswith("accounts/") for folder in listed) == expected
+        api.clock.advance(days=1)
+    assert len(site.files()) == 1
+    site.lose_database()
+    api.player()
+    site.back_up()
+    listed.clear()
+    site.restore(dry_run=True)
+    assert not any(folder.startswith("accounts/") for folder in listed)
 
 
 def test_a_deleted_account_loses_its_archives_and_never_returns(site, api, capsys):
@@ -184,7 +242,7 @@ def test_one_accounts_folder_that_refuses_does_not_hold_the_pass(site, api):
 
 def test_a_damaged_shared_archive_does_not_end_the_nightly_backups(site, api):
     player = api.player()
-    for _ in range(2):
+    for _ in range(6):
         player.gift("oak-club")  # for its audit row
         site.back_up()
     damaged = site.files()[1]

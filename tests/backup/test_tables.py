@@ -4,6 +4,8 @@ from uuid import UUID, uuid4
 from sqlalchemy import ARRAY
 
 from grantlane.backup import queries, tables
+from grantlane.db.paging import PAGE_BYTES
+from grantlane.db.session import Session, weigh
 from grantlane.db.tables import metadata
 from tests.support.client import ok
 
@@ -37,11 +39,15 @@ def test_every_column_of_every_table_comes_back(site, api):
     account = uuid4()
     archived = {*tables.OF_ACCOUNT, *tables.OF_SHARED}
     for table in archived:
-        row = {column.name: sample(column.type) for column in table.columns}
+        row = {column.name: sample(column.type) for column in tables.archived_columns(table)}
         if table in tables.OF_ACCOUNT:
             row["account_id"] = account
         if table.name == tables.HISTORY:
             row["anchor"] = None  # an archive has each copy whole
+        if table.name == tables.TILES:
+            row["holder"] = None  # it has paid for none
+        if table.name == tables.BROADCASTS:
+            row["created_at"] = api.clock.now  # before the account, which it would else be reopened for
         api.sql(queries.insert(table, tuple(row)).sql, *row.values())
     before = site.dump()
     assert all(before[table.name] for table in archived)
@@ -68,3 +74,31 @@ def test_tables_longer_than_a_page_come_back(site, api):
     site.restore()
     after = site.dump()
     assert all(after[name] == before[name] for name in ("first_wins", "payments", "deleted_accounts"))
+
+
+def test_large_rows_are_read_and_archived_a_few_at_a_time(site, api, monkeypatch):
+    player, sizes, fetch = api.player(), [], Session.fetch
+    player.gift("oak-club")
+    ok(player.save({}))
+    # They compress to almost nothing, in PostgreSQL too.
+    many = "FROM generate_series(1, 12) n"
+    api.sql(
+        f"INSERT INTO request_keys SELECT $1, 'main', 'ops', n::text, '', repeat('x', 1000000), now() {many}",
+        player.account,
+    )
+    copied = {name: name for name in metadata.tables["grants"].columns.keys()}  # noqa: SIM118
+    copied |= {"seq": "1 + n", "gid": "n::text", "states": "ARRAY[repeat('x', 1000000)::bytea]"}
+    api.sql(f"INSERT INTO grants ({', '.join(copied)}) SELECT {', '.join(copied.values())} {many}, grants")
+
+    async def weighed(*arguments):
+        records = await fetch(*arguments)
+        sizes.append(weigh(list(map(tuple, records))))
+        return records
+
+    digests = "SELECT md5(t::text) FROM grants t UNION ALL SELECT md5(t::text) FROM request_keys t ORDER BY 1"
+    before = api.sql(digests)
+    monkeypatch.setattr(Session, "fetch", weighed)
+    site.back_up()
+    assert sum(sizes) > 24_000_000 and max(sizes) < PAGE_BYTES + 1_100_000
+    site.lose_database()
+    assert site.restore() == 0 and api.sql(digests) == before

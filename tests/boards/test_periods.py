@@ -81,6 +81,22 @@ def test_a_restore_brings_back_the_order_and_pays_no_prize_twice(api, site):
     assert (order("best", players), gold(players)) == ([0, 1], [10, 100])
 
 
+def test_a_sweep_that_was_cut_off_lets_no_place_be_won_twice(api, site):
+    first, second, third = scoring(api, "weekly", 1, 2, 3)
+    site.back_up()
+    ok(submit(first, "weekly", 9))
+    ok(submit(second, "weekly", 20))
+    api.clock.now = MONDAY + timedelta(hours=1)
+    site.run_job(JOB)
+    site.archive(first)
+    site.lose_database()
+    assert site.restore() == 0
+    site.run_job(JOB)
+    assert gold([first, second, third]) == [10, 100, 10], (
+        "the places of the close, not of the restored scores"
+    )
+
+
 def test_a_ban_that_ran_out_costs_no_prize_and_support_does_not_move_it(api, site):
     player = api.player(realm="eu")
     ok(submit(player, "weekly", 1))

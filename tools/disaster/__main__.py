@@ -1,11 +1,11 @@
-"""`./dev disaster [--rates N]`. It starts its own PostgreSQL and server, on loopback."""
+"""`./dev disaster [--rates N | --memory]`. It starts its own PostgreSQL and server, on loopback."""
 
 import argparse
 import sys
 import tempfile
 from pathlib import Path
 
-from tools.disaster import rates, story
+from tools.disaster import memory, rates, story
 from tools.disaster.site import Site
 from tools.probes.checks import Checks
 
@@ -13,6 +13,7 @@ from tools.probes.checks import Checks
 def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev disaster", description=__doc__)
     parser.add_argument("--rates", type=int, metavar="N", help="time a backup and a restore of N accounts")
+    parser.add_argument("--memory", action="store_true", help="measure memory on one very large account")
     options = parser.parse_args()
     if options.rates is not None and not 1 <= options.rates <= 1_000_000:
         parser.error("--rates must be from 1 to 1000000")
@@ -21,6 +22,8 @@ def main() -> int:
         site = Site(Path(folder))
         if options.rates:
             rates.measure(site, checks, options.rates)
+        elif options.memory:
+            memory.measure(site, checks)
         else:
             story.play(site, checks)
     print(f"disaster {checks.passed}/{checks.total}")

@@ -36,9 +36,18 @@ class Site:
         self.data = folder / "data"
         self.programs = Path(os.environ.get("GRANTLANE_POSTGRES_BIN") or install(shared_prefix()))
         self._folder = folder
+        # The server's, while there is one.
+        self.pid = 0
+        self._game: list[str] = []
         # The developer's own database and bucket must stay out of this.
-        self._env = {name: value for name, value in os.environ.items() if not name.startswith("GRANTLANE_")}
-        self._env["GRANTLANE_POSTGRES_BIN"] = str(self.programs)
+        self.env = {name: value for name, value in os.environ.items() if not name.startswith("GRANTLANE_")}
+        self.env["GRANTLANE_POSTGRES_BIN"] = str(self.programs)
+
+    def use_game(self, toml: str) -> None:
+        """In place of the example."""
+        (folder := self._folder / "game").mkdir()
+        (folder / "game.toml").write_text(toml)
+        self._game = ["--game", str(folder)]
 
     @contextmanager
     def serving(self) -> Iterator[Api]:
@@ -55,6 +64,7 @@ class Site:
                 if server.poll() is not None or time.monotonic() > deadline:
                     raise Unexpected(f"the server did not start:\n{log.read_text()}")
                 time.sleep(0.05)
+            self.pid = server.pid
             yield Api(http, (self.data / "ops-key").read_text().strip())
 
     def backup(self, *arguments: str) -> Ran:
@@ -76,8 +86,8 @@ class Site:
         log = self._folder / f"{arguments[0]}.log"
         with log.open("wb") as out:
             process = subprocess.Popen(
-                [*_GRANTLANE, *arguments, "--data", self.data],
-                env=self._env | env,
+                [*_GRANTLANE, *arguments, *self._game, "--data", self.data],
+                env=self.env | env,
                 stdin=subprocess.DEVNULL,
                 stdout=out,
                 stderr=out,

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Sequence
 from datetime import datetime
 from uuid import UUID
 
-from grantlane.backup import archive, names, queries, shared, sweep, trail
+from grantlane.backup import archive, names, pruning, queries, shared, sweep, trail
 from grantlane.backup.errors import BackupError
 from grantlane.backup.names import Name
 from grantlane.backup.restore import restore_account
@@ -15,6 +15,7 @@ from grantlane.backup.tally import tally, told
 from grantlane.call import Call
 from grantlane.jobs.calls import calling
 from grantlane.jobs.causes import Blocked
+from grantlane.tiles import recovery
 from grantlane.web.service import Service
 
 _OTHER_SECRET = (
@@ -24,15 +25,14 @@ _OTHER_SECRET = (
 
 
 async def run(service: Service) -> int:
-    shelf_of(service.call())
-
     async def visit(account: UUID) -> str:
         with calling(service.call) as call:
             return "written" if await sweep.back_up(call, account) else "unchanged"
 
-    with calling(service.call) as call:
-        counts = await tally(sweep.listed(call, queries.ACCOUNTS_AFTER), visit, str)
     try:
+        with calling(service.call) as call:
+            await sweep.begin(call)
+            counts = await tally(pruning.listed(call, queries.ACCOUNTS_AFTER), visit, str)
         with calling(service.call) as call:
             written = await sweep.conclude(call)
     except Blocked as error:
@@ -62,7 +62,7 @@ async def restore(
             return "deleted"
         with calling(service.call) as call:
             outcome = await restore_account(
-                call, name, dry_run=dry_run, only_missing=only_missing, alone=account is not None
+                call, name, board, dry_run=dry_run, only_missing=only_missing, alone=account is not None
             )
         if outcome.realms or (account and outcome.what == "brought back"):
             realms = "".join(f", realm {realm!r}" for realm in outcome.realms)
@@ -79,14 +79,18 @@ async def restore(
     if not checked:
         raise BackupError(f"there is no archive from {spelled(at) if at else 'now'} or before")
     # A real run puts the deletions in the database, where they are looked up.
-    deleted = await shared.deleted_yet_kept(shelf, of_shared) if dry_run else set()
+    deleted = await shared.deleted_in(service.call(), of_shared) if dry_run else set()
+    board = recovery.ArchivedBoard()
     with calling(service.call) as call:
         if not dry_run and account is None:
-            await shared.restore_shared(call, of_shared, at)
+            board = await shared.restore_shared(call, of_shared, at)
             await trail.record(call, None, accounts="missing" if only_missing else "all", at=at)
-        elif not dry_run and of_shared:
-            await shared.restore_guards(call, of_shared[-1])
+        elif not dry_run:
+            board = await shared.restore_guards(call, of_shared)
     counts = await tally(chosen(), put_back, lambda name: name.path)
+    if not dry_run and account is None and not counts["failed"]:
+        with calling(service.call) as call:
+            await recovery.forget_undone_losses(call)
     counts["with no archive that old"] = too_new
     print(f"{'Dry run, so nothing was written. ' if dry_run else ''}Accounts: {told(counts)}.")
     return 1 if counts["failed"] or (account and counts["deleted"]) else 0

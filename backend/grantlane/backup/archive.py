@@ -65,7 +65,8 @@ class Writer:
 
     def add(self, record: Header | Rows | Save) -> None:
         packed = _encode(record)
-        self._write(self._compressor.compress(len(packed).to_bytes(4, "big") + packed))
+        self._write(self._compressor.compress(len(packed).to_bytes(4, "big")))
+        self._write(self._compressor.compress(packed))
 
     def finish(self) -> tuple[str, int]:
         """The checksum and the size."""

@@ -1,9 +1,9 @@
 """Archives in an S3-compatible bucket. obstore reads the endpoint and the credentials from AWS_* variables."""
 
 from collections.abc import AsyncIterator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
-from typing import IO
+from typing import IO, Any
 
 from obstore.exceptions import BaseError
 from obstore.store import S3Store
@@ -11,6 +11,15 @@ from obstore.store import S3Store
 from grantlane.backup.errors import BackupError
 
 _PART_BYTES = 5 * 1024 * 1024  # the least that S3 takes
+_CHUNK_BYTES = 1024 * 1024
+# Not as `client_options`, which would make obstore ignore AWS_ALLOW_HTTP, AWS_PROXY_URL and their like.
+_CONFIG: Any = {
+    # Some stores lack the bulk call, and archives are deleted one at a time anyway.
+    "disable_bulk_delete": True,
+    # A download may take as long as it needs while bytes keep coming. This is also the time to send one part.
+    "read_timeout": "60s",
+    "timeout": "1day",
+}
 
 
 class Bucket:
@@ -23,6 +32,7 @@ class Bucket:
                 self._store = S3Store(
                     bucket,
                     prefix=prefix.strip("/") or None,
+                    config=_CONFIG,
                     retry_config={"max_retries": 4, "retry_timeout": timedelta(seconds=30)},
                 )
         except ValueError:
@@ -38,7 +48,7 @@ class Bucket:
 
     async def get(self, path: str, file: IO[bytes]) -> None:
         with _told():
-            async for chunk in await self._store.get_async(path):
+            async for chunk in (await self._store.get_async(path)).stream(_CHUNK_BYTES):
                 file.write(chunk)
 
     async def put(self, path: str, file: IO[bytes]) -> None:
@@ -53,7 +63,8 @@ class Bucket:
                 )
 
     async def delete(self, path: str) -> None:
-        with _told():
+        # Not every store takes the deletion of what is not there for a success.
+        with _told(), suppress(FileNotFoundError):
             await self._store.delete_async(path)
 
 

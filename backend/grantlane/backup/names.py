@@ -7,23 +7,42 @@ from typing import NamedTuple
 from uuid import UUID
 
 KEPT_FOR = timedelta(days=30)
+# However old they are. With the next, this bounds what a wrong clock that nobody notices can cost.
+LEAST_KEPT = 5
+MOST_DELETED_AT_ONCE = 2
 ACCOUNTS = "accounts"
+KEY_LENGTH = 8
 
 _TIME = "%Y%m%dT%H%M%SZ"
-_PATH = re.compile(r"(?:shared|accounts/([0-9a-f-]{36}))/([0-9]{8}T[0-9]{6}Z)-([0-9a-f]{64})\.zst")
+_PATH = re.compile(
+    r"(?:shared|accounts/([0-9a-f-]{36}))/([0-9]{8}T[0-9]{6}Z)-([0-9a-f]{64})"
+    rf"\.zst(?:\.([0-9a-z]{{{KEY_LENGTH}}})\.age)?"
+)
+# More than servers' clocks differ by, and than a visit takes.
+_AHEAD = timedelta(hours=1)
+_SECOND = timedelta(seconds=1)
 
 
 class Name(NamedTuple):
     at: datetime
-    # SHA-256 of the file. No time is inside it, so an account that has not changed gives the same again.
+    # SHA-256 of the file before encryption. No time is inside it, so an unchanged account gives the same again.
     checksum: str
     size: int
     # None for the shared archive.
     account: UUID | None
+    # The tag of the key that it is encrypted for. Empty if it is plain.
+    key: str = ""
 
     @property
     def path(self) -> str:
-        return f"{folder_of(self.account)}/{self.at.astimezone(UTC):{_TIME}}-{self.checksum}.zst"
+        plain = f"{folder_of(self.account)}/{self.at.astimezone(UTC):{_TIME}}-{self.checksum}.zst"
+        return f"{plain}.{self.key}.age" if self.key else plain
+
+    def holds(self, checksum: str, size: int, key: str) -> bool:
+        """Whether it is this plain file under this key. Encryption adds a header, whose length varies."""
+        return (self.checksum, self.key) == (checksum, key) and (
+            self.size > size if key else self.size == size
+        )
 
 
 def folder_of(account: UUID | None) -> str:
@@ -33,9 +52,9 @@ def folder_of(account: UUID | None) -> str:
 def parse(path: str, size: int) -> Name | None:
     """None for a file that is not ours."""
     if match := _PATH.fullmatch(path):
-        account, time, checksum = match.groups()
+        account, time, checksum, key = match.groups("")
         try:
-            return Name(datetime.fromisoformat(time), checksum, size, UUID(account) if account else None)
+            return Name(datetime.fromisoformat(time), checksum, size, UUID(account) if account else None, key)
         except ValueError:
             pass
     return None
@@ -47,6 +66,17 @@ def in_effect(names: Sequence[Name], at: datetime | None) -> Name | None:
 
 
 def expired(names: Sequence[Name], now: datetime) -> Sequence[Name]:
-    """Those that were already replaced when the period began. The last one never is."""
+    """The oldest of those that were already replaced when the period began."""
     oldest_needed = in_effect(names, now - KEPT_FOR)
-    return names[: names.index(oldest_needed)] if oldest_needed else []
+    replaced = names.index(oldest_needed) if oldest_needed else 0
+    return names[: max(min(replaced, len(names) - LEAST_KEPT, MOST_DELETED_AT_ONCE), 0)]
+
+
+def brought_to(names: Sequence[Name], now: datetime) -> list[Name]:
+    """The same in the same order, with those from the future moved to just before `now`."""
+    mended = [name for name in names if name.at <= now + _AHEAD]
+    ahead = names[len(mended) :]
+    start = now.replace(microsecond=0) - len(ahead) * _SECOND
+    for name in ahead:
+        mended.append(name._replace(at=max(start, mended[-1].at + _SECOND) if mended else start))
+    return mended

@@ -5,19 +5,30 @@ from functools import cache
 
 from sqlalchemy import Table
 
-from grantlane.backup.tables import home_of, is_per_player
+from grantlane.backup.tables import archived_columns, home_of, is_per_player
 from grantlane.call import NOBODY
+from grantlane.db.paging import PAGE_ROWS, page_of
 from grantlane.db.query import Query
-
-PAGE_ROWS = 1000
 
 ACCOUNTS_AFTER = Query(
     f"SELECT account_id FROM accounts WHERE account_id > $1 ORDER BY account_id LIMIT {PAGE_ROWS}"
 )
 
-DELETED_AFTER = Query(
-    f"SELECT account_id FROM deleted_accounts WHERE account_id > $1 ORDER BY account_id LIMIT {PAGE_ROWS}"
+ANY_ACCOUNT = Query("SELECT true FROM accounts LIMIT 1")
+ANY_DELETED = Query("SELECT true FROM deleted_accounts LIMIT 1")
+
+UNSWEPT_AFTER = Query(
+    f"SELECT account_id FROM deleted_accounts WHERE NOT swept AND account_id > $1 ORDER BY 1 LIMIT {PAGE_ROWS}"
 )
+MARK_SWEPT = Query(
+    "UPDATE deleted_accounts SET swept = true WHERE account_id = $1 AND deleted_at < $2",
+    writes="deleted_accounts",
+)
+
+# What an account's grants can stem from, and all that there is of that.
+_CAUSES = "SELECT board, period FROM board_winners WHERE {} UNION ALL SELECT '', gid FROM broadcasts"
+CAUSES = Query(_CAUSES.format("winner = $1"))
+ALL_CAUSES = Query(_CAUSES.format("place = 0"))
 
 IS_DELETED = Query("SELECT true FROM deleted_accounts WHERE account_id = $1")
 
@@ -30,23 +41,21 @@ RAISE_FLOOR = Query("UPDATE accounts SET floor = $2 WHERE account_id = $1", writ
 
 @cache
 def page(table: Table, *, of_account: bool, first: bool) -> Query:
-    """It takes the account, if it is of one, and then the last page's last key, unless it is the first."""
+    """For a Pager. It takes the account, if it is of one, and the last page's last key, unless it is the first."""
     key = table.primary_key.columns.keys()
-    start, where = "", ["account_id = $1"] if of_account else ["true"]
+    start, where = "", ["account_id = $2"] if of_account else ["true"]
     if of_account and not is_per_player(table):
         # Else the planner may walk the whole primary key, for the sake of its order.
-        start = f'WITH "{table.name}" AS MATERIALIZED (SELECT * FROM "{table.name}" WHERE account_id = $1)'
+        start = f'WITH "{table.name}" AS MATERIALIZED (SELECT * FROM "{table.name}" WHERE account_id = $2)'
     elif not of_account and home_of(table) == "account":
         where = [
             f"(account_id IS NULL OR account_id = '{NOBODY}'"
             f' OR EXISTS (SELECT FROM deleted_accounts d WHERE d.account_id = "{table.name}".account_id))'
         ]
     if not first:
-        where.append(f"({_listed(key)}) > ({_places(len(key), 1 + of_account)})")
-    return Query(f"""
-        {start} SELECT {_listed(table.columns.keys())} FROM "{table.name}"
-        WHERE {" AND ".join(where)} ORDER BY {_listed(key)} LIMIT {PAGE_ROWS}
-    """)
+        where.append(f"({_listed(key)}) > ({_places(len(key), 2 + of_account)})")
+    rows = f'"{table.name}" WHERE {" AND ".join(where)} ORDER BY {_listed(key)} LIMIT $1'
+    return page_of(archived_columns(table), key, rows, start=start)
 
 
 @cache

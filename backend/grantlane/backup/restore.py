@@ -9,7 +9,7 @@ import msgspec
 from msgspec import structs
 
 from grantlane import facade, facts
-from grantlane.backup import archive, queries, tables, trail
+from grantlane.backup import archive, broadcasts, queries, tables, trail
 from grantlane.backup.archive import Rows, Save
 from grantlane.backup.names import Name
 from grantlane.backup.shelf import shelf_of
@@ -22,6 +22,7 @@ from grantlane.facade import Head, Locked
 from grantlane.flags.recorder import Recorder
 from grantlane.offload import offload
 from grantlane.save import operations
+from grantlane.tiles.recovery import ArchivedBoard
 
 WHY = "restore"
 
@@ -43,7 +44,7 @@ class _Deleted(Exception):
 
 
 async def restore_account(
-    call: Call, name: Name, *, dry_run: bool, only_missing: bool, alone: bool
+    call: Call, name: Name, board: ArchivedBoard, *, dry_run: bool, only_missing: bool, alone: bool
 ) -> Outcome:
     """Unless it is restored `alone`, an account that is brought back gets no audit row of its own."""
     assert name.account is not None
@@ -60,7 +61,7 @@ async def restore_account(
             return Outcome("brought back")
         try:
             async with call.db.transaction():
-                outcome = await _bring_back(call, records)
+                outcome = await _bring_back(call, name, records, board)
                 if alone and outcome.what == "brought back":
                     await trail.record(call, None, archive=name.at)
         except _Deleted:
@@ -97,12 +98,14 @@ async def _differs(tx: Locked, text: bytes) -> bool:
     return bytes(await offload(stored.size, stored.data)) != text
 
 
-async def _bring_back(call: Call, records: Iterable[Rows | Save]) -> Outcome:
+async def _bring_back(
+    call: Call, name: Name, records: Iterable[Rows | Save], board: ArchivedBoard
+) -> Outcome:
     outcome = Outcome("brought back")
     own, rest = _first_of(records)
+    account = dict(zip(own.columns, own.rows[0], strict=True))
     # Milliseconds: more than any realm has counted to, and short enough for engines that keep 14 digits.
-    old_floor = dict(zip(own.columns, own.rows[0], strict=True)).get("floor", 0)
-    floor = max(int(call.now.timestamp() * 1000), old_floor + _LEAP)
+    floor = max(int(call.now.timestamp() * 1000), account.get("floor", 0) + _LEAP)
     async with call.db.transaction():
         if await insert(call, own):
             return Outcome("unchanged")  # another restore came first
@@ -116,6 +119,8 @@ async def _bring_back(call: Call, records: Iterable[Rows | Save]) -> Outcome:
                 elif await insert(tx, record):
                     outcome.taken.add(record.table)
             await facts.tell(tx, facts.BroughtBack())
+            await broadcasts.reopen_for(tx, account["created_at"], name.at)
+            await board.return_to(tx)
     return outcome
 
 

@@ -1,6 +1,6 @@
 """The archives, wherever they are kept."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from io import BytesIO
 from pathlib import Path
@@ -10,6 +10,7 @@ from uuid import UUID
 from grantlane.backup import archive, names
 from grantlane.backup.errors import BackupError
 from grantlane.backup.folder import Folder
+from grantlane.backup.keyring import Keyring
 from grantlane.backup.names import Name
 from grantlane.call import Call
 from grantlane.offload import offload
@@ -32,9 +33,10 @@ class Store(Protocol):
 
 
 class Shelf:
-    def __init__(self, url: str | None) -> None:
+    def __init__(self, url: str | None, keys: Sequence[str] = ()) -> None:
         self._store = _store_at(url)
         self.place = url
+        self.keyring = Keyring(keys)
 
     async def of(self, account: UUID | None) -> list[Name]:
         """Oldest first."""
@@ -55,9 +57,15 @@ class Shelf:
 
     @asynccontextmanager
     async def checked(self, name: Name) -> AsyncIterator[IO[bytes]]:
-        """A private copy, so that what is read is what was checked. Raises BackupError."""
+        """A private, plain copy, so that what is read is what was checked. Raises BackupError."""
+        self.keyring.require(name)
         with archive.scratch() as file:
-            await self._store.get(name.path, file)
+            if name.key:
+                with archive.scratch() as sealed:
+                    await self._store.get(name.path, sealed)
+                    await offload(name.size, lambda: self.keyring.decrypt(name, sealed, file))
+            else:
+                await self._store.get(name.path, file)
             await offload(name.size * _RATIO, lambda: archive.check(file, name))
             yield file
 
@@ -65,9 +73,32 @@ class Shelf:
         async with self.checked(name):
             pass
 
-    async def add(self, name: Name, file: IO[bytes]) -> None:
-        file.seek(0)
-        await self._store.put(name.path, file)
+    async def add(self, name: Name, file: IO[bytes]) -> Name:
+        """The file is plain. Returns the name that it is kept under."""
+        name = name._replace(key=self.keyring.tag)
+        if not name.key:
+            await self._put(name, file)
+            return name
+        with archive.scratch() as sealed:
+            await offload(name.size, lambda: self.keyring.encrypt(file, sealed))
+            name = name._replace(size=sealed.tell())
+            await self._put(name, sealed)
+        return name
+
+    async def rename(self, old: Name, new: Name) -> None:
+        """It needs no key."""
+        with archive.scratch() as file:
+            await self._store.get(old.path, file)
+            await self._put(new, file)
+        await self.remove(old)
+
+    async def rekey(self, old: Name) -> None:
+        """Put it under the first key. The old file goes once the new one has been read back."""
+        assert old.key != self.keyring.tag
+        async with self.checked(old) as file:
+            new = await self.add(old, file)
+        await self.verify(new)
+        await self.remove(old)
 
     async def fault(self) -> str | None:
         """Why no archive at all can be written, if that is so."""
@@ -88,10 +119,14 @@ class Shelf:
         for path, _ in [each async for each in self._store.under(names.folder_of(account))]:
             await self._store.delete(path)
 
+    async def _put(self, name: Name, file: IO[bytes]) -> None:
+        file.seek(0)
+        await self._store.put(name.path, file)
+
 
 def shelf_of(call: Call) -> Shelf:
     if Shelf not in call.worker:
-        call.worker[Shelf] = Shelf(call.settings.backup_url)
+        call.worker[Shelf] = Shelf(call.settings.backup_url, call.settings.backup_keys)
     shelf: Shelf = call.worker[Shelf]
     return shelf
 

@@ -12,6 +12,8 @@ from grantlane import facade
 from grantlane.backup import queries, tables
 from grantlane.backup.archive import Rows, Save, Writer
 from grantlane.call import Call
+from grantlane.db.paging import Pager
+from grantlane.db.session import weigh
 from grantlane.document import frames
 from grantlane.facade import Stored
 from grantlane.facade.queries import one_moment
@@ -40,24 +42,20 @@ async def take(call: Call, account: UUID | None, writer: Writer) -> int:
 
 
 async def _add_rows(call: Call, table: Table, writer: Writer, *account: UUID) -> int:
-    count = 0
+    columns = tuple(str(column.name) for column in tables.archived_columns(table))
+    count, pager = 0, Pager()
     after: list[object] = []
-    while page := await call.db.fetch(
-        queries.page(table, of_account=bool(account), first=not after), *account, *after
-    ):
-        if table.name == tables.HISTORY:
-            for row in page:
-                await _add_copy(
-                    replace(call, account=row["account_id"], realm=row["realm"]), dict(row), writer
-                )
-        else:
-            rows = Rows(str(table.name), tuple(page[0].keys()), list(map(tuple, page)))
-            size = sum([len(value) for row in rows.rows for value in row if type(value) in (bytes, str)])
-            await offload(size, partial(writer.add, rows))
-        count += len(page)
-        if len(page) < queries.PAGE_ROWS:
+    while pager.has_more:
+        query = queries.page(table, of_account=bool(account), first=not after)
+        if not (page := await pager.next(call.db, query, *account, *after)):
             break
-        after = [page[-1][column.name] for column in table.primary_key]
+        if table.name == tables.HISTORY:
+            for row in (dict(zip(columns, each, strict=True)) for each in page):
+                await _add_copy(replace(call, account=row["account_id"], realm=row["realm"]), row, writer)
+        else:
+            await offload(weigh(page), partial(writer.add, Rows(str(table.name), columns, page)))
+        count += len(page)
+        after = [page[-1][columns.index(column.name)] for column in table.primary_key]
     return count
 
 

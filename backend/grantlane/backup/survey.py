@@ -1,4 +1,4 @@
-"""`grantlane backup list` and `verify`. They need no database."""
+"""`grantlane backup list`, `verify` and `rekey`. They need no database."""
 
 from collections import Counter
 from collections.abc import AsyncIterator
@@ -16,12 +16,28 @@ async def show(shelf: Shelf, account: UUID | None) -> int:
     async for group in groups(shelf, account):
         for name in group if account else group[-1:]:
             count = "" if account else f"  newest of {len(group)}"
-            print(f"{name.account or 'shared'!s:36}  {spelled(name.at)}  {name.size:>10} bytes{count}")
+            key = f"  key {name.key}" if name.key else ""
+            print(f"{name.account or 'shared'!s:36}  {spelled(name.at)}  {name.size:>10} bytes{key}{count}")
     return 0
 
 
 async def verify(shelf: Shelf, account: UUID | None) -> int:
     counts = await check_each(shelf, (name async for group in groups(shelf, account) for name in group))
+    print(f"Archives: {told(counts)}.")
+    return 1 if counts["failed"] else 0
+
+
+async def rekey(shelf: Shelf, account: UUID | None) -> int:
+    async def change(name: Name) -> str:
+        if name.key == shelf.keyring.tag:
+            return "unchanged"
+        await shelf.rekey(name)
+        return "encrypted anew"
+
+    if not shelf.keyring.tag:
+        raise BackupError("GRANTLANE_BACKUP_KEYS is not set; `grantlane backup keygen` makes a key")
+    every = (name async for group in groups(shelf, account) for name in group)
+    counts = await tally(every, change, lambda name: name.path)
     print(f"Archives: {told(counts)}.")
     return 1 if counts["failed"] else 0
 

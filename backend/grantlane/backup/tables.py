@@ -1,8 +1,8 @@
 """Which archive each table goes to. It follows from the declarations, so a new table is covered at once."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from sqlalchemy import Table
+from sqlalchemy import Column, Table
 
 from grantlane.db.tables import metadata
 from grantlane.facade.queries import STORAGE
@@ -13,6 +13,7 @@ ACCOUNTS = "accounts"
 HISTORY = "save_history"
 BROADCASTS = "broadcasts"
 DELETED = "deleted_accounts"
+TILES = "tiles"
 # An archive holds what these add up to, the client's bytes, so that their layout is free to change.
 _SAVE = (*STORAGE, "save_anchors")
 
@@ -23,6 +24,10 @@ def home_of(table: Table) -> Home:
     if table.name in _SAVE:
         return "save"
     return "account" if "account_id" in table.columns and table.name != DELETED else "shared"
+
+
+def archived_columns(table: Table) -> list[Column[Any]]:
+    return [column for column in table.columns if not column.info.get("disposable")]
 
 
 def is_per_player(table: Table) -> bool:

@@ -31,6 +31,7 @@ def add(commands: Commands) -> None:
     for parser in (
         action("list", "show the newest archive of each account, or all of one account's"),
         action("verify", "read every archive, and name those that are damaged"),
+        action("rekey", "encrypt every archive for the first of GRANTLANE_BACKUP_KEYS"),
     ):
         parser.add_argument("--account", type=UUID, metavar="ID", help="only this account")
 
@@ -46,6 +47,19 @@ def add(commands: Commands) -> None:
         help="use the last archive up to this UTC day or time (default: newest)",
     )
     parser.add_argument("--dry-run", action="store_true", help="check and report, but write nothing")
+    parser.add_argument("--yes", action="store_true", help="with --all at a terminal, do not ask first")
+
+    about = "print a new key for GRANTLANE_BACKUP_KEYS"
+    actions.add_parser("keygen", help=about, description=about).set_defaults(run=_keygen)
+
+
+def _keygen(_: argparse.Namespace) -> int:
+    from grantlane.backup.keyring import new_key
+
+    secret, public = new_key()
+    print(f"Public key: {public}", file=sys.stderr)
+    print(secret)
+    return 0
 
 
 def _run(options: argparse.Namespace) -> int:
@@ -62,14 +76,35 @@ def _run(options: argparse.Namespace) -> int:
         if options.action == "run":
             return with_service(options.game, options.data, actions.run)
         if options.action != "restore":
-            return _with_shelf(options, survey.show if options.action == "list" else survey.verify)
+            work = {"list": survey.show, "verify": survey.verify, "rekey": survey.rekey}[options.action]
+            return _with_shelf(options, work)
         # Looking first keeps a mistyped --data from getting a database.
-        return _with_shelf(options, survey.require_any) or with_service(
-            options.game, options.data, restore, create=True
-        )
+        if status := _with_shelf(options, survey.require_any):
+            return status
+        if options.all and not (options.yes or options.dry_run) and sys.stdin and sys.stdin.isatty():
+            _confirm(options.at)
+        return with_service(options.game, options.data, restore, create=True)
+    except KeyboardInterrupt:
+        return 130
     except BackupError as error:
         print(f"grantlane: {error}", file=sys.stderr)
         return 1
+
+
+def _confirm(at: datetime | None) -> None:
+    from grantlane.backup.errors import BackupError
+    from grantlane.backup.survey import spelled
+
+    which = f"its last archive up to {spelled(at)}" if at else "its newest archive"
+    print(
+        f"This rolls every player's save back to {which}. To bring back only the accounts that the "
+        "database lacks, use --missing. Go ahead? [y/N] ",
+        end="",
+        file=sys.stderr,
+        flush=True,
+    )
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise BackupError("nothing was done")
 
 
 def _with_shelf(
@@ -84,7 +119,7 @@ def _with_shelf(
         settings = read_environment(os.environ).settings(
             database_url="", secret="", ops_key="", data=options.data.absolute()
         )
-        return asyncio.run(work(Shelf(settings.backup_url), options.account))
+        return asyncio.run(work(Shelf(settings.backup_url, settings.backup_keys), options.account))
     except (SettingsError, OSError) as error:
         print(f"grantlane: {error}", file=sys.stderr)
         return 1

@@ -1,6 +1,6 @@
 """Tokens, bans and the other ways to log in."""
 
-from sqlalchemy import ARRAY, BigInteger, Column, Index, LargeBinary, Table, Text, Uuid
+from sqlalchemy import ARRAY, BigInteger, Boolean, Column, Index, LargeBinary, Table, Text, Uuid, text
 
 from grantlane.db.tables import core  # noqa: F401  (it declares `logins`)
 from grantlane.db.tables.columns import Time, has, key, metadata, per_account
@@ -44,4 +44,13 @@ Table(
 Table("token_horizons", metadata, key("until", Time))
 
 # Tells the backups whose archives to delete.
-Table("deleted_accounts", metadata, key("account_id", Uuid), has("deleted_at", Time))
+Table(
+    "deleted_accounts",
+    metadata,
+    key("account_id", Uuid),
+    has("deleted_at", Time),
+    # They are gone. After a restore the sweep looks again, since the archives may have come from a copy.
+    Column("swept", Boolean, nullable=False, info={"disposable": True}),
+    Index("deleted_accounts_unswept", "account_id", postgresql_where=text("NOT swept")),
+    Index("deleted_accounts_by_time", "deleted_at"),
+)

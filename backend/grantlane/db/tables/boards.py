@@ -74,7 +74,7 @@ Table(
 )
 
 # A tile gets its row when it is first used, and keeps it: a restore would bring a deleted one back.
-# With no `account_id`, the whole board is in one archive, which is made after those of the wallets that paid.
+# With no `account_id`, the whole board is in one archive. tiles/recovery.py makes it agree with the wallets.
 Table(
     "tiles",
     metadata,
