@@ -1378,7 +1378,7 @@ async function applyGrants(run, grants, complete) {
   try {
     while (!applied) {
       while (!mirror.attached && !mirror.sealed) await mirror.load();
-      if (run.ended) return;
+      if (run.ended || mirror.sealed) return;
       applied = tryGrants(run, grants, complete, failed);
     }
     [stuck = null] = failed.values();
@@ -1413,14 +1413,14 @@ function drafted(run, grants, failed) {
     } catch (cause) {
       const why = new Error(cause instanceof Error ? cause.message : String(cause), { cause });
       failed.set(grant, failure("hook_failed", `the grant ${grant.gid} could not be applied`, why));
-      if (!mirror.sealed) mirror.restore();
+      mirror.restore();
       return null;
     }
   }
   const hasHooks = grants.some(
     (grant) => Object.keys(grant.extra).length || game.settings.addItem && grant.items.length
   );
-  if (!hasHooks || mirror.sealed) return clone(draft);
+  if (!hasHooks) return clone(draft);
   try {
     return clone(merged(state, draft, game.saveOf("get", game.settings.get)));
   } catch (error) {
@@ -1769,7 +1769,7 @@ function judge(before, opened, isFresh) {
   const { data } = opened;
   const hasPlayed = copy.played && !(ver === 0 && isFresh(copy.state, copy.changedAt));
   const isUnique = isLost || hasPlayed || copy.claims.length > 0 || copy.force;
-  const verdict = (kind) => ({ kind, copy, isLost, isUnique });
+  const verdict = (kind) => ({ kind, copy, isLost, isUnique: isUnique || copy.played });
   if (copy.generation !== null && opened.generation > copy.generation) return verdict("reset");
   if (opened.overruled) return verdict("overruled");
   const isSame = equal(copy.state, data) && (isUnique || !isReordered(copy.state, data));
@@ -2097,7 +2097,7 @@ function nextStep(run) {
   if (run.halt && !run.reverting) return null;
   if (!epoch || run.reverting) return () => open(run);
   if (!mirror.attached && !mirror.sealed) return () => load(run);
-  if (due.open) return () => open(run);
+  if (due.open) return () => checkStanding(run).then(() => open(run));
   if (!mirror.attached && mirror.error) return null;
   if (due.away) return () => claimTimeAway(run);
   if (run.copy.flights.length) return () => sendFlight(run);
@@ -2177,6 +2177,11 @@ var Engine = class {
       run.onConflict.add(done);
       void this.work().then(done);
     });
+  }
+  /** As `hurry`, for the last time, so an unsavable state does not wait for its ten minutes. */
+  finish() {
+    this.run.rescuedAt = -Infinity;
+    return this.hurry();
   }
   /** Resolves when no step is left, or one fails. */
   work() {
@@ -2312,6 +2317,19 @@ var Persister = class {
   }
 };
 
+// clients/js/src/machine/rules/ignored.ts
+function isIgnored(state, before, after, now) {
+  if (alike(after, before, now)) return true;
+  let kept = false;
+  const tookNone = everyDifference(state, before, (path, handed, old) => {
+    if (handed === void 0 || old === void 0 || isContainer(handed) || isContainer(old)) return true;
+    const held2 = valueAt(after, path);
+    kept ||= held2 === old;
+    return held2 !== handed;
+  });
+  return tookNone && kept;
+}
+
 // clients/js/src/machine/mirror.ts
 var DEFERRED_MS = 1e3;
 var FRAME_MS = 20;
@@ -2336,6 +2354,8 @@ var Mirror = class {
   loading = null;
   why = "load";
   lastText = "";
+  /** The last `set` left a new game running in place of a save. */
+  wasIgnored = false;
   /** The copy has another state now, which the game gets at the next `attach`. */
   detach(why) {
     if (this.attached || why !== "grant") this.why = why;
@@ -2354,10 +2374,14 @@ var Mirror = class {
     }
     const after = this.game.read();
     if (result2 instanceof Promise) {
-      if (!this.holds(state, after)) return this.waitFor(result2, state);
+      if (!this.holds(state, after))
+        return this.waitFor(
+          result2.then(() => this.taken(state, before)),
+          state
+        );
       this.game.tell("set", () => result2);
     } else if (this.isSame(after, before) && !this.holds(state, after)) {
-      return this.waitFor(this.changeFrom(before), state);
+      return this.waitFor(this.changeFrom(state, before), state);
     }
     this.loaded(after);
   }
@@ -2432,16 +2456,34 @@ var Mirror = class {
     ).catch(() => {
     });
   }
-  async changeFrom(before) {
+  async changeFrom(state, before) {
+    const mustShow = this.mustShow(state, before);
     for (let waited = 0; waited < DEFERRED_MS; waited += FRAME_MS) {
       await new Promise((resolve) => this.clock.after(FRAME_MS, resolve));
-      if (!this.isSame(this.game.read(), before)) return;
+      const after = this.game.read();
+      if (mustShow ? !isIgnored(state, before, after, this.clock.now()) : !this.isSame(after, before))
+        return;
     }
+    this.taken(state, before);
+  }
+  taken(state, before) {
+    const after = this.game.read();
+    if (!before || this.holds(state, after) || !this.mustShow(state, before)) return;
+    if (!isIgnored(state, before, after, this.clock.now())) return;
+    this.wasIgnored = true;
+    throw new Error("the game went on as a new one, with nothing of the save that it was given");
+  }
+  /** A game that has progress of its own may have this very save already, and so need not change. */
+  mustShow(state, before) {
+    if (!before || this.why === "grant") return false;
+    const isFresh = (save) => this.game.isFresh(save, this.clock.now());
+    return (this.wasIgnored || isFresh(before)) && !isFresh(state);
   }
   /** What a game makes of a state as it loads it, such as a default for a new field, is not play. */
   loaded(held2) {
     this.attached = true;
     this.error = null;
+    this.wasIgnored = false;
     this.lastText = "";
     const { schema } = this.game.settings;
     if (this.holder.copy.schema < schema) this.holder.update({ schema });
@@ -2740,7 +2782,7 @@ var Client = class {
     let cancel = () => {
     };
     const patience = new Promise((resolve) => cancel = this.ports.clock.after(milliseconds, resolve));
-    await Promise.race([this.steady().then(() => (this.seal(), this.engine?.hurry())), patience]);
+    await Promise.race([this.steady().then(() => (this.seal(), this.engine?.finish())), patience]);
     cancel();
     this.life.abort();
     await this.stop(why);

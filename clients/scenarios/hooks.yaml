@@ -17,6 +17,16 @@
     - [$then, in_step]
     - expect: { state: { hero: Ash, maxFloor: 1, xp: 7 }, uids: { $count: 1 }, conflicts: [] }
 
+- rule: A set that leaves a new game running, without a word, has failed too
+  steps:
+    - [play: { xp: 7 }, settle, note: { good: save }, forget]
+    - restart: { quirks: { set: ignores } }
+    - play: { xp: 1 }
+    - { call: save, gives: { state: refused, code: hook_failed } }
+    - expect: { requests: { save: [] }, save: { ver: $good.ver } }
+    - [quirks: { set: plain }, in_step]
+    - expect: { state: { hero: Ash, xp: 7 } }
+
 - rule: A load that fails harms no unsent progress, and raises no schema
   steps:
     - [offline, play: { hero: Birch, xp: 7 }, call: save, online]
@@ -101,6 +111,12 @@
     - [quirks: { extra: changes_game }, gift: { items: [oak-club], extra: { xp: 5 } }]
     - [gift: { extra: { xp: 70 } }, settle]
     - expect: { state: { xp: 75 }, stored: { xp: 75 }, uids: { $count: 1 }, pending: [] }
+
+- rule: A reward that comes while the lane is closing waits for the next start
+  steps:
+    - [quirks: { extra: changes_game }, gift: { extra: { xp: 5 } }, play: { hero: Birch }, call: close]
+    - [restart, in_step]
+    - expect: { state: { hero: Birch, xp: 5 } }
 
 - rule: A reward reaches a save of any form, though get never gives the same state twice
   server: bare

@@ -170,6 +170,13 @@
       ]
     - expect: { state: { xp: 70 }, history: { $has: [data: { xp: 500 }] } }
 
+- rule: Importing such a file takes the realm from no other device
+  steps:
+    - [snapshot, gift: { extra: { xp: 5 } }, settle, { call: export_save, as: file }]
+    - [crash, rewind, device: b, join, settle, device: c, join, settle, device: b]
+    - { call: [import_save, $file], gives: { state: elsewhere } }
+    - [device: c, play: { xp: 1 }, { call: save, gives: { state: saved } }]
+
 - rule: A file from the lost database can be imported, and swallows no grant
   cases:
     its numbers were given out again: { before: [], after: [gift: { extra: { xp: 70 } }], xp: 75 }

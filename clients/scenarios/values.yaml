@@ -17,6 +17,11 @@
     - expect: { stored: { xp: 5, odd: 1 }, status: { path: null } }
     - { call: refused_save, gives: null }
 
+- rule: A closing lane hands its latest unsavable state to history
+  steps:
+    - [play: { xp: 1, odd: .inf }, call: save, play: { xp: 2 }, call: close]
+    - expect: { history: { $has: [{ why: unsavable, data: { xp: 2 } }] } }
+
 - rule: Rewards and wins wait while the state cannot be saved
   steps:
     - [play: { maxFloor: 3, odd: .inf }, gift: { extra: { xp: 5 } }, begin: [battle, boss]]

@@ -72,7 +72,7 @@ async def test_unsent_progress_that_set_drops_without_a_word_is_in_history(api, 
     monkeypatch.setattr("grantlane_client._device.mirror._FRAME_SECONDS", 0)
     async with playing(api, tmp_path / "game.db", NEW_GAME | {"hero": "Ash"}, transport=OFFLINE):
         pass
-    async with playing(api, tmp_path / "game.db", NEW_GAME, set=lambda state: None) as game:
+    async with playing(api, tmp_path / "game.db", NEW_GAME | {"xp": 1}, set=lambda state: None) as game:
         history = (await owner_of(game, api)).history()
     assert [each["summary"]["/hero"] for each in history if each["why"] == "replaced"] == ["Ash"]
 

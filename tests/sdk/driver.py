@@ -20,7 +20,7 @@ QUIRKS = {
     "form": ("string", "array"),
     "fresh": ("varies",),
     "get": ("stamps_time", "counts", "throws"),
-    "set": ("copies_xp_and_throws", "loads_and_throws", "adds_default"),
+    "set": ("ignores", "copies_xp_and_throws", "loads_and_throws", "adds_default"),
     "extra": ("throws", "makes_nan", "changes_game", "changes_game_and_throws"),
 }
 

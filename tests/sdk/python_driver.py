@@ -85,7 +85,7 @@ class _Game:
         state, quirk = self.unwrap(save), self.quirks["set"]
         if quirk == "copies_xp_and_throws":
             self.state["xp"] = state["xp"]
-        else:
+        elif quirk != "ignores":
             self.state = state
         if quirk == "adds_default":
             self.state.setdefault("volume", 5)

@@ -110,7 +110,7 @@ export class Client implements Host, Neighbour {
   async close(why: GrantlaneError, milliseconds = 3000): Promise<void> {
     let cancel = () => {};
     const patience = new Promise<void>((resolve) => (cancel = this.ports.clock.after(milliseconds, resolve)));
-    await Promise.race([this.steady().then(() => (this.seal(), this.engine?.hurry())), patience]);
+    await Promise.race([this.steady().then(() => (this.seal(), this.engine?.finish())), patience]);
     cancel();
     this.life.abort();
     await this.stop(why);

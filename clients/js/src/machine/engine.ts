@@ -74,6 +74,12 @@ export class Engine {
     });
   }
 
+  /** As `hurry`, for the last time, so an unsavable state does not wait for its ten minutes. */
+  finish(): Promise<void> {
+    this.run.rescuedAt = -Infinity;
+    return this.hurry();
+  }
+
   /** Resolves when no step is left, or one fails. */
   work(): Promise<void> {
     // It starts once the caller's own code has ended, so that the changes around a call count as one.

@@ -10,6 +10,7 @@ import type { Game } from "./game.js";
 import type { Clock } from "./ports.js";
 import { stamped } from "./rules/ack.js";
 import { stateFrom, textOf } from "./rules/base.js";
+import { isIgnored } from "./rules/ignored.js";
 import type { Why } from "./types.js";
 
 // A `set` that leaves the state to the game's next frame gets this long to show it.
@@ -36,6 +37,8 @@ export class Mirror {
   loading: Promise<void> | null = null;
   private why: Why = "load";
   private lastText = "";
+  /** The last `set` left a new game running in place of a save. */
+  private wasIgnored = false;
 
   constructor(
     private readonly game: Game,
@@ -64,10 +67,14 @@ export class Mirror {
     }
     const after = this.game.read();
     if (result instanceof Promise) {
-      if (!this.holds(state, after)) return this.waitFor(result, state);
+      if (!this.holds(state, after))
+        return this.waitFor(
+          result.then(() => this.taken(state, before)),
+          state,
+        );
       this.game.tell("set", () => result);
     } else if (this.isSame(after, before) && !this.holds(state, after)) {
-      return this.waitFor(this.changeFrom(before), state);
+      return this.waitFor(this.changeFrom(state, before), state);
     }
     this.loaded(after);
   }
@@ -154,17 +161,37 @@ export class Mirror {
       .catch(() => {});
   }
 
-  private async changeFrom(before: Doc | null): Promise<void> {
+  private async changeFrom(state: Doc, before: Doc | null): Promise<void> {
+    const mustShow = this.mustShow(state, before);
     for (let waited = 0; waited < DEFERRED_MS; waited += FRAME_MS) {
       await new Promise<void>((resolve) => this.clock.after(FRAME_MS, resolve));
-      if (!this.isSame(this.game.read(), before)) return;
+      const after = this.game.read();
+      if (mustShow ? !isIgnored(state, before!, after, this.clock.now()) : !this.isSame(after, before))
+        return;
     }
+    this.taken(state, before);
+  }
+
+  private taken(state: Doc, before: Doc | null): void {
+    const after = this.game.read();
+    if (!before || this.holds(state, after) || !this.mustShow(state, before)) return;
+    if (!isIgnored(state, before, after, this.clock.now())) return;
+    this.wasIgnored = true;
+    throw new Error("the game went on as a new one, with nothing of the save that it was given");
+  }
+
+  /** A game that has progress of its own may have this very save already, and so need not change. */
+  private mustShow(state: Doc, before: Doc | null): boolean {
+    if (!before || this.why === "grant") return false;
+    const isFresh = (save: Doc) => this.game.isFresh(save, this.clock.now());
+    return (this.wasIgnored || isFresh(before)) && !isFresh(state);
   }
 
   /** What a game makes of a state as it loads it, such as a default for a new field, is not play. */
   private loaded(held: Doc | null): void {
     this.attached = true;
     this.error = null;
+    this.wasIgnored = false;
     this.lastText = "";
     const { schema } = this.game.settings;
     if (this.holder.copy.schema < schema) this.holder.update({ schema });

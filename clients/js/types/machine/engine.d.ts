@@ -20,6 +20,8 @@ export declare class Engine {
     start(): Promise<void>;
     /** Works now, until the acks of whatever arrives are saved too, or the player must choose. */
     hurry(): Promise<void>;
+    /** As `hurry`, for the last time, so an unsavable state does not wait for its ten minutes. */
+    finish(): Promise<void>;
     /** Resolves when no step is left, or one fails. */
     work(): Promise<void>;
     poll(): void;

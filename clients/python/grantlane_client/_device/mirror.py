@@ -15,6 +15,7 @@ from grantlane_client._json import to_bytes
 from grantlane_client._json.differences import alike_texts, is_played_from
 from grantlane_client._json.tagged import with_tags
 from grantlane_client._rules.ack import Ack
+from grantlane_client._rules.ignored import is_ignored
 from grantlane_client._types import Why
 
 # A `set` that leaves the state to the game's next frame gets a second to show it.
@@ -42,6 +43,8 @@ class Mirror:
         self._loading: asyncio.Task[None] | None = None
         self._why: Why = "load"
         self._seen: str | None = None
+        # The last `set` left a new game running in place of a save.
+        self._was_ignored = False
 
     def detach(self, why: Why) -> None:
         """The copy has another state now, which the game gets at the next `attach`."""
@@ -65,7 +68,7 @@ class Mirror:
         except Exception as cause:
             return self._after_failure(text, cause)
         if inspect.iscoroutine(result):
-            return self._wait_for(result, text)
+            return self._wait_for(self._ended(result, before, text), text)
         after = self.game.read()
         if alike_texts(after, before, time.time()) and not self._holds(text, after):
             return self._wait_for(self._change_from(before, text), text)
@@ -179,11 +182,37 @@ class Mirror:
         loading = asyncio.ensure_future(load)
         self._loading = asyncio.create_task(finish())
 
+    async def _ended(self, load: Awaitable[object], before: str | None, text: str) -> None:
+        await load
+        self._require_taken(before, text)
+
+    def _require_taken(self, before: str | None, text: str) -> None:
+        if before is None or self._holds(text, after := self.game.read()):
+            return
+        if self._must_show(before, text) and is_ignored(text, before, after, time.time()):
+            self._was_ignored = True
+            raise ValueError("the game went on as a new one, with nothing of the save that it was given")
+
+    def _must_show(self, before: str, text: str) -> bool:
+        """A game that has progress of its own may have this very save already, and so need not change."""
+
+        def is_fresh(save: str) -> bool:
+            return self.game.is_fresh(json.loads(save), time.time())
+
+        return self._why != "grant" and (self._was_ignored or is_fresh(before)) and not is_fresh(text)
+
     async def _change_from(self, before: str | None, text: str) -> None:
+        must_show = before is not None and self._must_show(before, text)
         for _ in range(_FRAMES):
             await asyncio.sleep(_FRAME_SECONDS)
-            if not alike_texts(self.game.read(), before, time.time()):
+            after, now = self.game.read(), time.time()
+            if not (
+                is_ignored(text, before, after, now)
+                if before and must_show
+                else alike_texts(after, before, now)
+            ):
                 return
+        self._require_taken(before, text)
         # Either the game had all that it wants of this state, or `set` dropped it without a word.
         if self._why != "grant" and before is not None and self.device.copy.state == text:
             self.device.copy.set_aside("replaced", text)
@@ -192,6 +221,7 @@ class Mirror:
         """What a game makes of a state as it loads it, such as a default for a new field, is not play."""
         copy = self.device.copy
         self.is_attached, self.error, self._seen = True, None, None
+        self._was_ignored = False
         copy.schema = max(copy.schema, self.game.schema)
         if held is None:
             return self.capture()

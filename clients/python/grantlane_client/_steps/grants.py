@@ -65,7 +65,8 @@ async def drain(link: Link) -> GrantlaneError | None:
 def _apply(link: Link, grant: Grant, *, in_order: bool) -> bool:
     """Whether it is new to the state."""
     device, ack = link.device, link.device.ack()
-    if ack.covers(grant["seq"]):
+    # What a hook did to the game of a closing lane would not be read. The next start gets the grant.
+    if ack.covers(grant["seq"]) or link.mirror.is_sealed:
         return False
     text, is_new = link.mirror.current(), not was_applied(device.copy, grant)
     changed = _drafted(link, text, grant) if is_new else text
@@ -76,7 +77,7 @@ def _apply(link: Link, grant: Grant, *, in_order: bool) -> bool:
 
 
 def _drafted(link: Link, text: str, grant: Grant) -> str:
-    is_watched = link.mirror.is_attached and not link.mirror.is_sealed
+    is_watched = link.mirror.is_attached
     try:
         draft = _changed(link, json.loads(text), deepcopy(grant))
         if is_watched and (grant["extra"] or (grant["items"] and link.game.hooks.add_item)):

@@ -46,7 +46,8 @@ export function judge(
   const { data } = opened;
   const hasPlayed = copy.played && !(ver === 0 && isFresh(copy.state, copy.changedAt));
   const isUnique = isLost || hasPlayed || copy.claims.length > 0 || copy.force;
-  const verdict = (kind: Verdict["kind"]) => ({ kind, copy, isLost, isUnique });
+  // What only looks like a new game is worth no question, but it may have been play.
+  const verdict = (kind: Verdict["kind"]) => ({ kind, copy, isLost, isUnique: isUnique || copy.played });
   if (copy.generation !== null && opened.generation > copy.generation) return verdict("reset");
   if (opened.overruled) return verdict("overruled");
   // If only the order of keys differs, the side that played has the newer one.

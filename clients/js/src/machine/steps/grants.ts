@@ -56,7 +56,8 @@ export async function applyGrants(run: Run, grants: Grant[], complete: boolean):
     while (!applied) {
       // A hook may change the game itself, so none runs while that is being loaded, or is half changed.
       while (!mirror.attached && !mirror.sealed) await mirror.load();
-      if (run.ended) return;
+      // What a hook did to the game of a closing lane would not be read. The next start gets the grant.
+      if (run.ended || mirror.sealed) return;
       applied = tryGrants(run, grants, complete, failed);
     }
     [stuck = null] = failed.values();
@@ -102,7 +103,7 @@ function drafted(run: Run, grants: Grant[], failed: Map<Grant, GrantlaneError>):
       const why = new Error(cause instanceof Error ? cause.message : String(cause), { cause });
       failed.set(grant, failure("hook_failed", `the grant ${grant.gid} could not be applied`, why));
       // The hook may have done half of its work, on the draft or on the game itself.
-      if (!mirror.sealed) mirror.restore();
+      mirror.restore();
       return null;
     }
   }
@@ -110,7 +111,7 @@ function drafted(run: Run, grants: Grant[], failed: Map<Grant, GrantlaneError>):
   const hasHooks = grants.some(
     (grant) => Object.keys(grant.extra).length || (game.settings.addItem && grant.items.length),
   );
-  if (!hasHooks || mirror.sealed) return clone(draft);
+  if (!hasHooks) return clone(draft);
   try {
     return clone(merged(state, draft, game.saveOf("get", game.settings.get)) as Doc);
   } catch (error) {

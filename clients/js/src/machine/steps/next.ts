@@ -17,7 +17,8 @@ export function nextStep(run: Run): Step | null {
   if (!epoch || run.reverting) return () => open(run);
   // Until this, the player plays on in a state that has been given up, so nothing else goes first.
   if (!mirror.attached && !mirror.sealed) return () => load(run);
-  if (due.open) return () => open(run);
+  // Nobody has asked to take the realm over, so it must still be this client's.
+  if (due.open) return () => checkStanding(run).then(() => open(run));
   // A lane that closes with its load still failing has nothing that it may send.
   if (!mirror.attached && mirror.error) return null;
   if (due.away) return () => claimTimeAway(run);

@@ -1,0 +1,4 @@
+/** A game's own loader often catches its errors and returns, and a game that ticks changes all the same. */
+import { type Doc } from "../../json/value.js";
+/** Whether a game that held `before`, was handed `state` and now holds `after` has taken none of it. */
+export declare function isIgnored(state: Doc, before: Doc, after: Doc | null, now: number): boolean;
