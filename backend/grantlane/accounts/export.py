@@ -9,7 +9,7 @@ from uuid import UUID
 
 import msgspec
 from msgspec import Raw, Struct
-from sqlalchemy import Table
+from sqlalchemy import Column, Table
 
 from grantlane import facade
 from grantlane.accounts import queries
@@ -97,14 +97,19 @@ async def _rows(tx: Locked, table: Table, skipped: int) -> AsyncIterator[Row | R
 
 
 def _shown(table: Table, page: list[tuple[Any, ...]]) -> list[Row] | list[Raw]:
-    rows = [_readable(dict(zip(_names(table), values, strict=True))) for values in page]
+    shown = [(place, name) for place, name in enumerate(_names(table)) if not _is_hidden(table.c[name])]
+    rows = [_readable({name: values[place] for place, name in shown}) for values in page]
     return rows if table.name in (_SAVES, _HISTORY) else [Raw(msgspec.json.encode(row)) for row in rows]
+
+
+def _is_hidden(column: Column[Any]) -> bool:
+    return column.name in _PIECES.get(column.table.name, ()) or bool(column.info.get("secret"))
 
 
 @cache
 def _names(table: Table) -> list[str]:
-    hidden = _PIECES.get(table.name, ())
-    return [column.name for column in table.c if column.name not in hidden and not column.info.get("secret")]
+    """Paging needs the whole key, even where that is a secret."""
+    return [str(column.name) for column in table.c if column.primary_key or not _is_hidden(column)]
 
 
 @cache
