@@ -37,6 +37,16 @@ def test_where_did_my_sword_go(tower, player):
     assert (tomb["reason"], tomb["dead"], tomb["place"]) == ("missing", False, "/bag")
 
 
+def test_pages_miss_nothing_when_the_clock_has_gone_back(tower, player):
+    for seconds in (60, -120, 30, 30):
+        tower.clock.advance(seconds=seconds)
+        player.gift(currency={"gold": 1})
+        ok(player.battle(won=False))
+    whole = events(player)
+    assert [each["seq"] for each in of_kind(player, "grant")] == [4, 3, 2, 1]
+    assert len(of_kind(player, "ledger")) == 4 and events(player, limit=1) == events(player, limit=3) == whole
+
+
 def test_each_state_of_a_grant(tower, player):
     player.gift()
     ok(player.ops("reset", {"request_id": key()}))

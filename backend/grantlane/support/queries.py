@@ -80,26 +80,40 @@ def _events(rank: int, table: str, at: str, number: str, name: str, columns: str
     """)
 
 
+def _numbered(rank: int, table: str, at: str, number: str, columns: str, where: str) -> Query:
+    """A source that is never pruned, and so is read along its key, which rises with time.
+
+    $3 is the number to start below, $4 the most rows, and $5 a uid or null.
+    """
+    return Query(f"""
+        SELECT {at} AS at, {rank} AS rank, {number} AS number, gid AS name, {columns}
+        FROM {table} WHERE {where} AND {number} < $3 ORDER BY {number} DESC LIMIT $4
+    """)
+
+
 _NO_UID = "$8::text IS NULL"
 _NAMES_UID = f"{_REALM} AND ({_NO_UID} OR $8 = ANY(uids))"
-_WHOLE_ACCOUNT = f"account_id = $1 AND realm IN ($2, '') AND {_NO_UID}"
 
 # Events of one instant are ranked as causes come before their effects.
 BATTLE_EVENTS = _events(
     0, "request_keys", "at", "0", "key", "answer", f"{_REALM} AND kind = 'battle' AND {_NO_UID}"
 )
-GRANT_EVENTS = _events(
+GRANT_EVENTS = _numbered(
     1,
     "grants",
     "minted_at",
     "seq",
-    "gid",
     "source, items, removes, currency, expires_at, revoked_at",
-    _NAMES_UID,
+    f"{_REALM} AND ($5::text IS NULL OR $5 = ANY(uids))",
 )
 REVOKE_EVENTS = _events(2, "grants", "revoked_at", "seq", "gid", "source", _NAMES_UID)
-LEDGER_EVENTS = _events(
-    3, "ledger", "at", "entry", "gid", "currency, amount, balance, source", _WHOLE_ACCOUNT
+LEDGER_EVENTS = _numbered(
+    3,
+    "ledger",
+    "at",
+    "entry",
+    "currency, amount, balance, source",
+    "account_id = $1 AND realm IN ($2, '') AND $5::text IS NULL",
 )
 VERSION_EVENTS = _events(4, "save_history", "kept_at", "id", "why", "ver, summary", f"{_REALM} AND {_NO_UID}")
 ACK_EVENTS = _events(

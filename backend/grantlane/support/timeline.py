@@ -1,7 +1,9 @@
 """What happened in a realm, merged from the tables that each hold a part of it."""
 
+import heapq
 from collections.abc import Callable
 from datetime import UTC, datetime
+from itertools import islice
 from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
@@ -13,6 +15,7 @@ from grantlane.battle import fight
 from grantlane.call import Call
 from grantlane.db.query import Query
 from grantlane.facade import Head
+from grantlane.game.model import MAX_INTEGER
 from grantlane.support import queries
 from grantlane.web import cursors
 from grantlane.web.door import door
@@ -46,10 +49,14 @@ class Timeline(Struct):
 
 
 class _Place(NamedTuple):
+    """Where a page ended: in the sources that are read by time, and then in the two that are read by number."""
+
     at: Annotated[datetime, Meta(tz=True)]
     rank: Annotated[int, Meta(ge=0, le=100)]
     number: Count
     name: cursors.Text
+    seq: Count = MAX_INTEGER
+    entry: Count = MAX_INTEGER
 
 
 class _Named(Struct):
@@ -63,8 +70,7 @@ async def timeline(call: Call, query: WhichEvents) -> Timeline:
 
     When a grant was acked is not stored. Each grant has its `state`, and the one `ack` event is the stored save's.
     """
-    at, *rest = _Place(_LATEST, 0, 0, "") if query.cursor is None else cursors.read(query.cursor, _Place)
-    page = (call.account, call.realm, min(max(at, _EARLIEST), _LATEST), *rest, query.limit + 1, query.uid)
+    place = _Place(_LATEST, 0, 0, "") if query.cursor is None else cursors.read(query.cursor, _Place)
     head = await facade.read_head(call) or Head()
     sources: dict[Query, Callable[[Record], Event]] = {
         queries.BATTLE_EVENTS: _battle,
@@ -82,14 +88,27 @@ async def timeline(call: Call, query: WhichEvents) -> Timeline:
         queries.TOMB_EVENTS: _tomb,
         queries.FLAG_EVENTS: lambda row: _event("flag", row, "note", flag=row["name"]),
     }
-    found = [(row, show) for source, show in sources.items() for row in await call.db.fetch(source, *page)]
-    found.sort(key=lambda each: _place(each[0]), reverse=True)
-    following = cursors.write(_place(found[query.limit - 1][0])) if len(found) > query.limit else None
-    return Timeline([show(row) for row, show in found[: query.limit]], following)
+    by_time = (min(max(place.at, _EARLIEST), _LATEST), place.rank, place.number, place.name)
+    below = {queries.GRANT_EVENTS: (place.seq,), queries.LEDGER_EVENTS: (place.entry,)}
+    lists = []
+    for source in sources:
+        page = (*below.get(source, by_time), query.limit + 1, query.uid)
+        lists.append([(row, source) for row in await call.db.fetch(source, call.account, call.realm, *page)])
+    # It keeps each list's own order, so what a page takes of one has no gap, whatever the clock did.
+    merged = heapq.merge(*lists, key=lambda each: tuple(each[0][:4]), reverse=True)
+    found = list(islice(merged, query.limit))
+    for row, source in found:
+        place = _past(place, row, source)
+    following = cursors.write(place) if next(merged, None) else None
+    return Timeline([sources[source](row) for row, source in found], following)
 
 
-def _place(row: Record) -> _Place:
-    return _Place(row["at"], row["rank"], row["number"], row["name"])
+def _past(place: _Place, row: Record, source: Query) -> _Place:
+    if source is queries.GRANT_EVENTS:
+        return place._replace(seq=row["number"])
+    if source is queries.LEDGER_EVENTS:
+        return place._replace(entry=row["number"])
+    return _Place(row["at"], row["rank"], row["number"], row["name"], place.seq, place.entry)
 
 
 def _event(kind: _Kind, row: Record, *columns: str, **detail: object) -> Event:
