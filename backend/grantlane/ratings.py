@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from grantlane import glicko
 from grantlane.call import Call
+from grantlane.clock import SKEW
 from grantlane.db.query import Query
 from grantlane.facade import Locked
 from grantlane.game import periods
@@ -15,13 +16,13 @@ from grantlane.glicko import Rating
 READ = Query(
     "SELECT ladder, rating, deviation, volatility, games, wins, at FROM ratings WHERE account_id = $1 ORDER BY ladder"
 )
-# $6 and $7 are added to the counts.
+# $6 and $7 are added to the counts. A stored time after $9 came from a wrong clock.
 STORE = Query(
     """
     INSERT INTO ratings AS r (account_id, ladder, rating, deviation, volatility, games, wins, at)
     VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
     ON CONFLICT (account_id, ladder) DO UPDATE SET (rating, deviation, volatility, games, wins, at) =
-        ($3, $4, $5, r.games + $6, r.wins + $7, greatest(r.at, $8))
+        ($3, $4, $5, r.games + $6, r.wins + $7, CASE WHEN r.at > $9 THEN $8 ELSE greatest(r.at, $8) END)
     """,
     writes="ratings",
 )
@@ -68,4 +69,4 @@ async def records(call: Call) -> dict[str, Record]:
 
 
 async def store(tx: Locked, ladder: str, rating: Rating, *, games: int, wins: int) -> None:
-    await tx.db.run(STORE, tx.account, ladder, *rating, games, wins, tx.now)
+    await tx.db.run(STORE, tx.account, ladder, *rating, games, wins, tx.now, tx.now + SKEW)

@@ -75,3 +75,14 @@ def test_a_server_whose_clock_is_behind_gives_no_second_twice(serve, arena_game)
     assert reasons(behind.player(player.device), "slow", 2) == [None, "rate_cap"]
     player.open()
     assert reasons(player, "slow", 1) == ["rate_cap"]
+
+
+def test_budgets_that_were_spent_on_a_clock_far_ahead_fill_once_and_then_refill_as_usual(serve, arena_game):
+    player = serve(arena_game).player()
+    clock = player.api.clock
+    for days in (400, -400):
+        clock.advance(days=days)
+        assert reasons(player, "slow", 4) == [None, None, None, "rate_cap"]
+        assert reasons(player, "pack", 4) == [None, None, None, "spawn_budget"]
+    clock.advance(seconds=120)
+    assert reasons(player, "slow", 1) + reasons(player, "pack", 2) == [None, None, "spawn_budget"]

@@ -78,8 +78,7 @@ def test_what_is_already_spent_is_a_flagged_shortfall_and_no_debt(player, api):
     assert player.wallet() == {"crowns": 50}
 
 
-def test_only_a_known_payment_is_refunded_and_a_revoke_cannot_stand_in(player, api):
-    refused(refund(api, key()), 404, "not_found")
+def test_a_revoke_cannot_stand_in_for_a_refund(player):
     seq = granted(pay(player, key()))["seq"]
     refused(player.ops("revoke", {"request_id": key(), "seq": seq}), 400, "bad_request")
     assert player.wallet() == {"crowns": 50}

@@ -54,7 +54,7 @@ def test_spent_currency_is_a_shortfall_and_kept_currency_is_not_taken(player):
     player.gift(currency={"ore": 3})
     answer = ok(revoke(player, seq=1))
     assert (answer["taken"], answer["shortfall"]) == ({"gold": 2}, {"gold": 5})
-    ok(revoke(player, seq=2))
+    ok(revoke(player, seq=2, keep_currency=True))
     ok(revoke(player, seq=3, keep_currency=True))
     assert player.wallet() == {"gold": 0, "ore": 3}
 

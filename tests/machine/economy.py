@@ -252,7 +252,7 @@ class Economy(Realm):
             assert set(answer["killed"]) == model.uids_of([seq]) - model.dead
             for name, amount in grant["currency"].items():
                 # A reset has already taken the realm's gold.
-                if amount > 0 and seq not in model.revoked and (name != "gold" or seq > model.closed_through):
+                if seq not in model.revoked and (name != "gold" or seq > model.closed_through):
                     model.wallet[name] -= min(amount, model.wallet[name])
             model.dead |= model.uids_of([seq])
             model.revoked.add(seq)

@@ -73,7 +73,7 @@ def test_a_sabotage_is_caught(name, broken, intact):
     ("name", "target", "changed"),
     [
         ("fence", "grantlane.save.fence.check_epoch", lambda head, epoch, device: None),
-        ("ack", "grantlane.grants.lane.pending", lambda call: None),
+        ("ack", "grantlane.grants.pending.page", lambda call: None),
         ("journal", "grantlane.facade.entry.delta", lambda changed: None),
         ("watermark", "grantlane.db.query.Query", type("Query", (), {})),
     ],

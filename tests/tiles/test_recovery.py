@@ -123,3 +123,14 @@ def test_each_tile_is_with_the_last_buyer_whose_payment_came_back(site, api, see
     paid = [each for number, each in enumerate(deals) if number < archived_after[each[1]]]
     assert api.sql("SELECT count(*) FROM ledger WHERE source = 'tiles'") == [(len(paid),)]
     assert holders(api) == dict(paid)
+
+
+def test_a_tile_that_was_taken_on_a_wrong_clock_and_has_healed_comes_back(site, api):
+    player = rich(api)
+    api.clock.advance(days=400)
+    deal(player, 1)
+    api.clock.advance(days=-400)
+    player.get("/api/tiles")
+    site.back_up()
+    lose_and_restore(site)
+    assert holders(api) == {1: player.account}

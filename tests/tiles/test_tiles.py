@@ -208,3 +208,36 @@ def test_a_clock_that_is_behind_raises_no_price_and_a_deleted_taker_is_forgotten
     assert ok(take(second, 1, most=15))["tiles"][0]["heat"] == 15
     ok(second.ops("delete", {"confirm": second.account}))
     assert first.get("/api/tiles/mine")["lost"][0]["to"] is None
+
+
+@pytest.mark.parametrize("path", ["/api/tiles", "/api/tiles/mine"])
+def test_heat_from_a_clock_far_ahead_decays_from_when_it_is_next_seen(api, path):
+    ash, bo = rich(api), rich(api)
+    api.clock.advance(days=400)
+    ok(take(ash, 7))
+    ok(ask(ash, "heat", tile=7, amount=90))
+    api.clock.advance(days=-400)
+    ash.get(path)
+    api.clock.advance(days=3)
+    ok(take(bo, 8))
+    ok(ask(bo, "heat", tile=8, amount=50))
+    assert [(each["tile"], each["heat"]) for each in bo.get("/api/tiles")["tiles"][:2]] == [(8, 60), (7, 50)]
+
+
+def test_a_server_that_is_far_behind_the_database_redates_no_heat(api):
+    ash = rich(api)
+    [(api.clock.now,)] = api.sql("SELECT now()")
+    ok(take(ash, 7))
+    before = api.sql("SELECT key, heated_at FROM tiles")
+    api.clock.advance(days=-400)
+    assert (tile(ash, 7)["heat"], api.sql("SELECT key, heated_at FROM tiles")) == (10, before)
+
+
+def test_a_reservation_from_a_clock_far_ahead_keeps_nobody_off(api):
+    ash, bo = rich(api), rich(api)
+    ok(ask(ash, "reserve", tiles=[7]))
+    api.sql("UPDATE tiles SET leases = 2")
+    age_leases(api, -400 * 86400)
+    assert (ash.get("/api/tiles/mine")["reserved"], tile(bo, 7)["reserved_until"]) == ([], None)
+    ok(ask(bo, "reserve", tiles=[7]))
+    refused(take(ash, 7), 409, "tile_unavailable")

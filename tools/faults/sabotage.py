@@ -21,7 +21,7 @@ def fence() -> None:
 
 def ack() -> None:
     """A grant counts as acked once it has been offered, whether or not a save ever holds it."""
-    honest = find("grantlane.grants.lane", "pending")
+    honest = find("grantlane.grants.pending", "page")
     offered: dict[object, int] = {}
 
     async def pending(call: Any, after: int) -> Any:
@@ -30,7 +30,7 @@ def ack() -> None:
             offered[call.account] = grants[-1].seq
         return grants, more
 
-    replace("grantlane.grants.lane", "pending", pending)
+    replace("grantlane.grants.pending", "page", pending)
 
 
 def watermark() -> None:

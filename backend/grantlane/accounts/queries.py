@@ -69,8 +69,8 @@ PRUNE_GUESSES = Query(
 )
 
 PAYMENTS = Query(
-    "SELECT payment_id, realm, currency, paid_at, refunded_at, taken FROM payments WHERE account_id = $1"
-    " ORDER BY paid_at, payment_id"
+    "SELECT payment_id, realm, currency, paid_at, refunded_at, taken, refunds FROM payments"
+    " WHERE account_id = $1 ORDER BY paid_at, payment_id"
 )
 
 PER_PLAYER = [table for table in metadata.tables.values() if table.info.get("per_player")]

@@ -10,6 +10,7 @@ from uuid import UUID
 import msgspec
 from msgspec import Struct
 
+from grantlane.clock import is_ahead
 from grantlane.rules import Fight
 
 
@@ -36,4 +37,4 @@ class Attack(Struct):
         return msgspec.json.decode(self.replay, type=Fight)
 
     def is_open(self, now: datetime) -> bool:
-        return self.won is None and now < self.deadline
+        return self.won is None and now < self.deadline and not is_ahead(self.at, now)

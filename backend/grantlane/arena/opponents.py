@@ -9,6 +9,7 @@ from msgspec import Struct
 from grantlane import names
 from grantlane.arena import defences, queries, rules
 from grantlane.call import Call
+from grantlane.clock import SKEW
 from grantlane.errors import Refusal
 from grantlane.game import periods
 from grantlane.names import Player
@@ -72,5 +73,7 @@ def _occasion(call: Call, record: Record) -> tuple[int, str]:
 
 
 async def _spent_today(call: Call) -> list[UUID]:
-    rows = await call.db.fetch(queries.SPENT_TODAY, call.account, periods.midnight(call.now.date()))
+    rows = await call.db.fetch(
+        queries.SPENT_TODAY, call.account, periods.midnight(call.now.date()), call.now + SKEW
+    )
     return [row[0] for row in rows]

@@ -51,18 +51,21 @@ NEAR = Query(f"""
     ({_OPEN_TO_ATTACK} AND rating >= $2 ORDER BY rating LIMIT {NEAREST})
     UNION ALL ({_OPEN_TO_ATTACK} AND rating < $2 ORDER BY rating DESC LIMIT {NEAREST})
 """)
-# $2 is midnight.
+# $2 is midnight. Here and below, an attack after $3 was made on a wrong clock.
 SPENT_TODAY = Query(f"""
-    SELECT defender FROM arena_fights WHERE account_id = $1 AND at >= $2
+    SELECT defender FROM arena_fights WHERE account_id = $1 AND at >= $2 AND at <= $3
     GROUP BY defender HAVING count(*) >= {ATTACKS_A_DAY}
 """)
 
 ATTACK = Query(f"SELECT {_COLUMNS} FROM arena_fights WHERE account_id = $1 AND id = $2")
-# An attack or a defence.
-EITHER = Query(f"{ATTACK.sql} UNION ALL SELECT {_COLUMNS} FROM arena_fights WHERE defender = $1 AND id = $2")
+# An attack or a defence. Defences are searched from the newest, which are those that the log lists.
+EITHER = Query(f"""
+    {ATTACK.sql}
+    UNION ALL (SELECT {_COLUMNS} FROM arena_fights WHERE defender = $1 AND id = $2 ORDER BY at DESC LIMIT 1) LIMIT 1
+""")
 # In these two, $2 is the time.
 _OPEN = "account_id = $1 AND won IS NULL AND deadline > $2 AND at > $2 - interval '1 day'"
-OPEN = Query(f"SELECT id FROM arena_fights WHERE {_OPEN}")
+OPEN = Query(f"SELECT id FROM arena_fights WHERE {_OPEN} AND at <= $3")
 ABANDON = Query(f"UPDATE arena_fights SET deadline = at WHERE {_OPEN}", writes="arena_fights")
 STORE_ATTACK = Query(
     f"""
@@ -73,6 +76,9 @@ STORE_ATTACK = Query(
 )
 ATTACKS = Query(f"SELECT {_LOG} FROM arena_fights WHERE account_id = $1 ORDER BY at DESC LIMIT 50")
 DEFENCES = Query(f"SELECT {_LOG} FROM arena_fights WHERE defender = $1 ORDER BY at DESC LIMIT 50")
+REDATE_ATTACKS = Query(
+    "UPDATE arena_fights SET at = $2, deadline = $2 WHERE account_id = $1 AND at > $3", writes="arena_fights"
+)
 FORGET_ATTACKS = Query("DELETE FROM arena_fights WHERE account_id = $1 AND at < $2", writes="arena_fights")
 ERASE_ATTACKS = Query("DELETE FROM arena_fights WHERE account_id = $1", writes="arena_fights")
 
@@ -85,3 +91,4 @@ SET_WEEK = Query(
 )
 WEEKS_BEFORE = Query("SELECT week, rating FROM arena_weeks WHERE account_id = $1 AND week < $2")
 DROP_WEEK = Query("DELETE FROM arena_weeks WHERE account_id = $1 AND week = $2", writes="arena_weeks")
+DROP_WEEKS_AFTER = Query("DELETE FROM arena_weeks WHERE account_id = $1 AND week > $2", writes="arena_weeks")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from grantlane import glicko
+from grantlane.clock import is_ahead
 from grantlane.game import periods
 from grantlane.game.model import Arena, Season, Threshold
 from grantlane.glicko import Rating
@@ -27,7 +28,7 @@ class Tickets(NamedTuple):
 
 
 def refilled(arena: Arena, stored: Tickets | None, now: datetime) -> Tickets:
-    if stored is None:
+    if stored is None or is_ahead(stored.at, now):
         return Tickets(arena.tickets, now)
     step = timedelta(seconds=arena.ticket_seconds)
     earned = max((now - stored.at) // step, 0)

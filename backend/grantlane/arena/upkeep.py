@@ -5,6 +5,7 @@ from datetime import timedelta
 from grantlane import facade, facts
 from grantlane.arena import defences, queries, rules
 from grantlane.call import Call
+from grantlane.clock import SKEW
 from grantlane.facade import Locked
 from grantlane.grants.prizes import award
 from grantlane.jobs.model import GRACE, Job, after_midnight
@@ -30,8 +31,16 @@ async def _visit(call: Call, _: str) -> None:
             await award(home, SOURCE, week, reward.gives, rating=rating)
         await call.db.run(queries.DROP_WEEK, call.account, week)
     await call.db.run(queries.FORGET_ATTACKS, call.account, call.now - _FIGHTS_KEPT)
+    await _heal(call)
     if await facade.read_head(home):
         await defences.snapshot(call)
+
+
+async def _heal(call: Call) -> None:
+    """An attack that was made on a wrong clock becomes one of yesterday, and counts for no week."""
+    latest = call.now + SKEW
+    if await call.db.run(queries.REDATE_ATTACKS, call.account, call.now - timedelta(days=1), latest):
+        await call.db.run(queries.DROP_WEEKS_AFTER, call.account, rules.week_of(latest))
 
 
 async def listen(tx: Locked, fact: facts.Fact) -> None:

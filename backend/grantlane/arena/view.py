@@ -13,6 +13,7 @@ from grantlane.arena import attacks, defences, opponents, queries, rules
 from grantlane.arena.model import Attack
 from grantlane.arena.opponents import Opponent
 from grantlane.call import Call
+from grantlane.clock import SKEW, is_ahead
 from grantlane.errors import Refusal
 from grantlane.game import periods
 from grantlane.game.model import ARENA
@@ -85,7 +86,7 @@ async def lobby(call: Call) -> Lobby:
         periods.next_turn("week", call.now),
         sorted(each.rating for each in arena.rewards),
         defence.team if defence else None,
-        await call.db.value(queries.OPEN, call.account, call.now),
+        await call.db.value(queries.OPEN, call.account, call.now, call.now + SKEW),
         await opponents.offered(call, record),
     )
 
@@ -130,7 +131,7 @@ async def log(call: Call) -> Log:
                 row["rating_after"] - row["rating_before"] if other == "defender" else None,
             )
             for row in rows
-            if row["won"] is not None or row["deadline"] <= call.now
+            if row["won"] is not None or row["deadline"] <= call.now or is_ahead(row["at"], call.now)
         ]
 
     return Log(

@@ -17,7 +17,7 @@ from grantlane.call import Call
 from grantlane.tiles.recovery import ArchivedBoard
 
 # Restored whatever the date. The payments here are those of deleted accounts, which no other archive holds.
-_LASTING = (tables.DELETED, "payments", "audit_log")
+_LASTING = (tables.DELETED, "payments", "early_refunds", "audit_log")
 # What even one account needs: who is deleted, which periods are closed, or it would win them alone, and what it
 # may be owed.
 _GUARDS = (tables.DELETED, "board_winners", tables.BROADCASTS, tables.TILES)

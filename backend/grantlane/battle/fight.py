@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from grantlane import combat, facts
 from grantlane.battle import queries, rules
 from grantlane.battle.rules import Reason
+from grantlane.clock import healed
 from grantlane.db.query import Bound
 from grantlane.document.pointer import spell
 from grantlane.errors import Refusal
@@ -144,9 +145,10 @@ async def _pay(tx: Locked, battle: Battle, encounter: Encounter) -> Reason | Non
     budget, at = rules.full(tx.game.battle), tx.now
     if row := await tx.db.read(queries.READ_BUDGET.bind(tx.account)):
         # Another server's clock may be ahead. No second is counted twice.
-        at = max(tx.now, row["at"])
+        since = healed(row["at"], tx.now)
+        at = max(tx.now, since)
         budget = rules.Budget(row["spawns"], msgspec.json.decode(row["chains"]))
-        budget = rules.refilled(tx.game.battle, budget, (at - row["at"]).total_seconds())
+        budget = rules.refilled(tx.game.battle, budget, (at - since).total_seconds())
     left = rules.spend(tx.game.battle, budget, f"{tx.realm}\n{battle.chain}", encounter)
     if isinstance(left, str):
         return left

@@ -34,9 +34,10 @@ _SHARES = 5
 
 # Every statement finds its rows by key, so one plan suits all arguments. Left to itself, PostgreSQL plans
 # a statement with an array afresh each time, which costs nearly as much as running it. Citus has to do that.
+# A bitmap scan suits an average account, and reads all of an old one's rows to give the newest few.
 _PLAN_ONCE = """
     SELECT set_config('plan_cache_mode', 'force_generic_plan', false), set_config('enable_seqscan', 'off', false),
-        set_config('jit', 'off', false)
+        set_config('enable_bitmapscan', 'off', false), set_config('jit', 'off', false)
     WHERE NOT EXISTS (SELECT FROM pg_extension WHERE extname = 'citus')
 """
 

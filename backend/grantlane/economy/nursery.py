@@ -5,12 +5,15 @@ from dataclasses import asdict
 from datetime import datetime, timedelta
 from typing import Annotated
 
+from asyncpg import Record
 from msgspec import Meta, Struct
 
 from grantlane import facade
 from grantlane.call import Call
-from grantlane.economy import queries
+from grantlane.clock import is_ahead
+from grantlane.economy import prices, queries
 from grantlane.economy.once import REFUSALS, grant_once
+from grantlane.economy.prices import MaxPrice
 from grantlane.errors import Refusal
 from grantlane.facade import Head, Locked, keys
 from grantlane.game.model import Breed, Item
@@ -20,7 +23,6 @@ from grantlane.inventory.entry import Entry
 from grantlane.inventory.table import Entries
 from grantlane.save.conflicts import showing_current
 from grantlane.save.fence import holding
-from grantlane.wallet import ledger
 from grantlane.web.door import door
 from grantlane.web.fields import Key, Keyed
 
@@ -33,7 +35,22 @@ class Hatching(Keyed):
 
 
 class Pairing(Keyed):
+    """`max_price` is the most that the player will pay, in each currency."""
+
     parents: Annotated[list[Key], Meta(min_length=2, max_length=2)]
+    max_price: MaxPrice = None
+
+
+class Couple(Struct):
+    first: Key
+    second: Key
+
+
+class Quote(Struct):
+    """What breeding them costs, and how long it takes."""
+
+    price: dict[str, int]
+    seconds: int
 
 
 class Collecting(Struct):
@@ -92,21 +109,29 @@ async def _hatch(tx: Locked, uid: str, gid: str) -> Grant:
     return grant
 
 
-@door("POST", "/api/breed", refusals=(*REFUSALS, "item_unavailable", "insufficient_funds"))
+@door("GET", "/api/breed/quote", refusals=("item_unavailable",))
+async def quote(call: Call, query: Couple) -> Quote:
+    """The price of breeding two held creatures, by their uids. It refuses a pair that could not start now."""
+    async with facade.locked(call) as tx:
+        rule = await _rule_for(tx, await facade.read_head(tx) or Head(), [query.first, query.second])
+    return Quote(dict(rule.price), rule.seconds)
+
+
+@door("POST", "/api/breed", refusals=(*REFUSALS, "item_unavailable", "price_rose", "insufficient_funds"))
 async def breed(call: Call, body: Pairing) -> Started:
     """Set two held creatures to breed. Neither can start again until the egg is collected."""
     async with showing_current(call), facade.locked(call) as tx:
         if row := await tx.db.one(queries.BREEDING, tx.account, tx.realm, body.request_id):
             keys.require_same(keys.digest_of(row["parents"]), keys.digest_of(body.parents), body.request_id)
-            return Started(Breeding(*row[:3]), replayed=True)
+            return Started(_breeding(tx, row), replayed=True)
         head = await holding(tx, body.epoch)
         rule = await _rule_for(tx, head, body.parents)
-        await ledger.charge(tx, rule.price, _BREED, f"breed:{body.request_id}")
+        await prices.charge(tx, rule.price, body.max_price, _BREED, f"breed:{body.request_id}")
         egg = rolls.pick(tx.game, rule.gives, tx.dice(_BREED, body.request_id))
         started = Breeding(body.request_id, body.parents, tx.now + timedelta(seconds=rule.seconds))
         # The whole row is kept, since items.csv may lose it during the wait.
         row_values = (started.id, head.generation, started.parents, json.dumps(asdict(egg)), started.ready_at)
-        await tx.db.run(queries.START_BREEDING, tx.account, tx.realm, *row_values)
+        await tx.db.run(queries.START_BREEDING, tx.account, tx.realm, *row_values, tx.now)
         return Started(started)
 
 
@@ -140,8 +165,8 @@ async def collect(call: Call, body: Collecting) -> Granted:
         row = await tx.db.one(queries.BREEDING, tx.account, tx.realm, body.id)
         if row is None or row["generation"] != head.generation:
             raise Refusal("not_found", f"the realm has no breeding {body.id!r}")
-        if tx.now < row["ready_at"]:
-            raise Refusal("not_ready", "the egg is not ready yet", ready_at=row["ready_at"])
+        if tx.now < (ready_at := _breeding(tx, row).ready_at):
+            raise Refusal("not_ready", "the egg is not ready yet", ready_at=ready_at)
         await tx.db.run(queries.COLLECT, tx.account, tx.realm, body.id)
         egg = Item(**json.loads(row["egg"]))
         return await lane.mint(tx, _BREED, gid, Reward([egg]), parents=row["parents"])
@@ -150,10 +175,17 @@ async def collect(call: Call, body: Collecting) -> Granted:
 
 
 async def _uncollected(call: Call, head: Head) -> list[Breeding]:
-    return [
-        Breeding(*row)
-        for row in await call.db.fetch(queries.UNCOLLECTED, call.account, call.realm, head.generation)
-    ]
+    rows = await call.db.fetch(queries.UNCOLLECTED, call.account, call.realm, head.generation)
+    return sorted((_breeding(call, row) for row in rows), key=lambda each: (each.ready_at, each.id))
+
+
+def _breeding(call: Call, row: Record) -> Breeding:
+    """One that began on a wrong clock is ready."""
+    longest = timedelta(seconds=max((rule.seconds for rule in call.game.breed), default=0))
+    started_at = row["started_at"] or row["ready_at"] - longest
+    return Breeding(
+        row["id"], row["parents"], call.now if is_ahead(started_at, call.now) else row["ready_at"]
+    )
 
 
 def _usable(tx: Locked, entry: Entry | None, uid: str, *, held: bool) -> Item:
@@ -170,4 +202,4 @@ def _usable(tx: Locked, entry: Entry | None, uid: str, *, held: bool) -> Item:
     raise Refusal("item_unavailable", f"{uid!r} {why}", uids=[uid])
 
 
-DOORS = [hatch, breed, list_breedings, collect]
+DOORS = [hatch, quote, breed, list_breedings, collect]

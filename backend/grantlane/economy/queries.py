@@ -19,33 +19,41 @@ SET_TALLY = Query(
     writes="tallies",
 )
 
-BREEDING = Query(f"SELECT id, parents, ready_at, egg, generation FROM breedings WHERE {_REALM} AND id = $3")
+_BREEDING = "id, parents, ready_at, started_at"
 
-UNCOLLECTED = Query(
-    f"SELECT id, parents, ready_at FROM breedings WHERE {_REALM} AND generation = $3 AND NOT collected"
-    " ORDER BY ready_at, id"
-)
+BREEDING = Query(f"SELECT {_BREEDING}, egg, generation FROM breedings WHERE {_REALM} AND id = $3")
+
+UNCOLLECTED = Query(f"SELECT {_BREEDING} FROM breedings WHERE {_REALM} AND generation = $3 AND NOT collected")
 
 START_BREEDING = Query(
     """
-    INSERT INTO breedings (account_id, realm, id, generation, parents, egg, ready_at, collected)
-    VALUES ($1, $2, $3, $4, $5, $6, $7, false)
+    INSERT INTO breedings (account_id, realm, id, generation, parents, egg, ready_at, started_at, collected)
+    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, false)
     """,
     writes="breedings",
 )
 
 COLLECT = Query(f"UPDATE breedings SET collected = true WHERE {_REALM} AND id = $3", writes="breedings")
 
-ADD_PAYMENT = Query(
-    """
-    INSERT INTO payments (payment_id, account_id, realm, currency, paid_at) VALUES ($1, $2, $3, $4, $5)
-    ON CONFLICT (payment_id) DO NOTHING
-    """,
-    writes="payments",
+# In the rest, $1 is the payment's id.
+LOCK_PAYMENT = Query("SELECT pg_advisory_xact_lock(hashtext('grantlane payments'), hashtext($1))")
+
+PAYMENT = Query("SELECT account_id, realm, currency, taken, refunds FROM payments WHERE payment_id = $1")
+
+ADD_PAYMENT = Query.insert("payments", "payment_id, account_id, realm, currency, paid_at")
+
+SET_REFUNDS = Query(
+    "UPDATE payments SET refunds = $2, taken = $3, refunded_at = $4 WHERE payment_id = $1", writes="payments"
 )
 
-PAYMENT = Query("SELECT account_id, realm, currency, taken FROM payments WHERE payment_id = $1")
+EARLY_REFUNDS = Query("SELECT refunds FROM early_refunds WHERE payment_id = $1")
 
-REFUND = Query("UPDATE payments SET refunded_at = $2, taken = $3 WHERE payment_id = $1", writes="payments")
+SET_EARLY_REFUNDS = Query.insert(
+    "early_refunds",
+    "payment_id, refunds, at",
+    "ON CONFLICT (payment_id) DO UPDATE SET refunds = excluded.refunds",
+)
 
-ACCOUNT_EXISTS = Query("SELECT true FROM accounts WHERE account_id = $1")
+TAKE_EARLY_REFUNDS = Query(
+    "DELETE FROM early_refunds WHERE payment_id = $1 RETURNING refunds", writes="early_refunds"
+)

@@ -6,35 +6,33 @@ from typing import Annotated
 from msgspec import Meta, Struct, field
 
 from grantlane.call import Call
-from grantlane.economy import tallies, timing
+from grantlane.economy import prices, tallies, timing
 from grantlane.economy.once import REFUSALS, grant_once
+from grantlane.economy.prices import MaxPrice, Price
 from grantlane.economy.timing import Tally
 from grantlane.errors import Refusal
 from grantlane.facade import Head, Locked
 from grantlane.facade.keys import digest_of
 from grantlane.game import bounds
-from grantlane.game.model import MAX_INTEGER, Offer
+from grantlane.game.model import Offer
 from grantlane.game.periods import next_turn
 from grantlane.grants import lane, rolls
 from grantlane.grants.extra import content_of, read_extra
 from grantlane.grants.model import Grant, Granted, Reward
 from grantlane.save.progress import meets, unmet
-from grantlane.wallet import ledger
 from grantlane.web.door import door
-from grantlane.web.fields import NULL, JsonObjectOrNull, Key, Keyed, Name
+from grantlane.web.fields import NULL, JsonObjectOrNull, Key, Keyed
 
 _SHOP = "shop"
 _SPEND = "spend"
 
-Price = Annotated[
-    dict[Name, Annotated[int, Meta(ge=1, le=MAX_INTEGER)]],
-    Meta(min_length=1, max_length=bounds.CURRENCIES_PER_ENTRY),
-]
-
 
 class Purchase(Keyed):
+    """`max_price` is the most that the buyer will pay for all of them, in each currency."""
+
     offer: Key
     count: Annotated[int, Meta(ge=1, le=100)] = 1
+    max_price: MaxPrice = None
 
 
 class Spending(Keyed):
@@ -76,7 +74,7 @@ async def list_offers(call: Call) -> Shop:
     )
 
 
-@door("POST", "/api/shop/buy", refusals=(*REFUSALS, "locked", "sold_out", "insufficient_funds"))
+@door("POST", "/api/shop/buy", refusals=(*REFUSALS, "locked", "sold_out", "price_rose", "insufficient_funds"))
 async def buy(call: Call, body: Purchase) -> Granted:
     """Pay the price, take from the stock and mint the grant, all or none."""
     gid, digest = f"shop:{body.request_id}", digest_of(body.offer, body.count)
@@ -89,7 +87,8 @@ async def buy(call: Call, body: Purchase) -> Granted:
             raise Refusal("locked", f"the stored save has not yet reached what {body.offer} requires")
         if offer.stock is not None:
             await _take_stock(tx, head, body, offer)
-        await ledger.charge(tx, {name: each * body.count for name, each in offer.price.items()}, _SHOP, gid)
+        price = {name: each * body.count for name, each in offer.price.items()}
+        await prices.charge(tx, price, body.max_price, _SHOP, gid)
         reward = rolls.resolve(tx.game, offer.gives, tx.dice(_SHOP, body.offer, body.request_id), body.count)
         if len(reward.items) > bounds.ITEMS_PER_BATTLE:
             raise Refusal(

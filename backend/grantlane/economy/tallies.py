@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from grantlane.call import Call
+from grantlane.clock import healed
 from grantlane.economy import queries
 from grantlane.economy.timing import Tally
 from grantlane.facade import Head, Locked
@@ -15,11 +16,11 @@ async def read(call: Call, head: Head, kind: str, scopes: Mapping[str, Scope]) -
     keys = {name: (_home(call, scope), f"{kind}:{name}") for name, scope in scopes.items()}
     rows = await call.db.fetch(queries.TALLIES, call.account, [key for _, key in keys.values()])
     found = {}
-    for realm, key, generation, *counted in rows:
+    for realm, key, generation, times, at, seconds in rows:
         # An account with no tally of its own takes its latest realm's, so widening `per` pays nobody again.
-        found[ACCOUNT_WIDE, key] = Tally(*counted)
+        found[ACCOUNT_WIDE, key] = tally = Tally(times, healed(at, call.now), seconds)
         if generation == head.generation:
-            found[realm, key] = Tally(*counted)
+            found[realm, key] = tally
     return {name: found.get(key, Tally()) for name, key in keys.items()}
 
 

@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from grantlane.clock import LONG_AGO, healed
 from grantlane.game.model import NamedReward, Offer, Offline
 from grantlane.game.periods import next_turn
 
@@ -53,7 +54,7 @@ def with_absence(offline: Offline, tally: Tally, saved_at: datetime | None, now:
     """Add the time since the last save, or since it was last added. A short pause is no absence."""
     if saved_at is None:
         return tally
-    away = (now - max(saved_at, tally.at or saved_at)).total_seconds()
+    away = (now - max(healed(saved_at, now), tally.at or LONG_AGO)).total_seconds()
     return (
         Tally(tally.times, now, min(tally.seconds + away, offline.cap)) if away >= offline.seconds else tally
     )

@@ -17,7 +17,16 @@ from grantlane.facade.monolith import compute, peek
 from grantlane.facade.reading import hold, load, lock_realm, look, read, read_head
 from grantlane.facade.snapshot import Damaged
 from grantlane.facade.stored import Stored
-from grantlane.facade.writing import Moved, commit, create_realm, ensure_realm, erase, rebase, set_epoch
+from grantlane.facade.writing import (
+    Moved,
+    commit,
+    create_realm,
+    ensure_realm,
+    erase,
+    forget_sifting,
+    rebase,
+    set_epoch,
+)
 
 __all__ = [
     "Damaged",
@@ -30,6 +39,7 @@ __all__ = [
     "create_realm",
     "ensure_realm",
     "erase",
+    "forget_sifting",
     "hold",
     "load",
     "lock_if_there",

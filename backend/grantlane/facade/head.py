@@ -56,3 +56,10 @@ class Head(Struct, frozen=True, gc=False):
         """Whether the stored save has yet to ack this grant."""
         place = bisect_left(self.ack_also, seq)
         return seq > self.settled_through and self.ack_also[place : place + 1] != [seq]
+
+    def reopens(self, old: "Head") -> bool:
+        """Whether it may await a grant that `old` did not."""
+        return self.settled_through < old.settled_through or (
+            self.ack_also != old.ack_also
+            and any(map(self.awaits, set(old.ack_also).difference(self.ack_also)))
+        )

@@ -108,6 +108,11 @@ CREATE = Query.insert("saves", ", ".join(("account_id", "realm", "size", *HEAD))
 
 SET_EPOCH = Query(f"UPDATE saves SET epoch = $3, epoch_why = $4 WHERE {_REALM}", writes="saves")
 
+FORGET_SIFTING = Query(
+    f"UPDATE saves SET sifted_at = NULL, sifted_open = NULL WHERE {_REALM} AND sifted_at IS NOT NULL",
+    writes="saves",
+)
+
 WRITE_BASE = Query(
     """
     INSERT INTO save_journal (account_id, realm, ver, at, schema, size, checksum, base)

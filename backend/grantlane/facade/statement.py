@@ -35,7 +35,9 @@ def committing(pending: str) -> Query:
     Each column of the new head is a parameter of the same name.
     """
     head = {column: f"${column}" for column in HEAD} | {
-        "write_pending": f"coalesce({pending}, $write_pending)"
+        "write_pending": f"coalesce({pending}, $write_pending)",
+        # A long one that is set anew is compressed and stored again, though it has not changed.
+        "ack_also": "CASE WHEN ack_also = $ack_also THEN ack_also ELSE $ack_also END",
     }
     form = partial(_COMMIT.format, head=", ".join(map(" = ".join, head.items())))
     in_convoy = form(condition=f"AND {IMPATIENT}", result="(SELECT) AS one LEFT JOIN monolith ON true")

@@ -50,6 +50,12 @@ async def set_epoch(tx: Locked, epoch: str | None, why: str) -> None:
     await tx.db.run(queries.SET_EPOCH, tx.account, tx.realm, epoch, why)
 
 
+async def forget_sifting(call: Call) -> None:
+    """Drop the note of which grants can be pending. The realm must be locked, and then committed."""
+    assert call.db.in_transaction
+    await call.db.run(queries.FORGET_SIFTING, call.account, call.realm)
+
+
 async def commit(
     call: Call, statement: Query, stored: Stored, head: Head, document: Document | None
 ) -> Stored:
@@ -67,6 +73,8 @@ async def commit(
     written = Stored(head, True, new, stored.base_ver if plan.delta else head.ver, plan.load, plan.touched)
     append = partial(_append, call, statement, stored, written, plan.delta, base)
     call.check_access()
+    if head.reopens(stored.head):
+        await forget_sifting(call)
     if plan.folds:
         async with call.db.transaction():
             in_step = await append()

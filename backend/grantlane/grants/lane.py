@@ -1,4 +1,4 @@
-"""Mint a grant, find one by its key, and list those that are pending."""
+"""Mint a grant, and find one by its key."""
 
 from base64 import b32encode
 from hmac import compare_digest
@@ -14,12 +14,9 @@ from grantlane.facade import Locked, keys
 from grantlane.grants import hooked, queries
 from grantlane.grants.model import Grant, Reward
 from grantlane.inventory.entry import Entry, Item
-from grantlane.inventory.table import Entries, dead_among
+from grantlane.inventory.table import Entries
 from grantlane.wallet import ledger
 
-PAGE_GRANTS = 100
-# A page ends with the grant that takes it past this.
-_PAGE_BYTES = 4_000_000
 # A uid is a name and a seal, in base 32. With 60 bits, no realm will see two names alike. The seal shows that
 # this server minted it for this realm, even once the database that recorded that is lost.
 _NAME_LETTERS = 12
@@ -136,17 +133,3 @@ async def replay(tx: Locked, source: str, gid: str, digest: bytes) -> Grant | No
         return None
     keys.require_same(row["digest"], digest, gid)
     return Grant.of(row)
-
-
-async def pending(call: Call, after: int) -> tuple[list[Grant], bool]:
-    """One page, and whether there is another."""
-    found = await call.db.fetch(queries.PENDING, call.account, call.realm, after, PAGE_GRANTS + 1, call.now)
-    page = [row["seq"] for row in found[:PAGE_GRANTS] if row["before"] < _PAGE_BYTES]
-    if not page:
-        return [], False
-    rows = await call.db.fetch(queries.BY_SEQ, call.account, call.realm, page)
-    grants = list(map(Grant.of, rows))
-    if dead := await dead_among(call, {item.uid for grant in grants for item in grant.items}):
-        for grant in grants:
-            grant.items = [item for item in grant.items if item.uid not in dead]
-    return grants, len(found) > len(page)

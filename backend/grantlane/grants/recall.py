@@ -1,6 +1,7 @@
 """Ops doors that take a grant back, or send a lost item again."""
 
-from msgspec import Struct
+from asyncpg import Record
+from msgspec import UNSET, Struct, UnsetType
 
 from grantlane import facade
 from grantlane.call import Call
@@ -10,7 +11,7 @@ from grantlane.grants import lane, queries
 from grantlane.grants.model import Grant, Granted
 from grantlane.grants.settle import CORRECTION, new_review, send_corrections
 from grantlane.inventory.table import Entries
-from grantlane.wallet import ledger
+from grantlane.wallet import ledger, returns
 from grantlane.wallet.rules import is_account_wide
 from grantlane.web.door import door
 from grantlane.web.fields import EMPTY, Count, Key
@@ -35,6 +36,8 @@ class Revoked(Struct):
     taken: dict[str, int]
     shortfall: dict[str, int]
     replayed: bool = False
+    # What it had debited. Absent if nothing was given back.
+    returned: dict[str, int] | UnsetType = UNSET
 
 
 class Redelivery(Struct, forbid_unknown_fields=True):
@@ -44,7 +47,7 @@ class Redelivery(Struct, forbid_unknown_fields=True):
 
 @door("POST", "/api/ops/revoke", "ops", refusals=("key_reused",))
 async def revoke(call: Call, body: Revocation) -> Revoked:
-    """Close a grant, kill its items, and take back as much of its currency as is left.
+    """Close a grant, kill its items, take back what is left of its credits, and return its debits.
 
     An `extra` that the client has already applied stays applied. Revoking a grant again does nothing.
     """
@@ -63,12 +66,13 @@ async def revoke(call: Call, body: Revocation) -> Revoked:
             raise Refusal("not_found", "the realm has no such grant")
         answer = Revoked(row["seq"], [], {}, {})
         if row["revoked_at"] is None:
-            answer = await _revoke(tx, Grant.of(row), keep_currency=body.keep_currency)
+            answer = await _revoke(tx, row, keep_currency=body.keep_currency)
         await keys.remember(tx, "ops", body.request_id, digest, answer)
         return answer
 
 
-async def _revoke(tx: Locked, grant: Grant, *, keep_currency: bool) -> Revoked:
+async def _revoke(tx: Locked, row: Record, *, keep_currency: bool) -> Revoked:
+    grant = Grant.of(row)
     if grant.source == ledger.PAYMENT:
         raise Refusal("bad_request", "that grant is a payment; use /api/ops/refunds")
     if grant.source in (CORRECTION, _REDELIVERY):
@@ -90,17 +94,20 @@ async def _revoke(tx: Locked, grant: Grant, *, keep_currency: bool) -> Revoked:
             review.removes.append(entry.uid)
     await send_corrections(tx, review, gid)
     await entries.store()
-    credited = {} if keep_currency else _still_counted(tx, head, grant)
+    moved = {} if keep_currency else _still_counted(tx, head, grant)
+    credited = {name: amount for name, amount in moved.items() if amount > 0}
+    debited = {name: -amount for name, amount in moved.items() if amount < 0}
     taken = await ledger.take_back(tx, credited, "revoke", gid)
-    return Revoked(grant.seq, killed, taken, ledger.shortfall(credited, taken))
+    returned = await returns.return_debits(tx, debited, grant.source, grant.gid, row["minted_at"])
+    return Revoked(grant.seq, killed, taken, ledger.shortfall(credited, taken), returned=returned or UNSET)
 
 
 def _still_counted(tx: Locked, head: Head, grant: Grant) -> dict[str, int]:
-    """A reset since has already taken the realm's own currencies."""
+    """A reset since has emptied the realm's own currencies, whatever the grant did to them."""
     return {
         name: amount
         for name, amount in grant.currency.items()
-        if amount > 0 and (grant.seq > head.closed_through or is_account_wide(tx.game, name))
+        if grant.seq > head.closed_through or is_account_wide(tx.game, name)
     }
 
 

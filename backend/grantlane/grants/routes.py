@@ -9,7 +9,7 @@ from grantlane.errors import Refusal
 from grantlane.facade.keys import digest_of
 from grantlane.game import bounds
 from grantlane.game.model import Descriptor, Item
-from grantlane.grants import lane
+from grantlane.grants import lane, pending
 from grantlane.grants.extra import content_of, read_extra
 from grantlane.grants.model import Grant, Granted, Reward
 from grantlane.web.door import door
@@ -50,7 +50,7 @@ class Gift(Struct, forbid_unknown_fields=True):
 @door("GET", "/api/grants/pending")
 async def list_pending(call: Call, query: After) -> Pending:
     """The grants that the stored save has not acked, in rising `seq`."""
-    return Pending(*await lane.pending(call, query.after))
+    return Pending(*await pending.page(call, query.after))
 
 
 @door("POST", "/api/ops/grants", "ops", refusals=("insufficient_funds", "rule_failed", "key_reused"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from grantlane import facade
 from grantlane.facade import Head, Locked
 from grantlane.grants import lane, queries
 from grantlane.grants.claims import Claim, honour
@@ -34,6 +35,7 @@ async def settle(
             await compare_all(tx, entries, review, moves, census)
         if review.delivered:  # even late, or a rollback would leave their items waiting on closed grants
             await tx.db.run(queries.CANCEL_EXPIRY, tx.account, tx.realm, list(review.delivered))
+            await facade.forget_sifting(tx)
         await send_corrections(tx, review, f"fix:{new.ver}")
     await entries.store()
 
@@ -54,11 +56,13 @@ async def send_corrections(tx: Locked, review: Review, gid: str) -> None:
 
 async def _take_acks(tx: Locked, old: Head, new: Head) -> list[str]:
     """Cancel the expiry of the grants that this write acks, and return their uids, which should now be held."""
-    highest = max([new.ack_through, *new.ack_also])
-    if highest <= old.settled_through:
+    listed = [seq for seq in set(new.ack_also).difference(old.ack_also) if seq > old.settled_through]
+    if new.ack_through <= old.settled_through and not listed:
         return []
-    rows = await tx.db.fetch(queries.BETWEEN, tx.account, tx.realm, old.settled_through, highest)
-    acked = [row for row in rows if old.awaits(row["seq"]) and not new.awaits(row["seq"])]
+    rows = await tx.db.fetch(
+        queries.ACKED, tx.account, tx.realm, old.settled_through, new.ack_through, listed
+    )
+    acked = [row for row in rows if old.awaits(row["seq"])]
     if in_time := [row for row in acked if row["expires_at"] and row["expires_at"] > tx.now]:
         await tx.db.run(queries.CANCEL_EXPIRY, tx.account, tx.realm, [row["seq"] for row in in_time])
         if not tx.game.inventory:  # else the comparison that follows does it

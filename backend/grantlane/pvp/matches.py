@@ -11,6 +11,7 @@ from msgspec.structs import astuple
 
 from grantlane import facade, facts, glicko, ratings
 from grantlane.call import DEFAULT_REALM, Call
+from grantlane.clock import is_ahead
 from grantlane.facade import Locked
 from grantlane.flags.recorder import Recorder
 from grantlane.game.model import Queue
@@ -68,7 +69,9 @@ class Held:
 
     async def catch_up(self) -> None:
         match = self.match
-        if match.state == "ready_check" and match.deadline and match.deadline <= self.now:
+        if match.state == "ready_check" and is_ahead(match.made_at, self.now):
+            await self._break_up((0, 1), "expired", penalised=False)
+        elif match.state == "ready_check" and rules.is_overdue(match, self.now):
             await self._break_up(
                 [side for side in (0, 1) if not match.accepted[side]], "expired", penalised=True
             )

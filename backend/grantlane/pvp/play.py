@@ -63,7 +63,7 @@ async def watch(call: Call, match_id: UUID, after: int) -> OwnMatch:
     now, match, side = await _find(call, match_id)
     if match.deadline:
         silence = matches.rules_of(call, match.queue).silence_seconds
-        if match.deadline <= now or (
+        if rules.is_overdue(match, now) or (
             rules.can_renew(match, side) and rules.is_worn(match.due[side], silence, now)
         ):
             async with matches.held(call, match.id, match.players) as hold:

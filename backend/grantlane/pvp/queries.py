@@ -30,12 +30,9 @@ JOIN = Query(
 RENEW = Query(
     f"UPDATE pvp_tickets SET lease_until = $3 WHERE {_OWN} AND status = 'queued'", writes="pvp_tickets"
 )
-# Citus refuses a volatile function, such as NOW, in the condition of a write.
+# Unless its lease is no longer the one that ends at $3.
 EXPIRE = Query(
-    f"""
-    UPDATE pvp_tickets SET status = 'expired'
-    WHERE {_OWN} AND status = 'queued' AND lease_until <= statement_timestamp()
-    """,
+    f"UPDATE pvp_tickets SET status = 'expired' WHERE {_OWN} AND status = 'queued' AND lease_until = $3",
     writes="pvp_tickets",
 )
 CANCEL = Query(
@@ -100,17 +97,26 @@ TURNS = Query(
     "SELECT seq, side, data FROM pvp_turns WHERE match_id = $1 AND seq > $2 AND seq <= $3 ORDER BY seq LIMIT $4"
 )
 
-# It passes over locked rows, whose holders are dealing with them.
+# It passes over locked rows, whose holders are dealing with them. $1 is longer than a lease and SKEW together.
 EXPIRE_ALL = Query(
     """
     UPDATE pvp_tickets SET status = 'expired' WHERE (account_id, queue) IN (
-        SELECT account_id, queue FROM pvp_tickets WHERE status = 'queued' AND lease_until <= now()
+        SELECT account_id, queue FROM pvp_tickets
+        WHERE status = 'queued' AND (lease_until <= now() OR lease_until > now() + $1::interval)
         FOR UPDATE SKIP LOCKED
     )
     """,
     writes="pvp_tickets",
 )
-OVERDUE = Query("SELECT id, players FROM pvp_matches WHERE deadline <= now() ORDER BY deadline LIMIT 100")
+AT_ONCE = 100
+# $1 is SKEW.
+OVERDUE = Query(f"""
+    (SELECT id, players FROM pvp_matches WHERE deadline <= now() ORDER BY deadline LIMIT {AT_ONCE})
+    UNION ALL (
+        SELECT id, players FROM pvp_matches WHERE made_at > now() + $1::interval AND deadline > now() + $1
+        LIMIT {AT_ONCE}
+    )
+""")
 SECONDS_TO_NEXT = Query(f"""
     SELECT extract(epoch FROM least(
         (SELECT min(lease_until) FROM pvp_tickets WHERE status = 'queued'), (SELECT min(deadline) FROM pvp_matches)

@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+from grantlane.clock import LONG_AGO, healed, is_ahead
 from grantlane.game.model import Queue
 from grantlane.pvp.model import Ending, Match, Result, Ticket
 
@@ -20,10 +21,25 @@ def is_worn(until: datetime, seconds: float, now: datetime) -> bool:
     return (until - now).total_seconds() < seconds * (1 - _WORN)
 
 
+def has_lapsed(queue: Queue, ticket: Ticket, now: datetime) -> bool:
+    """Of a queued ticket. A lease that was given on a wrong clock has lapsed too."""
+    leased_at = ticket.lease_until - timedelta(seconds=queue.lease_seconds)
+    return ticket.lease_until <= now or is_ahead(leased_at, now)
+
+
+def is_overdue(match: Match, now: datetime) -> bool:
+    """Whether it needs looking at."""
+    return match.deadline is not None and (match.deadline <= now or is_ahead(match.made_at, now))
+
+
+def barred_until(ticket: Ticket, now: datetime) -> datetime:
+    """No penalty lasts as long as SKEW, so one that ends later was given on a wrong clock."""
+    return healed(ticket.barred_until or LONG_AGO, now)
+
+
 def penalty(queue: Queue, ticket: Ticket, now: datetime) -> tuple[int, datetime]:
     """The count of dodges with this one, and when the player may queue again."""
-    is_recent = ticket.barred_until is not None and now < ticket.barred_until + _FORGIVEN_AFTER
-    earlier = ticket.dodges if is_recent else 0
+    earlier = ticket.dodges if now < barred_until(ticket, now) + _FORGIVEN_AFTER else 0
     seconds = min(queue.penalty_seconds * 2 ** min(earlier, 32), _LONGEST_PENALTY)
     return earlier + 1, now + timedelta(seconds=seconds)
 
@@ -49,6 +65,8 @@ def is_there(queue: Queue, match: Match, side: int, now: datetime) -> bool:
 
 def verdict(queue: Queue, match: Match, now: datetime) -> tuple[Ending, float | None] | None:
     """Of a match in play: how it ends, and the first player's score. None while it goes on."""
+    if is_ahead(match.made_at, now):
+        return "abandoned", None
     said = [score_of(side, report) for side, report in enumerate(match.reports) if report]
     if len(said) == 2:
         return ("agreed", said[0]) if said[0] == said[1] else ("disputed", None)

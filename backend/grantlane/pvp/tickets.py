@@ -63,8 +63,7 @@ async def join(call: Call, name: str, request_id: str) -> OwnTicket:
         if old is None or (old.status not in ACTIVE and old.id != request_id):
             if (
                 old
-                and old.barred_until
-                and (wait := math.ceil((old.barred_until - seen.now).total_seconds())) > 0
+                and (wait := math.ceil((rules.barred_until(old, seen.now) - seen.now).total_seconds())) > 0
             ):
                 raise Refusal(
                     "penalised", f"after a missed match, wait {wait} s to queue again", retry_in=wait
@@ -129,10 +128,14 @@ async def cancel(call: Call, name: str, ticket_id: str) -> OwnTicket:
 async def _caught_up(call: Call, name: str) -> Look:
     """No answer waits for the alarm: a request deals with its own ticket's deadline."""
     seen = await look(call, name)
-    if seen.match and seen.match.deadline and seen.match.deadline <= seen.now:
+    if seen.match and rules.is_overdue(seen.match, seen.now):
         await matches.catch_up(call, seen.match.id, seen.match.players)
-    elif seen.ticket and seen.ticket.status == "queued" and seen.ticket.lease_until <= seen.now:
-        await call.db.run(queries.EXPIRE, call.account, name)
+    elif (
+        (ticket := seen.ticket)
+        and ticket.status == "queued"
+        and rules.has_lapsed(queue_named(call, name), ticket, seen.now)
+    ):
+        await call.db.run(queries.EXPIRE, call.account, name, ticket.lease_until)
     else:
         return seen
     return await look(call, name)

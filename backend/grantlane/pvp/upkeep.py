@@ -2,10 +2,12 @@
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from datetime import timedelta
 
 from grantlane import facts
 from grantlane.background import in_background
 from grantlane.call import Call
+from grantlane.clock import SKEW
 from grantlane.errors import Refusal
 from grantlane.facade import Locked
 from grantlane.jobs.calls import calling
@@ -43,9 +45,13 @@ async def running(new_call: Callable[[], Call]) -> AsyncIterator[None]:
 
 async def sweep(call: Call) -> float | None:
     """Returns the seconds to the next deadline, if there is one."""
-    await call.db.run(queries.EXPIRE_ALL)
-    for match_id, players in await call.db.fetch(queries.OVERDUE):
+    longest = max((queue.lease_seconds for queue in call.game.pvp.values()), default=0)
+    await call.db.run(queries.EXPIRE_ALL, timedelta(seconds=longest) + SKEW)
+    overdue = await call.db.fetch(queries.OVERDUE, SKEW)
+    for match_id, players in overdue:
         await matches.catch_up(call, match_id, players)
+    if len(overdue) >= queries.AT_ONCE:
+        return 0
     seconds: float | None = await call.db.value(queries.SECONDS_TO_NEXT)
     return seconds
 

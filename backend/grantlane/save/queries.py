@@ -3,18 +3,19 @@
 from grantlane.db.query import Query
 from grantlane.facade.queries import COPIES, ROW_WEIGHT, WEIGHT
 from grantlane.facade.statement import committing
-from grantlane.grants.queries import is_pending
+from grantlane.grants.pending import counting
 
 _REALM = "account_id = $1 AND realm = $2"
 
-_PENDING = is_pending(
-    "greatest($ack_through::bigint, $closed_through::bigint)",
-    "$ack_also::bigint[]",
-    "$saved_at::timestamptz",
-    account="$account",
-    realm="$realm",
+COMMIT = committing(
+    counting(
+        account="$account",
+        realm="$realm",
+        above="greatest($ack_through::bigint, $closed_through::bigint)",
+        also="$ack_also::bigint[]",
+        now="$saved_at::timestamptz",
+    )
 )
-COMMIT = committing(f"(SELECT count(*) FROM grants g WHERE {_PENDING})")
 
 _WITH_PINS = f"save_history LEFT JOIN save_pins p USING (account_id, realm, id) WHERE {_REALM}"
 

@@ -24,7 +24,7 @@ _CERTAIN = ("bad_request", "unavailable")
 
 
 class Saved(Struct):
-    """`bytes` is the save's size, and `pending` the number of grants that it has not acked."""
+    """`bytes` is the save's size, and `pending` the number of grants that it has not acked, up to 1,000."""
 
     ver: int
     saved_at: datetime | None

@@ -38,6 +38,14 @@ RESCALE = Query(
     """,
     writes="tiles",
 )
+# The heat that was added after $2, on a wrong clock, counts as added at $1.
+REDATE = Query(
+    """
+    UPDATE tiles SET heated_at = $1, key = key - ln(2) * extract(epoch FROM heated_at - $1) / 86400 / half_life_days
+    WHERE heated_at > $2
+    """,
+    writes="tiles",
+)
 VACATE = Query("UPDATE tiles SET holder = NULL, key = NULL WHERE holder = $1", writes="tiles")
 FORGET_LESSEE = Query("UPDATE tiles SET lessee = NULL, leased_until = NULL WHERE lessee = $1", writes="tiles")
 

@@ -100,7 +100,8 @@ class ArchivedBoard:
             if row.tile in deals:
                 heat, at = deals[row.tile]
                 raced = at < row.heated_at <= at + _RACE and math.isclose(row.heat(at), heat)
-                if at == row.heated_at or raced:
+                # The heat of a deal on a wrong clock has since been dated anew.
+                if at == row.heated_at or raced or at > tx.now + _AHEAD:
                     yield row
             # Keys are pruned oldest first, so the account's archive is weeks newer than any payment without one.
             elif None in deals and not deals[None][1] + _RACE < row.heated_at <= tx.now + _AHEAD:

@@ -1,20 +1,20 @@
 """A tile's heat and price, and whether a player may have it."""
 
 import math
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Literal
 from uuid import UUID
 
 from msgspec import Struct
 
+from grantlane.clock import LONG_AGO, is_ahead
 from grantlane.game.model import Tiles
 from grantlane.heat import EPOCH, Decay
 
 Why = Literal["frozen", "reserved", "yours", "not_yours", "too_soon"]
 
 _LEASES_IN_A_ROW = 2
-_LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 class Row(Struct):
@@ -30,7 +30,7 @@ class Row(Struct):
     leased_until: datetime | None = None
     # How many leases there have been with no rest between.
     leases: int = 0
-    heated_at: datetime = _LONG_AGO
+    heated_at: datetime = LONG_AGO
 
     def heat(self, now: datetime) -> Decimal:
         """A server whose clock is behind must not find more than was paid."""
@@ -45,7 +45,11 @@ class Row(Struct):
 
     def lease(self, clock: datetime) -> datetime | None:
         """When the lease in force ends. `clock` is the database's."""
-        return self.leased_until if self.leased_until and self.leased_until > clock else None
+        return until if (until := self.lease_end(clock)) > clock else None
+
+    def lease_end(self, clock: datetime) -> datetime:
+        """Of the last lease. None lasts as long as SKEW, so one that ends later was given on a wrong clock."""
+        return self.leased_until if self.leased_until and not is_ahead(self.leased_until, clock) else LONG_AGO
 
 
 class Obstacle(Struct):
@@ -73,7 +77,11 @@ def obstacle(row: Row, account: UUID, clock: datetime, *, to_heat: bool = False)
 
 def too_soon(rules: Tiles, row: Row, clock: datetime) -> Obstacle | None:
     """Else a few accounts could keep a tile from everybody for nothing, by reserving it in turn."""
-    if row.leases >= _LEASES_IN_A_ROW and not row.lease(clock) and (rested := _rested_at(rules, row)) > clock:
+    if (
+        row.leases >= _LEASES_IN_A_ROW
+        and not row.lease(clock)
+        and (rested := _rested_at(rules, row, clock)) > clock
+    ):
         return Obstacle(row.tile, "too_soon", rested)
     return None
 
@@ -81,9 +89,9 @@ def too_soon(rules: Tiles, row: Row, clock: datetime) -> Obstacle | None:
 def reserve(rules: Tiles, row: Row, account: UUID, clock: datetime) -> None:
     """A lease that the account already has on it is not lengthened."""
     if not row.lease(clock):
-        row.leases = row.leases + 1 if _rested_at(rules, row) > clock else 1
+        row.leases = row.leases + 1 if _rested_at(rules, row, clock) > clock else 1
         row.lessee, row.leased_until = account, clock + timedelta(seconds=rules.lease_seconds)
 
 
-def _rested_at(rules: Tiles, row: Row) -> datetime:
-    return (row.leased_until or _LONG_AGO) + timedelta(seconds=rules.lease_seconds)
+def _rested_at(rules: Tiles, row: Row, clock: datetime) -> datetime:
+    return row.lease_end(clock) + timedelta(seconds=rules.lease_seconds)

@@ -9,6 +9,8 @@ from msgspec import Meta, Struct
 
 from grantlane import names
 from grantlane.call import Call
+from grantlane.clock import SKEW, is_ahead
+from grantlane.db.query import Query
 from grantlane.errors import Refusal
 from grantlane.game import bounds
 from grantlane.game.model import Tiles
@@ -75,8 +77,23 @@ async def load(call: Call, wanted: Sequence[int]) -> list[Row]:
     count = rules_of(call).count
     if beyond := [tile for tile in wanted if tile > count]:
         raise Refusal("not_found", f"there is no tile {beyond[0]}; the last is {count}")
-    found = {row["tile"]: Row(*row) for row in await call.db.fetch(queries.BY_ID, wanted)} if wanted else {}
+    found = {row.tile: row for row in await _rows(call, queries.BY_ID, wanted)} if wanted else {}
     return [found.get(tile) or Row(tile) for tile in wanted]
+
+
+async def _rows(call: Call, query: Query, *arguments: object) -> list[Row]:
+    """Heat that is dated in the future would not decay, so the first request to meet any dates it all anew."""
+    rows = [Row(*row) for row in await call.db.fetch(query, *arguments)]
+    if not any(is_ahead(row.heated_at, call.now) for row in rows):
+        return rows
+    # If the database's clock agrees with the tile, it is this server's that is wrong.
+    latest = max(call.now, await call.db.value(queries.CLOCK)) + SKEW
+    if not any(row.heated_at > latest for row in rows):
+        return rows
+    async with call.db.transaction():
+        await call.db.fetch(queries.LOCK)
+        await call.db.run(queries.REDATE, call.now, latest)
+    return [Row(*row) for row in await call.db.fetch(query, *arguments)]
 
 
 async def page(call: Call, query: Paged) -> TilePage:
@@ -88,9 +105,7 @@ async def page(call: Call, query: Paged) -> TilePage:
         rest = list(range(after + 1, min(after + wanted, board.count) + 1))
     else:
         if key is not None:
-            rows = [
-                Row(*row) for row in await call.db.fetch(queries.HOTTEST, key, after, board.count, wanted)
-            ]
+            rows = await _rows(call, queries.HOTTEST, key, after, board.count, wanted)
         start = after if key is None else 0
         rest = [row[0] for row in await call.db.fetch(queries.UNHELD, start, board.count, wanted - len(rows))]
     rows += await load(call, rest)
@@ -100,13 +115,13 @@ async def page(call: Call, query: Paged) -> TilePage:
 
 
 async def own(call: Call, after: int) -> OwnTiles:
-    rows = [Row(*row) for row in await call.db.fetch(queries.OF_ACCOUNT, call.account, rules_of(call).count)]
+    rows = await _rows(call, queries.OF_ACCOUNT, call.account, rules_of(call).count)
     losses = await call.db.fetch(queries.LOSSES, call.account, after)
     takers = await names.players(call, [loss["taker"] for loss in losses])
     tiles = list(zip(rows, await shown(call, rows), strict=True))
     return OwnTiles(
         [tile for row, tile in tiles if row.holder == call.account],
-        [tile for row, tile in tiles if row.holder != call.account],
+        [tile for row, tile in tiles if row.holder != call.account and tile.reserved_until],
         [Loss(number, tile, takers.get(taker), price, at) for number, tile, taker, price, at in losses],
     )
 

@@ -1,7 +1,7 @@
 """Wherever an account is named it is $1, and a realm is $2."""
 
 from grantlane.db.query import Query
-from grantlane.grants.queries import is_pending
+from grantlane.grants.pending import STORED_REALM, counting
 
 # Keeps an account's lock short.
 BATCH = 2000
@@ -62,18 +62,16 @@ WRONG_BALANCES = Query("""
     ) AS both_books GROUP BY realm, currency HAVING sum(balance) <> sum(amount) ORDER BY realm, currency
 """)
 
+_ABOVE = "greatest(saves.ack_through, saves.closed_through)"
 # $3 is the time, and $4 and $5 the bounds of "lately". A time past them was stamped by a wrong clock.
 IS_BUSY = Query(f"""
-    SELECT s.saved_at IS NULL OR s.saved_at > $4 AND s.saved_at < $5
-        OR EXISTS (
-            SELECT FROM grants g
-            WHERE {is_pending("greatest(s.ack_through, s.closed_through)", "s.ack_also", "$3")}
-        )
+    SELECT saved_at IS NULL OR saved_at > $4 AND saved_at < $5
+        OR {counting(account="$1", realm="$2", above=_ABOVE, also="saves.also", now="$3", most=1)} > 0
         OR EXISTS (
             SELECT FROM (SELECT realm, at FROM ledger WHERE account_id = $1 ORDER BY entry DESC LIMIT {BATCH}) AS last
             WHERE realm IN ($2, '') AND at > $4 AND at < $5
         )
-    FROM saves s WHERE s.account_id = $1 AND s.realm = $2
+    FROM {STORED_REALM}
 """)
 
 _REALM = "account_id = $1 AND realm = $2"

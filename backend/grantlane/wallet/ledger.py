@@ -8,8 +8,9 @@ from grantlane.errors import Refusal
 from grantlane.facade import Locked
 from grantlane.wallet import queries, rules
 
-# The one source that may credit a premium currency.
+# The one source that may make premium currency.
 PAYMENT = "payment"
+REFUND = "refund"
 
 
 async def balances(call: Call) -> rules.Balances:
@@ -25,10 +26,14 @@ def move_reads(tx: Locked) -> list[Bound]:
 
 async def move(tx: Locked, amounts: Mapping[str, int], source: str, gid: str) -> dict[str, int]:
     """Credit and debit, all or none. Returns what moved, which is less if a balance is at its ceiling."""
-    if not amounts:
-        return {}
     if source != PAYMENT and (premium := rules.premium_among(tx.game, amounts)):
         raise Refusal("bad_request", f"{premium[0]} is a premium currency: only /api/ops/payments credits it")
+    return await _move(tx, amounts, source, gid)
+
+
+async def _move(tx: Locked, amounts: Mapping[str, int], source: str, gid: str) -> dict[str, int]:
+    if not amounts:
+        return {}
     await tx.db.read_ahead(*move_reads(tx))
     movements = rules.movements(tx.game, tx.realm, await balances(tx), amounts)
     await _record(tx, movements, source, gid)
@@ -52,6 +57,13 @@ async def take_back(tx: Locked, amounts: Mapping[str, int], source: str, gid: st
     }
     await charge(tx, taken, source, gid)
     return taken
+
+
+async def give_back(tx: Locked, amounts: Mapping[str, int], source: str, gid: str) -> dict[str, int]:
+    """Undo debits by new entries, premium ones too. The caller sees to it that each is undone only once."""
+    return await _move(
+        tx, {currency: amount for currency, amount in amounts.items() if amount > 0}, source, gid
+    )
 
 
 def shortfall(owed: Mapping[str, int], taken: Mapping[str, int]) -> dict[str, int]:

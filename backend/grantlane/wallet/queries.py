@@ -22,3 +22,12 @@ ENTRIES = Query("""
     WHERE account_id = $1 AND realm IN ($2, '') AND entry < $3 AND ($4::text IS NULL OR currency = $4)
     ORDER BY entry DESC LIMIT $5
 """)
+
+_DEBIT = "SELECT entry, currency, amount, source FROM ledger WHERE account_id = $1 AND realm IN ($2, '')"
+ENTRY = Query(f"{_DEBIT} AND entry = $3")
+DEBITS_OF = Query(f"{_DEBIT} AND source = $3 AND gid = $4 AND at = $5 AND amount < 0 ORDER BY entry")
+
+# Whether an entry after $2 has this source and gid.
+FOLLOWS = Query(
+    "SELECT true FROM ledger WHERE account_id = $1 AND entry > $2 AND source = $3 AND gid = $4 LIMIT 1"
+)

@@ -3,9 +3,10 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from grantlane import facade
 from grantlane.call import Call
 from grantlane.game.model import MAX_INTEGER
-from grantlane.wallet import ledger, queries, rules
+from grantlane.wallet import ledger, queries, returns, rules
 from grantlane.web.door import door
 from grantlane.web.fields import Count, Name
 
@@ -41,6 +42,15 @@ class Ledger(Struct):
     more: bool
 
 
+class WhichDebit(Struct, forbid_unknown_fields=True):
+    entry: Count
+
+
+class Returned(Struct):
+    returned: dict[str, int]
+    replayed: bool
+
+
 @door("GET", "/api/wallet")
 async def wallet(call: Call) -> Wallet:
     """The realm's balances, with the account-wide ones."""
@@ -59,6 +69,13 @@ async def players_ledger(call: Call, query: WhichEntries) -> Ledger:
     return await _page(call, query)
 
 
+@door("POST", "/api/ops/ledger/return", "ops", refusals=("not_found",))
+async def return_debit(call: Call, body: WhichDebit) -> Returned:
+    """Give back what one entry of the ledger took, once, even in a premium currency. What it bought stays."""
+    async with facade.locked(call) as tx:
+        return Returned(*await returns.return_entry(tx, body.entry))
+
+
 async def _page(call: Call, query: WhichEntries) -> Ledger:
     rows = await call.db.fetch(
         queries.ENTRIES, call.account, call.realm, query.before, query.currency, query.limit + 1
@@ -66,4 +83,4 @@ async def _page(call: Call, query: WhichEntries) -> Ledger:
     return Ledger([LedgerEntry(*row) for row in rows[: query.limit]], len(rows) > query.limit)
 
 
-DOORS = [wallet, own_ledger, players_ledger]
+DOORS = [wallet, own_ledger, players_ledger, return_debit]

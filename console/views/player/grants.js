@@ -67,6 +67,8 @@ export default async function ({ query, player }) {
 function revoke(player, grant) {
   const keep = input({ type: "checkbox" });
   const credited = Object.entries(grant.currency).filter(([, amount]) => amount > 0);
+  const debited = Object.entries(grant.currency).filter(([, amount]) => amount < 0);
+  const moved = credited.length + debited.length > 0;
 
   async function preview() {
     const balances = new Map(Object.entries((await overviewOf(player.target)).balances));
@@ -83,23 +85,31 @@ function revoke(player, grant) {
           const balance = balances.get(name) ?? 0;
           return `${count(Math.min(amount, balance))} of its ${count(amount)} ${name} is taken back, from a balance of ${count(balance)}.`;
         }),
+        ...debited.map(([name, amount]) => `The ${count(-amount)} ${name} that it took is given back, once.`),
         grant.state === "closed" &&
-          credited.length > 0 &&
+          moved &&
           "The realm was reset since, so that holds only for an account-wide currency.",
-        "No price is refunded, and an extra that the game has applied stays applied.",
+        "No shop price is refunded, and an extra that the game has applied stays applied.",
       ),
-      credited.length > 0 && h("label", { class: "check" }, keep, "Let the player keep the currency"),
+      moved &&
+        h(
+          "label",
+          { class: "check" },
+          keep,
+          debited.length > 0 ? "Leave the balances as they are" : "Let the player keep the currency",
+        ),
     ];
   }
 
   async function send() {
-    /** @type {{ killed: string[], taken: Record<string, number>, shortfall: Record<string, number>, replayed: boolean }} */
+    /** @type {{ killed: string[], taken: Record<string, number>, shortfall: Record<string, number>, returned?: Record<string, number>, replayed: boolean }} */
     const answer = await writeOnce("revoke", player.target, { seq: grant.seq, keep_currency: keep.checked });
     const [taken, spent] = [amounts(answer.taken, count), amounts(answer.shortfall, count)];
     const parts = [
       `${plural(answer.killed.length, "item")} died`,
       taken && `${taken} taken back`,
       spent && `${spent} already spent`,
+      answer.returned && `${amounts(answer.returned, count)} given back`,
     ];
     return { ...answer, message: `Grant ${grant.seq} is revoked: ${parts.filter(Boolean).join("; ")}.` };
   }

@@ -78,6 +78,10 @@ _GIFT = (
 _BOARD = _arg("board", metavar="BOARD")
 _PERIOD = _arg("--period", help="`previous`, or a day such as 2027-01-31; default: the present one")
 _ID = "request_id"
+_REFUND = (
+    _arg("payment_id", metavar="PAYMENT_ID"),
+    _arg("--refund-id", metavar="ID", help="the store's id for this refund or dispute"),
+)
 _REPLACES = "This replaces the save, and the running client must open again."
 
 COMMANDS = (
@@ -228,8 +232,25 @@ COMMANDS = (
         "refund",
         "POST refunds",
         "take a payment's currency back",
-        (_arg("payment_id", metavar="PAYMENT_ID"),),
-        warning="This payment can never be credited again.",
+        (
+            *_REFUND,
+            _arg("--part", type=int, metavar="N", help="how much was refunded, in any unit (default: all)"),
+            _arg("--whole", type=int, metavar="N", help="how much was paid, in the same unit"),
+        ),
+        warning="This takes the currency back, or will if the payment has yet to be credited.",
+    ),
+    Command(
+        "reverse-refund",
+        "POST refunds/reverse",
+        "give back what a refund took, as when a dispute is won",
+        _REFUND,
+        warning="That refund can never take anything again.",
+    ),
+    Command(
+        "return",
+        "POST ledger/return",
+        "give back one debit, even of premium currency",
+        (*_PLAYER, _arg("entry", type=int, metavar="ENTRY", help="from `ledger`")),
     ),
     Command(
         "ban",

@@ -56,6 +56,10 @@ per_realm(
     has("base_ver", BigInteger),
     has("load", Integer),
     has("weight", BigInteger),
+    # grants/pending.py explains these three.
+    Column("sifted_through", BigInteger),
+    Column("sifted_open", ARRAY(BigInteger)),
+    Column("sifted_at", Time),
     # Empty, except in a row of format 1 that has not been used since the upgrade.
     has("overlay", LargeBinary),
     has("layout", LargeBinary),

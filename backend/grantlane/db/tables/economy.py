@@ -6,9 +6,11 @@ from sqlalchemy import (
     Boolean,
     Column,
     Double,
+    Index,
     Table,
     Text,
     Uuid,
+    text,
 )
 
 from grantlane.db.tables.columns import Time, has, key, metadata, per_realm
@@ -32,6 +34,8 @@ per_realm(
     has("egg", Text),
     has("ready_at", Time),
     has("collected", Boolean),
+    Column("started_at", Time),
+    Index("breedings_waiting", "account_id", "realm", "generation", postgresql_where=text("NOT collected")),
 )
 
 # Shared, since a payment id must credit one account only.
@@ -44,6 +48,10 @@ Table(
     has("currency", Text),
     has("paid_at", Time),
     Column("refunded_at", Time),
-    # What the refund could take back.
+    # What its refunds could take back, and the refunds themselves. economy/refunds.py explains them.
     Column("taken", Text),
+    Column("refunds", Text),
 )
+
+# The refunds of a payment that has yet to be credited.
+Table("early_refunds", metadata, key("payment_id", Text), has("refunds", Text), has("at", Time))
