@@ -78,6 +78,8 @@ def test_the_game_cannot_look_into_a_window_or_a_frame(ops):
     ops.page.evaluate("""() => new Promise((onload) =>
       document.body.append(Object.assign(document.createElement("iframe"), { src: "/ops", onload })))""")
     assert ops.page.evaluate(READ, "frames[0]") == "SecurityError"
+    errors = ops.page.context.errors
+    errors[:] = [each for each in errors if "frame-ancestors" not in each]  # Firefox reports the refusal
 
 
 def test_typing_the_address_cuts_the_games_hold_on_the_window(ops):
