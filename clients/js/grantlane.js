@@ -854,6 +854,22 @@ function account(client) {
       return link(client.newKey());
     });
   }
+  function enter(account2, deviceId, was) {
+    const { run } = client.owner();
+    const isSame = account2 === run.copy.account;
+    const from = isSame ? run.session.deviceId : was;
+    return client.switchTo(
+      (now) => {
+        const home = isSame ? now.home : now.home ?? now.deviceId;
+        return {
+          deviceId,
+          home: home === deviceId || home === was ? null : home,
+          known: { ...now.known, [account2]: deviceId }
+        };
+      },
+      from === void 0 ? void 0 : () => storage.move(from, deviceId)
+    );
+  }
   return {
     me,
     export: (after) => client.read(get("/api/me/export", { after })),
@@ -862,23 +878,23 @@ function account(client) {
       await beforeLeaving();
       const token = await client.session.exchange(post(`/api/auth/${kind}`, body));
       const { run } = client.owner();
-      const isSame = token.account_id === run.copy.account;
-      if (isSame && run.halt?.code !== "signed_out") return;
-      const deviceId = await deviceIdFor(token);
-      if (isSame) {
-        return client.switchTo(
-          ({ known }) => ({ deviceId, known: { ...known, [token.account_id]: deviceId } }),
-          () => storage.move(run.session.deviceId, deviceId)
-        );
+      if (token.account_id === run.copy.account && run.halt?.code !== "signed_out") return;
+      await enter(token.account_id, await deviceIdFor(token));
+    },
+    async reclaim(proof) {
+      const [kind, body] = credentials(proof);
+      demand(kind === "email" || kind === "recovery", "`reclaim` needs `email` or `recoveryCode`");
+      if (settings.login) {
+        const [own, login] = credentials(await settings.login());
+        const { token } = await client.session.exchange(post("/api/auth/reclaim", body));
+        if (own !== "recovery") await client.session.exchange(post(`/api/me/link/${own}`, login), token);
+        return;
       }
-      await client.switchTo((now) => {
-        const home = now.home ?? now.deviceId;
-        return {
-          deviceId,
-          home: home === deviceId ? null : home,
-          known: { ...now.known, [token.account_id]: deviceId }
-        };
-      });
+      await beforeLeaving();
+      const deviceId = client.newKey();
+      const call = post("/api/auth/reclaim", { ...body, device_id: deviceId });
+      const { account_id } = await client.session.exchange(call);
+      await enter(account_id, deviceId, (await storage.identity()).known[account_id]);
     },
     async logOut({ everywhere = false } = {}) {
       await beforeLeaving();
@@ -898,8 +914,8 @@ function account(client) {
       if (kind !== "device" || settings.login) return logins;
       return (await client.read(linkDevice(client.session.deviceId))).logins;
     },
-    async recoveryCode(password) {
-      const call = post("/api/me/recovery-code", { password });
+    async recoveryCode(password, oldCode) {
+      const call = post("/api/me/recovery-code", { password, old_code: oldCode });
       return (await client.read(call)).recovery_code;
     },
     async changePassword(newPassword, proof) {

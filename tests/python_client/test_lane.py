@@ -13,7 +13,7 @@ from grantlane_client._rules.verdict import seen_by
 from tests.docs.pages import ROOT, blocks
 from tests.python_client.steps import owner_of, playing, run
 from tests.sdk.driver import NEW_GAME
-from tests.support.client import ok
+from tests.support.client import key, ok
 
 
 def test_the_docs_example_runs_from_the_clients_own_wheel(tower, tmp_path):
@@ -67,6 +67,17 @@ async def test_the_login_option_keeps_each_accounts_progress_apart(api, tmp_path
             assert (game.state["hero"], game.state["xp"]) == (hero, xp)
             # Too large to be saved, so it is unsent when the next player comes.
             game.state |= {"xp": 1, "pad": "x" * 210_000}
+
+
+@run
+async def test_reclaiming_keeps_the_login_that_the_game_uses(api):
+    player, login = api.player(), {"email": f"{key()}@example.test", "password": "correct horse"}
+    code = ok(player.ops("recovery-code", {}))
+    ok(player.request("POST", "/api/me/link/email", login))
+    async with playing(api, login=login.copy) as game:
+        await game.lane.account.reclaim(code)
+        me = await game.lane.account.me()
+    assert (me["account_id"], me["logins"]) == (player.account, ["email", "recovery"])
 
 
 @run

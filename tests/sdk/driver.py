@@ -133,7 +133,9 @@ class Device(ABC):
     def owner(self):
         """The account that the game plays, as a thin client that has not opened the realm."""
         api, account = self.network.api, self.call("account.me")["account_id"]
-        logins = self.network.seen("POST /api/auth/device", "POST /api/me/link/device")
+        logins = self.network.seen(
+            "POST /api/auth/device", "POST /api/me/link/device", "POST /api/auth/reclaim"
+        )
         for device_id in reversed([each.body["device_id"] for each in logins if each.answer]):
             if (player := api.player(device_id, opened=False)).account == account:
                 return player

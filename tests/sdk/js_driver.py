@@ -107,7 +107,7 @@ class JsDevice(Device):
         self._game("answer", choice)
 
     def begin(self, name, *arguments, **options):
-        if name in ("account.log_in", "account.link"):
+        if name in ("account.log_in", "account.link", "account.reclaim"):
             arguments = map(_named, arguments)
         rest = options.values() if name in _POSITIONAL else [_named(options)] if options else []
         call = self._game("begin", [_camel(name).split("."), [*arguments, *rest]])

@@ -91,3 +91,33 @@ def test_an_unlinked_device_is_told_and_keeps_its_unsent_progress(game, owner):
     game.call("account.log_in", login)
     owner = game.settle().restart().settle().owner()
     assert (owner.data()["xp"], game.uids, owner.wallet()) == (9, [club], {"gold": 10})
+
+
+def test_reclaiming_shuts_out_a_thief_who_has_the_device_id_and_keeps_unsent_progress(game, owner, api):
+    code = {"recovery_code": game.call("account.recovery_code")}
+    stolen = email()
+    ok(owner.request("POST", "/api/me/link/email", stolen))
+    ok(owner.request("POST", "/api/me/recovery-code", {"password": stolen["password"]}))
+    game.network.fail(["POST /api/auth/reclaim"], "lost")
+    assert refusal(game, "account.reclaim", code).code == "offline"
+    game.play(xp=9)
+    game.call("account.reclaim", code)
+
+    back = game.settle().restart().settle().owner()
+    assert (back.account, back.data()["xp"]) == (owner.account, 9)
+    assert game.call("account.me")["logins"] == ["device", "recovery"]
+    assert owner.request("GET", "/api/me").status_code == 401
+    assert api.player(owner.device).account != owner.account
+    game.call("account.recovery_code", None, code["recovery_code"])
+    assert refusal(game, "account.reclaim", code).code == "unauthorized"
+
+
+def test_reclaiming_on_another_device_moves_there(game, owner, device):
+    login = email()
+    game.call("account.link", login)
+    other = device().start(NEW_GAME | {"hero": "Guest"}).settle()
+    other.call("account.reclaim", login)
+    assert other.settle().restart().settle().state["hero"] == "Ash"
+    assert owner.request("GET", "/api/me").status_code == 401
+    other.call("account.log_out")
+    assert other.state["hero"] == "Guest"

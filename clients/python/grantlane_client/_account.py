@@ -1,6 +1,6 @@
 """Logins, and moving a device between accounts."""
 
-from typing import cast
+from typing import Any, cast
 
 from grantlane_client._device.profiles import Profile
 from grantlane_client._errors import GrantlaneError, is_passing
@@ -31,15 +31,29 @@ class Account:
             ticket = await self._session.send("POST", f"/api/auth/{door}", encode(body))
             profile = self._device.profiles.of(ticket["account_id"])
             await self._link_device(profile, ticket["token"])
-            left, home = self._device.profiles.current, self._device.profiles.home
-            if profile is not left:
-                self._switch(profile)
-                left.is_home = home is None
-            elif self._sync.status.code == "signed_out":
-                self._sync.start_over()
-            self._device.keep()
-            self._session.ticket = ticket
+            await self._enter(profile, ticket)
+
+    async def reclaim(self, proof: Login) -> None:
+        """As `log_in`, but also end every other login and token of that account, and so shut a thief out."""
+        door, body = door_for(proof)
+        if door not in ("email", "recovery"):
+            raise GrantlaneError("bad_request", "`reclaim` needs email and password, or recovery_code")
+        async with self._sync.turn:
+            if self._session.login:
+                own, login = door_for(await self._session.ask())
+                ticket = await self._session.send("POST", "/api/auth/reclaim", encode(body))
+                if own != "recovery":
+                    await self._session.send(
+                        "POST", f"/api/me/link/{own}", encode(login), token=ticket["token"]
+                    )
+                return
             await self._sync.round()
+            # The thief may know the id that this device had.
+            body["device_id"] = new_key()
+            ticket = await self._session.send("POST", "/api/auth/reclaim", encode(body))
+            profile = self._device.profiles.of(ticket["account_id"])
+            profile.device_id = body["device_id"]
+            await self._enter(profile, ticket)
 
     async def link(self, login: Login) -> list[LoginKind]:
         """Add a login to this account, and give the kinds that it now has."""
@@ -58,11 +72,10 @@ class Account:
             answer = await self._session.post("/api/me/link/device", device)
         return cast(list[LoginKind], answer["logins"])
 
-    async def recovery_code(self, password: str | None = None) -> str:
-        """Make a new recovery code, which replaces the last."""
-        return str(
-            (await self._session.post("/api/me/recovery-code", {"password": password}))["recovery_code"]
-        )
+    async def recovery_code(self, password: str | None = None, old_code: str | None = None) -> str:
+        """Make a new recovery code, which replaces the last. `old_code` can then no longer `reclaim` either."""
+        body = {"password": password, "old_code": old_code}
+        return str((await self._session.post("/api/me/recovery-code", body))["recovery_code"])
 
     async def change_password(
         self, new_password: str, *, password: str | None = None, recovery_code: str | None = None
@@ -109,6 +122,17 @@ class Account:
             self._device.profiles.forget(left)
             self._device.keep()
             await self._sync.round()
+
+    async def _enter(self, profile: Profile, ticket: dict[str, Any]) -> None:
+        left, home = self._device.profiles.current, self._device.profiles.home
+        if profile is not left:
+            self._switch(profile)
+            left.is_home = home is None
+        elif self._sync.status.code == "signed_out":
+            self._sync.start_over()
+        self._device.keep()
+        self._session.ticket = ticket
+        await self._sync.round()
 
     async def _link_device(self, profile: Profile, token: str) -> None:
         async def link(device_id: str) -> None:

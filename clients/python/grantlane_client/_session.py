@@ -81,9 +81,7 @@ class Session:
             while self.ticket is None:
                 profile = self._profiles.current
                 door, body = (
-                    door_for(await self._ask())
-                    if self.login
-                    else ("device", {"device_id": profile.device_id})
+                    door_for(await self.ask()) if self.login else ("device", {"device_id": profile.device_id})
                 )
                 ticket = await self.send("POST", f"/api/auth/{door}", encode(body))
                 if profile is self._profiles.current:
@@ -96,7 +94,7 @@ class Session:
             raise GrantlaneError("account_changed", "the login now leads to another account")
         return str(ticket["token"])
 
-    async def _ask(self) -> Login:
+    async def ask(self) -> Login:
         assert self.login
         try:
             login = self.login()

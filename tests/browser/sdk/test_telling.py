@@ -73,6 +73,13 @@ def test_a_user_whose_account_the_server_has_lost_keeps_the_save(serve, other_or
     page = tiny.open(new_device(), f"{{ login: () => ({{ jwt: '{token}' }}) }}")
     play(page, "state.gold = 500")
     account = page.evaluate("lane.account.me()")["account_id"]
+    page.evaluate(
+        "lane.account.recoveryCode().then((recoveryCode) => lane.account.reclaim({ recoveryCode }))"
+    )
+    me = page.evaluate("lane.account.me()")
+    assert (me["account_id"], me["logins"]) == (account, ["jwt", "recovery"]), (
+        "a reclaim keeps the game's login"
+    )
     api.sql("DELETE FROM logins WHERE account_id = $1", account)
     page.reload()
     assert play(page, "await ready")["code"] == "signed_out"

@@ -20,8 +20,10 @@ export interface Account {
   /** Adds a login to this account, and gives the kinds that it now has. */
   link(login: Login): Promise<LoginKind[]>;
   unlink(kind: LoginKind, proof?: Proof): Promise<LoginKind[]>;
-  /** Makes a new recovery code, which replaces the last. */
-  recoveryCode(password?: string): Promise<string>;
+  /** Makes a new recovery code, which replaces the last. `oldCode` can then no longer `reclaim` either. */
+  recoveryCode(password?: string, oldCode?: string): Promise<string>;
+  /** As `logIn`, but it also ends every other login and token of that account, and so shuts a thief out. */
+  reclaim(proof: { email: string; password: string } | { recoveryCode: string }): Promise<void>;
   changePassword(newPassword: string, proof: Proof): Promise<void>;
   /** Returns to the account that this device had before `logIn`, or else starts a new one. */
   logOut(options?: { everywhere?: boolean }): Promise<void>;
@@ -58,6 +60,24 @@ export function account(client: Client): Account {
     });
   }
 
+  /** Goes on as this account. Its copies follow from the id that led to it before, which for another is `was`. */
+  function enter(account: string, deviceId: string, was?: string): Promise<void> {
+    const { run } = client.owner();
+    const isSame = account === run.copy.account;
+    const from = isSame ? run.session.deviceId : was;
+    return client.switchTo(
+      (now) => {
+        const home = isSame ? now.home : (now.home ?? now.deviceId);
+        return {
+          deviceId,
+          home: home === deviceId || home === was ? null : home,
+          known: { ...now.known, [account]: deviceId },
+        };
+      },
+      from === undefined ? undefined : () => storage.move(from, deviceId),
+    );
+  }
+
   return {
     me,
     export: (after) => client.read(get("/api/me/export", { after })),
@@ -67,23 +87,25 @@ export function account(client: Client): Account {
       await beforeLeaving();
       const token = await client.session.exchange<Token>(post(`/api/auth/${kind}`, body));
       const { run } = client.owner();
-      const isSame = token.account_id === run.copy.account;
-      if (isSame && run.halt?.code !== "signed_out") return;
-      const deviceId = await deviceIdFor(token);
-      if (isSame) {
-        return client.switchTo(
-          ({ known }) => ({ deviceId, known: { ...known, [token.account_id]: deviceId } }),
-          () => storage.move(run.session.deviceId, deviceId),
-        );
+      if (token.account_id === run.copy.account && run.halt?.code !== "signed_out") return;
+      await enter(token.account_id, await deviceIdFor(token));
+    },
+
+    async reclaim(proof) {
+      const [kind, body] = credentials(proof);
+      demand(kind === "email" || kind === "recovery", "`reclaim` needs `email` or `recoveryCode`");
+      if (settings.login) {
+        const [own, login] = credentials(await settings.login());
+        const { token } = await client.session.exchange<Token>(post("/api/auth/reclaim", body));
+        if (own !== "recovery") await client.session.exchange(post(`/api/me/link/${own}`, login), token);
+        return;
       }
-      await client.switchTo((now) => {
-        const home = now.home ?? now.deviceId;
-        return {
-          deviceId,
-          home: home === deviceId ? null : home,
-          known: { ...now.known, [token.account_id]: deviceId },
-        };
-      });
+      await beforeLeaving();
+      // The thief may know the id that this device had.
+      const deviceId = client.newKey();
+      const call = post("/api/auth/reclaim", { ...body, device_id: deviceId });
+      const { account_id } = await client.session.exchange<Token>(call);
+      await enter(account_id, deviceId, (await storage.identity()).known[account_id]);
     },
 
     async logOut({ everywhere = false } = {}) {
@@ -108,8 +130,8 @@ export function account(client: Client): Account {
       return (await client.read<Logins>(linkDevice(client.session.deviceId))).logins;
     },
 
-    async recoveryCode(password) {
-      const call = post("/api/me/recovery-code", { password });
+    async recoveryCode(password, oldCode) {
+      const call = post("/api/me/recovery-code", { password, old_code: oldCode });
       return (await client.read<{ recovery_code: string }>(call)).recovery_code;
     },
 

@@ -17,8 +17,15 @@ export interface Account {
     /** Adds a login to this account, and gives the kinds that it now has. */
     link(login: Login): Promise<LoginKind[]>;
     unlink(kind: LoginKind, proof?: Proof): Promise<LoginKind[]>;
-    /** Makes a new recovery code, which replaces the last. */
-    recoveryCode(password?: string): Promise<string>;
+    /** Makes a new recovery code, which replaces the last. `oldCode` can then no longer `reclaim` either. */
+    recoveryCode(password?: string, oldCode?: string): Promise<string>;
+    /** As `logIn`, but it also ends every other login and token of that account, and so shuts a thief out. */
+    reclaim(proof: {
+        email: string;
+        password: string;
+    } | {
+        recoveryCode: string;
+    }): Promise<void>;
     changePassword(newPassword: string, proof: Proof): Promise<void>;
     /** Returns to the account that this device had before `logIn`, or else starts a new one. */
     logOut(options?: {
