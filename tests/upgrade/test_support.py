@@ -85,6 +85,7 @@ def test_an_old_save_can_be_pinned_and_compared_with_a_new_one(each_realm):
 def test_old_pins_outlast_thinning_until_they_are_unpinned(old, api):
     realm = old.realms["eventful"]
     player, pins = realm.client(api), {each["id"]: each["pin"] for each in realm.history if each["pin"]}
+    player.token = api.player(player.device, opened=False).token  # the old one would expire meanwhile
     for turn in range(25):
         api.clock.advance(days=3)
         ok(player.save({"turn": turn}, force=True))

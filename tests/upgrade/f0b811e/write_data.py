@@ -67,7 +67,8 @@ def main(folder):
     clock = Clock()
     clock.now = datetime.now(UTC) - timedelta(hours=1)
     with own_database(data, programs=cached_programs()) as url:
-        with serving(url, GAME, clock=clock, secret=secret, ops_key=ops_key) as api:
+        # The longest lifetime that GRANTLANE_TOKEN_HOURS allowed. A longer one passes for a wrong clock's.
+        with serving(url, GAME, clock=clock, secret=secret, ops_key=ops_key, token_hours=720) as api:
             past = Past(api, Site(api, str(folder / "earlier-backups"), GAME))
             past.site.secret = secret
             for story in STORIES:
