@@ -4,7 +4,7 @@ from pathlib import Path
 
 import uvloop
 
-from tools.bench import boards, players, pvp, stall
+from tools.bench import abuse, boards, players, pvp, stall
 from tools.bench.players import Player, real_player, tower_player
 from tools.bench.rig import Rig, Server, rig
 from tools.bench.rounds import Scenario, require_intact, run_rounds, spread, table
@@ -93,6 +93,11 @@ async def real_saves(rig: Rig, count: int, rounds: int, files: list[Path]) -> No
 
 async def measure(rig: Rig, options: argparse.Namespace) -> None:
     print(await rig.machine())
+    if "abuse" in options.only:
+        await abuse.measure(rig, options.players or abuse.PLAYERS, options.abuse_seconds)
+        if options.only == ["abuse"] and not options.real:
+            return
+    options.players = options.players or 32
     print(f"{options.players} players. Medians of {options.rounds} rounds, with the least and the most.")
     if "saves" in options.only:
         await saves(rig, options.players, options.rounds)
@@ -113,10 +118,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         prog="./dev bench", description="Measure the save path. It takes a few minutes."
     )
-    parser.add_argument("--players", type=traces.up_to(10_000), help="default: 32, or 16 on a trace")
+    parser.add_argument(
+        "--players", type=traces.up_to(10_000), help="default: 32; 16 on a trace; 200 beside an abuser"
+    )
     parser.add_argument("--rounds", type=int, default=7)
-    parser.add_argument("--only", nargs="*", choices=[*SECTIONS, *LARGE])
+    parser.add_argument("--only", nargs="*", choices=[*SECTIONS, *LARGE, "abuse"])
     parser.add_argument("--real", nargs="+", type=Path, metavar="FILE", help="also measure these JSON saves")
+    parser.add_argument(
+        "--abuse-seconds", type=traces.up_to(600), default=20, help="of each abuse; default: %(default)s"
+    )
     of_traces = traces.add_options(parser)
     options = parser.parse_args()
     if options.trace:
@@ -126,7 +136,6 @@ def main() -> None:
     if options.only is None:
         options.only = () if options.trace else SECTIONS
     if options.only or options.real or not options.trace:
-        options.players = options.players or 32
         with rig() as made:
             uvloop.run(measure(made, options))
 

@@ -19,6 +19,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--operations", type=_at_least(1), default=2000, help="default: %(default)s")
     parser.add_argument("--kills", type=_at_least(0), default=4, help="default: %(default)s")
     parser.add_argument("--accounts", type=_at_least(1), default=12, help="default: %(default)s")
+    parser.add_argument(
+        "--round", type=_at_least(1), default=20_000, help="operations to an audit; default: %(default)s"
+    )
     parser.add_argument("--sabotage", choices=SABOTAGES, help="break this rule in the servers")
     plan = Plan(**vars(parser.parse_args(arguments)))
     print(plan, flush=True)

@@ -2,9 +2,10 @@
 
 from collections.abc import Awaitable, Callable
 
-from tools.faults import economy, game
+from tools.faults import boards, contests, economy, game, tiles
 from tools.faults.game import Json
 from tools.faults.network import Witness
+from tools.faults.records import Score
 from tools.faults.tab import Tab
 from tools.faults.verdict import Invariant
 from tools.faults.wire import Reply
@@ -79,8 +80,11 @@ async def crash_saving(tab: Tab) -> None:
 
 
 async def crash_fighting(tab: Tab) -> None:
-    tab.abandon("POST", "/api/battle", *_new_battle(tab))
+    """The tab leaves the drop to a drain. It asks again only so that the recount knows of the win."""
+    fields, witness = _new_battle(tab)
+    request = tab.abandon("POST", "/api/battle", fields, witness)
     await tab.reopen()
+    await tab.learn_fate(request, witness)
 
 
 async def inspect(tab: Tab) -> None:
@@ -110,6 +114,11 @@ ACTIONS: dict[Action, int] = {
     economy.refund: 2,
     economy.claim_reward: 8,
     economy.revoke: 3,
+    boards.score: 6,
+    tiles.take_tiles: 5,
+    tiles.heat_tile: 1,
+    contests.duel: 4,
+    contests.attack: 4,
 }
 
 
@@ -148,12 +157,15 @@ def _destroy(tab: Tab) -> None:
 def _new_battle(tab: Tab) -> tuple[Json, Witness]:
     dice, records, event = tab.dice, tab.records, tab.new_key()
     records.asked[f"drop:{event}"] = {}
+    floor, day = dice.randint(1, 10), tab.clocks.servers_day()
 
     def witness(reply: Reply) -> None:
         grant = reply.body["grant"]
         records.answered(event, (reply.body["reason"], grant and grant["seq"]))
         if grant:
             records.granted(grant)
+        if reply.body["credited"]:
+            records.scores[event] = [Score("climbers", day, floor), Score("wins", day, 1)]
 
-    encounter = f"floor-{dice.randint(1, 10)}"
+    encounter = f"floor-{floor}"
     return {"event_id": event, "chain": "tower", "encounter": encounter, "won": dice.random() < 0.9}, witness

@@ -3,10 +3,13 @@
 from collections import Counter
 
 from tools.faults import books, game
+from tools.faults.boards import PRIZE_SOURCES
 from tools.faults.game import Json
 from tools.faults.records import Records, Write
 from tools.faults.tab import Tab
 from tools.faults.verdict import Invariant
+
+_UNASKED = ("claim", "dismantle", "starter", "correction", *PRIZE_SOURCES)
 
 
 async def audit(tab: Tab) -> None:
@@ -80,7 +83,7 @@ def check_rewards(records: Records, lineage: list[Write], save: Json) -> None:
             records.breach(
                 Invariant.REWARDS, f"{gid} was minted {minted[gid]} and applied {applied[seq]} times"
             )
-        if grant["source"] not in ("claim", "dismantle", "starter", "correction") and (
+        if grant["source"] not in _UNASKED and (
             gid not in records.asked or grant | records.asked[gid] != grant
         ):
             records.breach(Invariant.REWARDS, f"{gid} is not what a client asked for")

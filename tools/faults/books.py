@@ -1,11 +1,13 @@
 """The economy's part of the audit: the grants and the ledger, against what was asked for and game.toml."""
 
+from bisect import bisect
 from collections import Counter, defaultdict
 from datetime import datetime, timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
-from tools.faults import game
+from tools.faults import game, tiles
+from tools.faults.clocks import ERROR
 from tools.faults.game import Json
 from tools.faults.records import Records, Write
 from tools.faults.tab import Tab
@@ -41,6 +43,7 @@ async def audit(tab: Tab, lineage: list[Write], save: Json) -> None:
     check_schedule(records, ledger)
     check_closed(records, lineage, save)
     check_ledger(records, ledger)
+    tiles.check_charges(records, ledger)
     for name, count in {
         "hatches": len(_of(records, "hatch")),
         "breedings": len(records.breedings),
@@ -86,7 +89,8 @@ def check_purchases(records: Records, ledger: list[Json]) -> None:
                 Invariant.PURCHASES, f"{gid} is {count} of {name}, and has {len(grant['items'])} items"
             )
         if gid in times:
-            sold[name, str(times[gid].date()) if game.OFFERS[name].get("every") == "day" else ""] += count
+            day = f"{_stretch(records, times[gid])} {times[gid].date()}"
+            sold[name, day if game.OFFERS[name].get("every") == "day" else ""] += count
     for (name, _), count in sold.items():
         if count > game.OFFERS[name].get("stock", count):
             records.breach(Invariant.PURCHASES, f"{count} of {name} were sold, which is over its stock")
@@ -105,21 +109,29 @@ def check_schedule(records: Records, ledger: list[Json]) -> None:
     times = _times(ledger)
     for name, reward in game.REWARDS.items():
         paid = [each for each in _of(records, "reward") if records.rewards[each["gid"]] == name]
-        paid = sorted((each for each in paid if each["gid"] in times), key=lambda each: times[each["gid"]])
-        steps = list(pairwise(times[each["gid"]] for each in paid))
-        if "offline" in reward:
-            unit = reward["offline"]["seconds"] / reward["currency"]["gold"]
-            away = [each["currency"]["gold"] * unit for each in paid]
-            lived = (max(times.values()) - min(times.values())).total_seconds() if paid else 0
-            holds = sum(away) <= lived and max(away, default=0) <= reward["offline"]["cap"]
-        elif "cooldown" in reward:
-            holds = all(later - first >= timedelta(seconds=reward["cooldown"]) for first, later in steps)
-        elif "every" in reward:
-            holds = all(first.date() != later.date() for first, later in steps)
-        else:
-            holds = not steps
-        if not holds:
+        stretches: defaultdict[int, list[tuple[datetime, int]]] = defaultdict(list)
+        for each in paid:
+            if at := times.get(each["gid"]):
+                is_timed = not reward.keys().isdisjoint(("offline", "cooldown", "every"))
+                stretches[is_timed and _stretch(records, at)].append((at, each["currency"]["gold"]))
+        if not all(_is_in_time(reward, sorted(claims)) for claims in stretches.values()):
             records.breach(Invariant.SCHEDULE, f"{name} was paid too often or too much: {len(paid)} times")
+
+
+def _is_in_time(reward: Json, claims: list[tuple[datetime, int]]) -> bool:
+    """Each claim is its time and its gold."""
+    steps = list(pairwise(at for at, _ in claims))
+    if "offline" in reward:
+        unit = reward["offline"]["seconds"] / reward["currency"]["gold"]
+        away = [gold * unit for _, gold in claims]
+        # The first claim may have left part of a unit over.
+        lived = (claims[-1][0] - claims[0][0]).total_seconds() + unit
+        return bool(sum(away[1:]) <= lived and max(away) <= reward["offline"]["cap"])
+    if "cooldown" in reward:
+        return all(later - first >= timedelta(seconds=reward["cooldown"]) for first, later in steps)
+    if "every" in reward:
+        return all(first.date() != later.date() for first, later in steps)
+    return not steps
 
 
 def check_closed(records: Records, lineage: list[Write], save: Json) -> None:
@@ -158,6 +170,7 @@ def debits(records: Records) -> list[Movement]:
         offer, count = records.orders[grant["gid"]]
         price = {name: each * count for name, each in game.OFFERS[offer]["price"].items()}
         charges.append(("shop", grant["gid"], price))
+    charges += [("tiles", gid, {"gold": price}) for gid, price in records.tile_charges.items()]
     charges += [("refund", gid, answer["taken"]) for gid, answer in records.refunds.items()]
     charges += [("revoke", f"revoke:{answer['seq']}", answer["taken"]) for answer in records.revokes.values()]
     return [
@@ -187,6 +200,11 @@ async def _ledger(tab: Tab) -> list[Json]:
         rows += page["entries"]
         if not page["more"]:
             return rows
+
+
+def _stretch(records: Records, at: datetime) -> int:
+    """Which setting of the clock gave this time. A wait that a wrong one began is over once that is corrected."""
+    return -1 if records.leaps and at > records.leaps[-1] + ERROR / 2 else bisect(records.leaps, at)
 
 
 def _times(ledger: list[Json]) -> dict[str, datetime]:

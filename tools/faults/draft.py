@@ -1,6 +1,7 @@
 """A tab's own copy of the save, and what it has changed since the version that it follows."""
 
 import zlib
+from collections import deque
 from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
@@ -24,6 +25,8 @@ class Draft:
     base_ver: int
     # The write that made that version.
     parent: str | None
+    # Of the grants that the tab applied last, in this draft or an earlier one.
+    receipts: deque[Json]
     patch: list[Json] = field(default_factory=list)
     applied: list[int] = field(default_factory=list)
     claims: dict[str, str] = field(default_factory=dict)
@@ -83,6 +86,7 @@ class Draft:
         ack = self.data["grantAck"]
         self.set("/grantAck", ack | {"also": [*ack["also"], grant["seq"]]})
         self.applied.append(grant["seq"])
+        self.receipts.append({"seq": grant["seq"], "gid": grant["gid"]})
 
     def ack_through(self, seq: int) -> None:
         ack = self.data["grantAck"]

@@ -5,7 +5,6 @@ from contextlib import suppress
 import msgspec
 
 from tools.faults import game
-from tools.faults.draft import Draft
 from tools.faults.game import Json
 from tools.faults.network import Witness
 from tools.faults.records import Write, digest_of, dismantle_id
@@ -16,8 +15,6 @@ from tools.faults.wire import Reply
 _REVOCABLE = ("battle", "ops", "shop", "reward", "hatch", "breed", "starter")
 # A revoke picks among this many of the latest grants, so that some are still pending.
 _RECENT = 8
-# The share of requests whose client crashes with them in flight.
-_CRASHES = 0.1
 
 
 async def hatch(tab: Tab) -> None:
@@ -35,7 +32,7 @@ async def breed(tab: Tab) -> None:
         tab.records.asked[f"breed:{key}"] = {}
         fields = {"request_id": key, "parents": [each["uid"] for each in pair]}
         reply = await tab.write("POST", "/api/breed", fields, lambda _: tab.records.breedings.add(key))
-        await _is_done(tab, reply, "item_unavailable", "insufficient_funds")
+        await tab.is_done(reply, "item_unavailable", "insufficient_funds")
 
 
 async def collect(tab: Tab) -> None:
@@ -62,14 +59,14 @@ async def dismantle(tab: Tab) -> None:
             records.granted(reply.body["grant"])
 
     fields = {"request_id": tab.new_key(), "base_ver": draft.base_ver, "uids": uids}
-    reply = await _send_or_crash(tab, "dismantle", fields, witness)
+    reply = await tab.write_or_crash("/api/dismantle", fields, witness)
     if reply and reply.outcome == "version_conflict":
         records.breach(Invariant.PROGRESS, f"{name} got version_conflict: {reply.body['detail']}")
         await tab.reopen()
-    elif reply and await _is_done(tab, reply, "item_unavailable"):
+    elif reply and await tab.is_done(reply, "item_unavailable"):
         with suppress(LookupError):  # a patch that does not apply leaves other bytes too
             draft.follow(reply.body["patch"])
-        tab.draft = Draft(draft.data, reply.body["ver"], name)
+        tab.follow(draft.data, reply.body["ver"], name)
         if digest_of(msgspec.json.encode(draft.data)) != digest:
             records.breach(Invariant.SAVES, f"the patch of {name} does not remove just {uids}")
             await tab.reopen()
@@ -83,7 +80,8 @@ async def buy(tab: Tab) -> None:
     tab.records.asked[f"shop:{key}"] = {"extra": extra}
     tab.records.orders[f"shop:{key}"] = offer, count
     fields = {"request_id": key, "offer": offer, "count": count}
-    await _ask(tab, "shop/buy", fields, "sold_out", "insufficient_funds")
+    before_any_save = () if tab.records.highest_ver else ("locked",)
+    await _ask(tab, "shop/buy", fields, "sold_out", "insufficient_funds", *before_any_save)
 
 
 async def spend(tab: Tab) -> None:
@@ -127,25 +125,9 @@ async def revoke(tab: Tab) -> None:
 
 async def _ask(tab: Tab, door: str, fields: Json, *refusals: str) -> None:
     """Ask for a grant. Half of them are applied at once, and the rest are left to a drain."""
-    reply = await _send_or_crash(tab, door, fields, _granted(tab))
-    if reply and await _is_done(tab, reply, *refusals) and tab.dice.random() < 0.5:
+    reply = await tab.write_or_crash(f"/api/{door}", fields, _granted(tab))
+    if reply and await tab.is_done(reply, *refusals) and tab.dice.random() < 0.5:
         tab.draft.apply(reply.body["grant"])
-
-
-async def _send_or_crash(tab: Tab, door: str, fields: Json, witness: Witness) -> Reply | None:
-    if tab.dice.random() >= _CRASHES:
-        return await tab.write("POST", f"/api/{door}", fields, witness, own_key="request_id" in fields)
-    tab.abandon("POST", f"/api/{door}", fields, witness)
-    await tab.reopen()
-    return None
-
-
-async def _is_done(tab: Tab, reply: Reply, *refusals: str) -> bool:
-    if reply.outcome == "stale_epoch":
-        await tab.reopen()
-    elif reply.outcome not in refusals:
-        tab.expect(reply)
-    return reply.status == 200
 
 
 def _granted(tab: Tab) -> Witness:

@@ -52,13 +52,42 @@ cooldown = 1
 expires_in = 1
 items = "oak-club"
 """
-_TOML = _QUICK + _RULES + _UNLIMITED
+# Ratings outlive a season, so that each is the sum of its changes.
+_SHARED = """
+[rating]
+keep = 1
+
+[boards]
+wins = { kind = "sum", battles = true }
+record = { kind = "best", client = true }
+potions = { kind = "latest", path = "/potions" }
+duellists = { kind = "latest", rating = "duel" }
+champions = { kind = "latest", rating = "arena" }
+
+[boards.points]
+kind = "sum"
+period = "week"
+client = true
+rewards = [{ top = 1, currency = { gold = 90 } }, { top = 2, currency = { gold = 40 } }]
+"""
+# What takes the place of these lines of the example: few tiles that stay cheap, and short waits.
+_CHANGED = {
+    "[tiles]": "[tiles]\ncount = 8\nfloor = 2\nmarkup = 1.01\nhalf_life_days = 0.001\nlease_seconds = 1",
+    "[pvp.duel]": (
+        "[pvp.duel]\nband = 5000\nlease_seconds = 3\nready_seconds = 3\nsilence_seconds = 4\npenalty_seconds = 1"
+    ),
+    "ticket_seconds = 600": "ticket_seconds = 1",
+}
+_TOML = _QUICK + "\n".join(_CHANGED.get(line, line) for line in _RULES.splitlines()) + _UNLIMITED + _SHARED
 _GAME = tomllib.loads(_TOML)
 _CLAIMS: dict[str, list[Json]] = _GAME["claims"]
 
 CLAIM_REASONS = sorted(_CLAIMS)
 OFFERS: dict[str, Json] = _GAME["shop"]
 REWARDS: dict[str, Json] = _GAME["rewards"]
+BOARDS: dict[str, Json] = _GAME["boards"]
+TILES: Json = _GAME["tiles"]
+ARENA_REWARDS: list[Json] = _GAME["arena"]["rewards"]
 BREEDING_PRICE: dict[str, int] = _GAME["breed"][0]["price"]
 # Some 40 KB: enough for several parts.
 JOURNAL_PAGES = 100

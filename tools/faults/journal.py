@@ -3,20 +3,16 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from uuid import UUID
 
 import msgspec
 
-from grantlane.app import create_service
 from grantlane.call import Call
 from grantlane.db.query import Query
 from grantlane.errors import Refusal
 from grantlane.facade.replay import versions
-from grantlane.game.load import load_game
 from grantlane.jobs.calls import calling
-from grantlane.settings import Settings
 from grantlane.upkeep import retention
 from tools.faults.records import Records, Write, digest_of
 from tools.faults.rig import Rig
@@ -42,10 +38,8 @@ class Pruner:
     """Makes the retention job's visits, as a worker of its own. It reads each version before that can go."""
 
     def __init__(self, rig: Rig, accounts: Sequence[Records]) -> None:
-        settings = Settings(rig.database_url, "unused", rig.ops_key, pool_size=1, cache_mb=0)
-        game = load_game(rig.game)
-        game = replace(game, save=replace(game.save, rewind_hours=0))
-        self._service = create_service(game, settings, clock=lambda: datetime.now(UTC) - _WINDOW)
+        self._service = rig.service(lambda: rig.clocks.now() - _WINDOW)
+        self.paused = asyncio.Lock()
         self._accounts = accounts
         self._is_stopping = False
 
@@ -53,13 +47,24 @@ class Pruner:
         while not self._is_stopping:
             for records in self._accounts:
                 await asyncio.sleep(_PAUSE_SECONDS)
-                if records.account_id and not self._is_stopping:
+                if self._is_stopping:
+                    return
+                async with self.paused:
                     await self._visit(records)
 
     def stop(self) -> None:
         self._is_stopping = True
 
-    async def read_what_is_left(self) -> None:
+    async def read_all(self) -> None:
+        async with self.paused:
+            # Its connection may be to a PostgreSQL that has since been killed.
+            await self.close()
+            for records in self._accounts:
+                with self._calling(records) as call:
+                    await _read(call, records)
+
+    async def count_what_is_left(self) -> None:
+        await self.close()
         for records in self._accounts:
             with self._calling(records) as call:
                 first = await _read(call, records)
@@ -92,7 +97,8 @@ async def _read(call: Call, records: Records) -> int:
         document = version.snapshot and version.snapshot.document
         if version.ver not in records.journal and row["base"] and row["delta"]:
             records.verdict.count("journal", "folds")
-        records.journal.setdefault(version.ver, set()).add(digest_of(document.text()) if document else None)
+        digest = digest_of(document.text()) if document else None
+        records.journal[version.ver] = records.journal.get(version.ver, frozenset()) | {digest}
     return int(rows[0]["ver"]) if rows else 1
 
 

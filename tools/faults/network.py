@@ -63,10 +63,14 @@ class Network:
         """The last request of a client that crashed. It races with that client's reopening."""
         self._stray(dice.choice(self._wires), request, witness, dice.uniform(0, _WORK_SECONDS))
 
-    async def calm(self) -> None:
-        """Let every late request arrive, and make no more faults."""
-        self._is_calm = True
+    async def settle(self) -> None:
+        """Let every late request arrive."""
         await asyncio.gather(*self._strays)
+
+    async def calm(self) -> None:
+        """Settle, and make no more faults."""
+        self._is_calm = True
+        await self.settle()
 
     async def _try(self, dice: Random, request: bytes, witness: Witness | None) -> Reply | None:
         fate = "delivered" if self._is_calm else dice.choices(_NAMES, _WEIGHTS)[0]

@@ -1,6 +1,9 @@
 """What one account's clients sent and were told. An answer that contradicts it is a breach at once."""
 
+from copy import copy
 from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import NamedTuple
 
 import msgspec
 from xxhash import xxh3_64_intdigest
@@ -25,6 +28,21 @@ class Write:
     claims: dict[str, str]
 
 
+class Score(NamedTuple):
+    board: str
+    # By the servers' clock.
+    day: date
+    amount: int
+
+
+class Deal(NamedTuple):
+    """The tiles that it takes, if it is not just heat, and the bounds of its price."""
+
+    takes: tuple[int, ...]
+    least: int
+    most: int
+
+
 class Loaded(msgspec.Struct):
     """An answer to `open`, with the save as the bytes that came."""
 
@@ -32,6 +50,7 @@ class Loaded(msgspec.Struct):
     ver: int
     write_id: str | None
     data: msgspec.Raw
+    rewound: Json | None = None
 
     @property
     def write(self) -> str | None:
@@ -56,7 +75,7 @@ class Records:
     acknowledged: dict[str, int] = field(default_factory=dict)
     highest_ver: int = 0
     # The digests that the journal was seen to give for each `ver`. None is a version that it could not give.
-    journal: dict[int, set[int | None]] = field(default_factory=dict)
+    journal: dict[int, frozenset[int | None]] = field(default_factory=dict)
     # Each grant at its fullest, by `seq`.
     grants: dict[int, Json] = field(default_factory=dict)
     # What each gid that a client asked for must hold, as far as the client knows.
@@ -69,11 +88,33 @@ class Records:
     # The answer to each refund, by its payment's gid, and to each revoke, by its key.
     refunds: dict[str, Json] = field(default_factory=dict)
     revokes: dict[str, Json] = field(default_factory=dict)
+    # What each request that counted has scored, by its key.
+    scores: dict[str, list[Score]] = field(default_factory=dict)
+    # By gid: each deal in tiles that was asked for, the price that was answered, and what the ledger took.
+    deals: dict[str, Deal] = field(default_factory=dict)
+    deal_prices: dict[str, int] = field(default_factory=dict)
+    tile_charges: dict[str, int] = field(default_factory=dict)
+    losses: dict[int, Json] = field(default_factory=dict)
+    # How each match was said to have settled.
+    matches: dict[str, Json] = field(default_factory=dict)
+    # The keys of attacks, and whether each fight was won and with what rating, once it was said to have ended.
+    attacks: set[str] = field(default_factory=set)
+    fights: dict[str, tuple[bool, int] | None] = field(default_factory=dict)
+    # In the arena as the week ended. None for a player who had not attacked.
+    week_rating: int | None = None
+    # The right time just after each move of the clocks.
+    leaps: list[datetime] = field(default_factory=list)
     first_answers: dict[str, object] = field(default_factory=dict)
     # Epochs that no answered open is known to have replaced.
     standing_epochs: set[str] = field(default_factory=set)
     opens_begun: int = 0
     opens_ended: int = 0
+
+    def copy(self) -> "Records":
+        """What a field holds is replaced and never changed, so one level is enough."""
+        twin = copy(self)
+        vars(twin).update({name: copy(value) for name, value in vars(self).items()}, verdict=self.verdict)
+        return twin
 
     def breach(self, invariant: Invariant, what: str) -> None:
         self.verdict.breach(invariant, f"{self.name}: {what}")
@@ -118,9 +159,9 @@ class Records:
         }
         return hatched | self.revoked_uids()
 
-    def answered(self, key: str, outcome: object) -> None:
+    def answered(self, key: str, outcome: object, invariant: Invariant = Invariant.REWARDS) -> None:
         if (first := self.first_answers.setdefault(key, outcome)) != outcome:
-            self.breach(Invariant.REWARDS, f"{key} was answered with {first}, and also with {outcome}")
+            self.breach(invariant, f"{key} was answered with {first}, and also with {outcome}")
 
     def lineage(self, last: str | None) -> list[Write]:
         """The writes that the save of `last` descends from, oldest first."""

@@ -6,6 +6,7 @@ import inspect
 import re
 import sys
 from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 
@@ -58,8 +59,99 @@ def tallies() -> None:
     replace("grantlane.economy.tallies", "write", write)
 
 
+def tiles() -> None:
+    """One who takes tiles is not charged."""
+    market = find("grantlane.tiles", "market")
+    honest = find("grantlane.wallet.ledger", "charge")
+
+    @wraps(honest)
+    async def charge(tx: Any, amounts: Any, source: str, *more: Any, **named: Any) -> Any:
+        return None if source == market.SOURCE else await honest(tx, amounts, source, *more, **named)
+
+    replace("grantlane.wallet.ledger", "charge", charge)
+
+
+def settle() -> None:
+    """A match whose reports agree is settled again by each later request that holds it."""
+    held = find("grantlane.pvp.matches", "Held")
+    honest = held.catch_up
+
+    async def catch_up(self: Any) -> None:
+        await honest(self)
+        if self.match.ending == "agreed":
+            self.match.state = "playing"
+            await honest(self)
+
+    held.catch_up = catch_up
+
+
+def attack() -> None:
+    """An attack that is won by hand counts as a second game."""
+    honest = find("grantlane.arena.attacks", "_rate")
+
+    async def rate(tx: Any, attack: Any, rating: Any, *, games: int) -> None:
+        await honest(tx, attack, rating, games=1)
+
+    replace("grantlane.arena.attacks", "_rate", rate)
+
+
+def scores() -> None:
+    """A score's key is not remembered, so a repeat counts again."""
+    honest = find("grantlane.facade.keys", "remember")
+
+    @wraps(honest)
+    async def remember(tx: Any, kind: str, *more: Any, **named: Any) -> None:
+        if kind != "score":
+            await honest(tx, kind, *more, **named)
+
+    replace("grantlane.facade.keys", "remember", remember)
+
+
+def prizes() -> None:
+    """A prize is known by the day of its payment too, so the next day's pass pays it again."""
+    honest = find("grantlane.grants.prizes", "award")
+
+    async def award(call: Any, source: str, name: str, gives: Any, **origin: object) -> None:
+        await honest(call, source, name + ("" if call.now.weekday() == 0 else " again"), gives, **origin)
+
+    replace("grantlane.grants.prizes", "award", award)
+
+
+def rewind() -> None:
+    """What a client has seen is compared by its `ver` alone, and its receipts are not read."""
+
+    async def first_unknown(*given: Any) -> None:
+        pass
+
+    honest = find("grantlane.grants.receipts", "first_unknown")
+    replace("grantlane.grants.receipts", "first_unknown", wraps(honest)(first_unknown))
+    replace("grantlane.save.seen", "_is_lost", lambda seen, head, epochs: seen.ver > head.ver)
+
+
+def clock() -> None:
+    """No job waits while the clock is doubted."""
+    for job in find("grantlane.app", "JOBS"):
+        if not hasattr(job, "irreversible"):
+            raise StalePatch("a Job no longer says whether it is irreversible")
+        object.__setattr__(job, "irreversible", False)
+
+
 SABOTAGES: dict[str, Callable[[], None]] = {
-    each.__name__: each for each in (fence, ack, watermark, journal, tallies)
+    each.__name__: each
+    for each in (
+        fence,
+        ack,
+        watermark,
+        journal,
+        tallies,
+        tiles,
+        settle,
+        attack,
+        scores,
+        prizes,
+        rewind,
+        clock,
+    )
 }
 
 

@@ -1,49 +1,66 @@
-"""Hand out the operations, and kill a server or PostgreSQL at seeded points among them."""
+"""Hand out a round's operations, and make each event happen at its point among them."""
 
 import asyncio
-from random import Random
+from collections import deque
+from collections.abc import Awaitable, Callable, Iterable
+from typing import NamedTuple
 
-from tools.faults.rig import Rig
-from tools.faults.verdict import Verdict
+
+class Event(NamedTuple):
+    # How many operations have begun by then.
+    point: int
+    happen: Callable[[], Awaitable[None]]
+    # Else it happens between operations, with none under way.
+    under_traffic: bool = False
 
 
 class Schedule:
-    """Operations wait at a kill's point until the last victim is back, so that every kill meets traffic."""
+    """Operations wait at an event's point until the last event is over, so that every kill meets traffic."""
 
-    def __init__(self, seed: int, operations: int, kills: int) -> None:
-        self._dice = Random(f"{seed} kills")
+    def __init__(self, operations: int, events: Iterable[Event]) -> None:
         self._operations = operations
-        self._begun = 0
-        # One in each equal stretch of the run, away from its ends.
-        self._points = [
-            int((each + self._dice.uniform(0.2, 0.8)) * operations / kills) for each in range(kills)
-        ]
-        self._changed = asyncio.Condition()
+        self._events = deque(sorted(events, key=lambda event: event.point))
+        self._begun = self._ended = 0
+        self._open, self._due, self._idle = asyncio.Event(), asyncio.Event(), asyncio.Event()
+        self._idle.set()
+        self._look()
 
     async def begin_operation(self) -> bool:
         """False once they are all handed out."""
-        async with self._changed:
-            await self._changed.wait_for(lambda: not self._is_kill_due())
-            self._begun += 1
-            self._changed.notify_all()
-            return self._begun <= self._operations
+        while not self._open.is_set():
+            await self._open.wait()
+        if self._begun == self._operations:
+            return False
+        self._begun += 1
+        self._idle.clear()
+        self._look()
+        return True
 
-    async def kill(self, rig: Rig, verdict: Verdict) -> None:
-        """Servers and PostgreSQL take turns."""
-        for turn in range(len(self._points)):
-            async with self._changed:
-                await self._changed.wait_for(self._is_kill_due)
-                del self._points[0]
-                self._changed.notify_all()
-            await asyncio.sleep(self._dice.uniform(0.005, 0.05))
-            if turn % 2:
-                rig.kill_postgres()
+    def end_operation(self) -> None:
+        self._ended += 1
+        if self._ended == self._begun:
+            self._idle.set()
+
+    async def direct(self) -> None:
+        while self._events:
+            await self._due.wait()
+            event = self._events[0]
+            if event.under_traffic:
+                self._pass()
+                await event.happen()
             else:
-                server = self._dice.choice(rig.servers)
-                server.kill()
-                server.start()
-            verdict.count("kills", "PostgreSQL" if turn % 2 else "server")
-            await rig.wait_until_healthy()
+                await self._idle.wait()
+                await event.happen()
+                self._pass()
 
-    def _is_kill_due(self) -> bool:
-        return bool(self._points) and self._begun >= self._points[0]
+    def _pass(self) -> None:
+        self._events.popleft()
+        self._look()
+
+    def _look(self) -> None:
+        if self._events and self._begun >= self._events[0].point:
+            self._open.clear()
+            self._due.set()
+        else:
+            self._due.clear()
+            self._open.set()

@@ -1,11 +1,16 @@
 """`python -m tools.faults.served NAME ARGS` is `grantlane ARGS`, hurried, and with the rule NAME broken, if any."""
 
+import os
 import sys
 from datetime import timedelta
+from functools import partial
+from pathlib import Path
 from random import random
 from typing import Any
 
+import grantlane.clock
 from grantlane.cli import main
+from tools.faults.clocks import VARIABLE, servers_clock
 from tools.faults.sabotage import SABOTAGES, find, replace
 
 HONEST = "none"
@@ -30,16 +35,30 @@ def hurry() -> None:
     replace("grantlane.facade.memory", "recall", recall)
 
 
+def hurry_jobs() -> None:
+    """So that a leap is noticed, a pass is begun and a dead worker's job is taken over within seconds."""
+    runner = "grantlane.jobs.runner"
+    _set("grantlane.clockwatch.watch", "_LOOK_SECONDS", 0.25)
+    _set(runner, "running", partial(find(runner, "running"), poll_seconds=0.25))
+    _set(runner, "_LOOK_AGAIN", timedelta(seconds=1))
+    _set("grantlane.jobs.lease", "_SECONDS", 5)
+    _set("grantlane.jobs.progress", "PAUSE", timedelta(seconds=1))
+
+
 def _set(module: str, name: str, value: object) -> None:
     find(module, name)
     setattr(sys.modules[module], name, value)
 
 
 # A spawned worker imports this module under the second name, and has the same arguments.
-if __name__ in ("__main__", "__mp_main__"):
+if __name__ == "__mp_main__":
+    grantlane.clock.system_clock = servers_clock(Path(os.environ[VARIABLE]))  # before anything imports it
     hurry()
-    if sys.argv[1] != HONEST:
-        SABOTAGES[sys.argv[1]]()
+    hurry_jobs()
+
+# In the main process too, which a patch that no longer applies then ends.
+if __name__ in ("__main__", "__mp_main__") and sys.argv[1] != HONEST:
+    SABOTAGES[sys.argv[1]]()
 
 if __name__ == "__main__":
     sys.exit(main(sys.argv[2:]))

@@ -1,13 +1,15 @@
 """An honest client's side of the protocol: open, save, drain, and come back after a crash or a takeover."""
 
 import asyncio
-from datetime import UTC, datetime
+from collections import deque
+from datetime import datetime, timedelta
 from itertools import count
 from random import Random
 from urllib.parse import urlencode
 
 import msgspec
 
+from tools.faults.clocks import Clocks
 from tools.faults.draft import WAYS, Draft, Way
 from tools.faults.game import Json, new_save
 from tools.faults.network import Network, Witness
@@ -17,21 +19,35 @@ from tools.faults.wire import Reply, encode_request
 
 # A replaced tab waits up to this long, or two tabs would do nothing but take the realm from each other.
 _AWAY_SECONDS = 0.4
+# The share of requests for a grant or a deal whose client crashes with them in flight.
+_CRASHES = 0.1
+_RECEIPTS = 100
+# The game has no wait as long as this.
+_LONGEST_WAIT = timedelta(days=2)
 
 _loaded = msgspec.json.Decoder(Loaded).decode
 
 
 class Tab:
-    def __init__(self, name: str, seed: int, records: Records, network: Network, ops_key: str) -> None:
+    def __init__(
+        self, name: str, seed: int, records: Records, network: Network, ops_key: str, clocks: Clocks
+    ) -> None:
         self.records = records
         self.name = name
         self.dice = Random(f"{seed} play {name}")
-        self.draft = Draft({}, 0, None)
+        self.clocks = clocks
+        self.receipts: deque[Json] = deque(maxlen=_RECEIPTS)
+        self.draft = Draft({}, 0, None, self.receipts)
+        # Where it stands in live PvP: its last sight of the match that it is in.
+        self.is_queued = False
+        self.match: Json | None = None
         self._luck = Random(f"{seed} network {name}")
         self._network = network
         self._ops_key = ops_key
         self._keys = count(1)
         self._epoch = ""
+        # The one in which it wrote the version that its draft follows, or first read it.
+        self._seen_in: str | None = None
         self._opens_before = 0
 
     def new_key(self) -> str:
@@ -48,9 +64,11 @@ class Tab:
     async def send(
         self, method: str, path: str, body: Json | None = None, witness: Witness | None = None
     ) -> Reply:
-        return await self._network.request(
-            self._luck, encode_request(method, path, self.records.token, body), witness
-        )
+        request = encode_request(method, path, self.records.token, body)
+        reply = await self._network.request(self._luck, request, witness)
+        if reply.status != 200 and not self.clocks.is_wrong and self._wait_in(reply) > _LONGEST_WAIT:
+            self.records.breach(Invariant.CLOCK, f"{path} stays locked: {reply.content[:300]!r}")
+        return reply
 
     async def ops(
         self, door: str, body: Json | None = None, witness: Witness | None = None, **query: int
@@ -80,13 +98,47 @@ class Tab:
             await asyncio.sleep(self._luck.uniform(0, _AWAY_SECONDS))
         return reply
 
-    def abandon(self, method: str, path: str, fields: Json, witness: Witness) -> None:
+    async def write_or_crash(self, path: str, fields: Json, witness: Witness) -> Reply | None:
+        if self.dice.random() >= _CRASHES:
+            return await self.write("POST", path, fields, witness, own_key="request_id" in fields)
+        self.abandon("POST", path, fields, witness)
+        await self.reopen()
+        return None
+
+    async def is_done(self, reply: Reply, *refusals: str) -> bool:
+        """Of a write. It may be refused in these ways, or because the tab was replaced."""
+        if reply.outcome == "stale_epoch":
+            await self.reopen()
+        elif reply.outcome not in refusals:
+            self.expect(reply)
+        return reply.status == 200
+
+    def abandon(self, method: str, path: str, fields: Json, witness: Witness) -> bytes:
         request = encode_request(method, path, self.records.token, fields | {"epoch": self._epoch})
         self._network.abandon(self._luck, request, witness)
+        return request
+
+    async def learn_fate(self, abandoned: bytes, witness: Witness) -> None:
+        """Once its epoch is over, a repeat gets the first answer or shows that there will never be one."""
+        await self._network.request(self._luck, abandoned, witness)
 
     async def reopen(self) -> None:
         """Take the realm and its stored save, and forget whatever was not saved."""
         self._adopt(await self._open())
+
+    async def reopen_after_rewind(self) -> Json | None:
+        """Returns what it is told. Its player chooses the server's save."""
+        opened = await self._open(is_rewound=True)
+        self.receipts.clear()
+        self._adopt(opened)
+        self._seen_in, self.is_queued, self.match = self._epoch, False, None
+        return opened.rewound
+
+    def follow(self, data: Json, ver: int, write: str | None) -> None:
+        """Start a draft from this stored save."""
+        if write != self.draft.parent:
+            self._seen_in = self._epoch
+        self.draft = Draft(data, ver, write, self.receipts)
 
     async def save(self, *, whole: bool) -> None:
         write, fields = self._seal(whole)
@@ -99,7 +151,7 @@ class Tab:
         await (self._resume(write, fields) if keeps_it else self.reopen())
 
     async def pending(self) -> list[Json]:
-        records, asked_at = self.records, datetime.now(UTC)
+        records, asked_at = self.records, self.clocks.now()
         seqs, uids = records.revoked_seqs(), records.revoked_uids()
 
         def witness(reply: Reply) -> None:
@@ -127,23 +179,31 @@ class Tab:
         if grants:
             draft.ack_through(grants[-1]["seq"])
 
-    async def _open(self) -> Loaded:
+    async def _open(self, *, is_rewound: bool = False) -> Loaded:
         records = self.records
         at_least, replaced = records.highest_ver, set(records.standing_epochs)
         self._opens_before = records.opens_ended
         records.opens_begun += 1
-        reply = await self.send("POST", "/api/save/open", {"request_id": self.new_key()})
+        seen = {"ver": self.draft.base_ver, "epoch": self._seen_in, "grants": list(self.receipts)}
+        reply = await self.send("POST", "/api/save/open", {"request_id": self.new_key(), "seen": seen})
         records.opens_ended += 1
         if reply.status != 200:
             self.expect(reply)
         opened = _loaded(reply.content)
         records.loaded(opened, at_least)
+        if opened.rewound and not is_rewound:
+            records.breach(Invariant.REWIND, f"{self.name} was told of a rewind that never was")
         records.standing_epochs = records.standing_epochs - replaced | {opened.epoch}
         self._epoch = opened.epoch
         return opened
 
     def _adopt(self, opened: Loaded) -> None:
-        self.draft = Draft(msgspec.json.decode(opened.data) or new_save(self.dice), opened.ver, opened.write)
+        self.follow(msgspec.json.decode(opened.data) or new_save(self.dice), opened.ver, opened.write)
+
+    def _wait_in(self, refusal: Reply) -> timedelta:
+        if ready_at := refusal.body.get("ready_at"):
+            return datetime.fromisoformat(ready_at) - self.clocks.now()
+        return timedelta(seconds=refusal.body.get("retry_in") or 0)
 
     def _seal(self, whole: bool) -> tuple[Write, Json]:
         way: Way = "data" if whole else "edits" if self.dice.random() < 0.5 else "patch"
@@ -166,7 +226,7 @@ class Tab:
         reply = await self.write(_method(fields), "/api/save", fields, self._witness(write))
         if reply.status == 200:
             self.records.verdict.count("saved as", next(way for way in WAYS if way in fields))
-            self.draft = Draft(self.draft.data, reply.body["ver"], write.id)
+            self.follow(self.draft.data, reply.body["ver"], write.id)
         elif reply.outcome == "version_conflict" and reopened and reopened.ver != write.base_ver:
             self._adopt(reopened)
         elif reply.outcome != "stale_epoch":

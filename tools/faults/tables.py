@@ -3,22 +3,22 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-import asyncpg
-
 from grantlane.facade.parts import Shelf
 from grantlane.facade.queries import READ, READ_BY_PARTS
 from grantlane.facade.replay import Replay
 from grantlane.facade.snapshot import Damaged, Snapshot
+from tools.faults.database import connected
 from tools.faults.records import Records
 from tools.faults.verdict import Invariant
 
 if TYPE_CHECKING:
-    Connection = asyncpg.Connection[asyncpg.Record]
+    from tools.faults.database import Connection
 
 # A server mends damage when it meets it, and then this flag is all that is left.
 _REBUILDS = """
     SELECT note FROM flags WHERE account_id = $1 AND kind IN ('watermark_behind', 'part_damaged', 'save_damaged')
 """
+_REPAIRS = "SELECT note FROM flags WHERE account_id = $1 AND kind IN ('balance_repaired', 'ledger_negative')"
 
 _UNBALANCED = """
     SELECT currency, total, balance
@@ -29,19 +29,18 @@ _UNBALANCED = """
 
 
 async def check_tables(database_url: str, accounts: Sequence[Records]) -> None:
-    connection = await asyncpg.connect(database_url)
-    try:
-        async with connection.transaction(isolation="repeatable_read", readonly=True):
-            for records in accounts:
-                await _check_parts(connection, records)
-                for (note,) in await connection.fetch(_REBUILDS, records.account_id):
-                    records.breach(Invariant.PARTS, f"a server had to rebuild them: {note}")
-                for currency, total, balance in await connection.fetch(_UNBALANCED, records.account_id):
-                    records.breach(
-                        Invariant.LEDGER, f"{currency} sums to {total}, and its balance is {balance}"
-                    )
-    finally:
-        await connection.close()
+    async with (
+        connected(database_url) as connection,
+        connection.transaction(isolation="repeatable_read", readonly=True),
+    ):
+        for records in accounts:
+            await _check_parts(connection, records)
+            for (note,) in await connection.fetch(_REBUILDS, records.account_id):
+                records.breach(Invariant.PARTS, f"a server had to rebuild them: {note}")
+            for (note,) in await connection.fetch(_REPAIRS, records.account_id):
+                records.breach(Invariant.LEDGER, f"a job had to repair a balance: {note}")
+            for currency, total, balance in await connection.fetch(_UNBALANCED, records.account_id):
+                records.breach(Invariant.LEDGER, f"{currency} sums to {total}, and its balance is {balance}")
 
 
 async def _check_parts(connection: "Connection", records: Records) -> None:

@@ -21,6 +21,12 @@ class Invariant(Enum):
     LEDGER = "the ledger sums to the balance"
     PARTS = "the parts equal the monolith"
     JOURNAL = "each version in the journal and in history is the text that was accepted"
+    TILES = "each tile has one holder, who paid for it"
+    MATCHES = "each match and each attack settles once"
+    BOARDS = "the boards equal a recount"
+    PRIZES = "each prize is paid once"
+    REWIND = "a client is told of a rewind, and only of a real one"
+    CLOCK = "a wrong clock leaves no lasting harm"
     PROGRESS = "an honest client can always save"
     ANSWERS = "no answer is a 500"
 
