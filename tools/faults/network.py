@@ -28,8 +28,8 @@ _NAMES, _WEIGHTS = list(_FATES), list(_FATES.values())
 _LATE_SECONDS = 0.3
 # About how long a server works on a request.
 _WORK_SECONDS = 0.01
-# Far sooner than Retry-After asks, so that requests also meet a database that is still recovering.
-_RETRY_SECONDS = 0.1
+# Sooner than Retry-After asks, so that requests also meet a database that is still recovering.
+_RETRY_SECONDS = 0.5
 _PATIENCE_SECONDS = 180
 
 
@@ -56,7 +56,7 @@ class Network:
             if reply is not None:
                 if reply.status < 500:
                     return reply
-                await asyncio.sleep(_RETRY_SECONDS)
+                await asyncio.sleep(dice.uniform(0, _RETRY_SECONDS))
         raise Unanswered(f"{_name(request)} got no answer in {_PATIENCE_SECONDS} seconds")
 
     def abandon(self, dice: Random, request: bytes, witness: Witness | None) -> None:

@@ -50,6 +50,7 @@ class Loaded(msgspec.Struct):
     ver: int
     write_id: str | None
     data: msgspec.Raw
+    replayed: bool = False
     rewound: Json | None = None
 
     @property

@@ -180,6 +180,13 @@ class Tab:
             draft.ack_through(grants[-1]["seq"])
 
     async def _open(self, *, is_rewound: bool = False) -> Loaded:
+        """A replayed open may pair a stale epoch with a later save, which `seen` must not name."""
+        while (opened := await self._open_once(is_rewound)).replayed:
+            if not self.expect(await self.send("GET", f"/api/save/status?epoch={opened.epoch}"))["stale"]:
+                break
+        return opened
+
+    async def _open_once(self, is_rewound: bool) -> Loaded:
         records = self.records
         at_least, replaced = records.highest_ver, set(records.standing_epochs)
         self._opens_before = records.opens_ended
