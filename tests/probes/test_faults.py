@@ -24,10 +24,11 @@ def faults(arguments):
 
 @pytest.mark.long
 def test_nothing_is_lost_under_faults():
-    status, said = faults("--seed 1 --operations 1500 --kills 4")
+    status, said = faults("--seed 1 --operations 2000 --round 1000 --kills 4")
     assert status == 0, said
     assert "kills: PostgreSQL 2, server 2" in said
-    assert said.count("PostgreSQL ended with status -9") == 2
+    # Each of the two rewinds ends it too.
+    assert said.count("PostgreSQL ended with status -9") == 4
     # A run that met none of these would prove little.
     for met in (
         *("stale_epoch", "version_conflict", "unavailable", "acknowledged saves", "claims", "items"),
@@ -42,6 +43,16 @@ def test_nothing_is_lost_under_faults():
             "revoked items",
         ),
         *("data", "patch", "edits", "folds", "pruned versions", "history copies", "detached copies"),
+        *(
+            "board entries",
+            "prizes",
+            "tiles taken",
+            "arena fights",
+            "agreed",
+            "tabs told",
+            "operations undone",
+        ),
+        *("weeks turned", "wrong alone", "wrong with the database's"),
     ):
         assert re.search(rf"\b{met} [1-9]", said), said
 
@@ -54,12 +65,19 @@ def test_nothing_is_lost_under_faults():
         ("watermark", [Invariant.PARTS], [Invariant.SAVES, Invariant.REWARDS]),
         ("journal", [Invariant.JOURNAL], [Invariant.LEDGER]),
         ("tallies", [Invariant.PURCHASES, Invariant.SCHEDULE], [Invariant.SAVES, Invariant.REWARDS]),
+        ("tiles", [Invariant.TILES], [Invariant.LEDGER, Invariant.BOARDS]),
+        ("settle", [Invariant.MATCHES], [Invariant.TILES, Invariant.PRIZES]),
+        ("attack", [Invariant.MATCHES], [Invariant.TILES, Invariant.BOARDS]),
+        ("scores", [Invariant.BOARDS], [Invariant.MATCHES, Invariant.REWARDS]),
+        ("prizes", [Invariant.PRIZES], [Invariant.BOARDS, Invariant.LEDGER]),
+        ("rewind", [Invariant.REWIND], [Invariant.SAVES, Invariant.CLOCK]),
+        ("clock", [Invariant.CLOCK], [Invariant.LEDGER, Invariant.REWIND]),
     ],
 )
 @pytest.mark.long
 def test_a_sabotage_is_caught(name, broken, intact):
     # The broken ack shows only after a lost answer or a lost save, a few times in 500 operations.
-    operations = 2000 if name == "ack" else 500
+    operations = {"ack": 2000, "settle": 1000, "attack": 1000}.get(name, 500)
     accounts = 3 if name == "tallies" else 8  # so that each gets through a stock
     status, said = faults(
         f"--seed 1 --operations {operations} --kills 0 --accounts {accounts} --sabotage {name}"
@@ -75,6 +93,7 @@ def test_a_sabotage_is_caught(name, broken, intact):
         ("fence", "grantlane.save.fence.check_epoch", lambda head, epoch, device: None),
         ("ack", "grantlane.grants.pending.page", lambda call: None),
         ("journal", "grantlane.facade.entry.delta", lambda changed: None),
+        ("prizes", "grantlane.grants.prizes.award", lambda call: None),
         ("watermark", "grantlane.db.query.Query", type("Query", (), {})),
     ],
 )

@@ -82,7 +82,9 @@ async def measure(rig: Rig, count: int, seconds: int) -> None:
         print(f"| {name} | {waits.cells()} | {waits.p99 / quiet.p99:.2f} | {tally} |")
     worst = max(waits.p99 for waits in abused.values()) / quiet.p99
     verdict = "within" if worst <= _MOST_RATIO else "over"
-    print(f"\nThe worst p99 is {worst:.2f} times the quiet one, which is {verdict} the target of {_MOST_RATIO}.")
+    print(
+        f"\nThe worst p99 is {worst:.2f} times the quiet one, which is {verdict} the target of {_MOST_RATIO}."
+    )
     print(f"The worker's memory afterwards: {memory / 1e6:.0f} MB")
 
 

@@ -14,7 +14,7 @@ from tools.faults.verdict import Invariant
 from tools.faults.wire import Lost, encode_request
 
 _PATIENCE_SECONDS = 60
-_LOOK_SECONDS = 0.05
+_LOOK_SECONDS = 0.15
 # Time for the hurried jobs to act on a wrong clock, if they were going to, and for a doubt of a right one to end.
 _SPELL_SECONDS = 1.5
 _JOBS = {"boards", "arena", "matches", "retention", "reconcile"}

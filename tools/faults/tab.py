@@ -18,7 +18,7 @@ from tools.faults.verdict import Invariant
 from tools.faults.wire import Reply, encode_request
 
 # A replaced tab waits up to this long, or two tabs would do nothing but take the realm from each other.
-_AWAY_SECONDS = 0.4
+_AWAY_SECONDS = 1.5
 # The share of requests for a grant or a deal whose client crashes with them in flight.
 _CRASHES = 0.1
 _RECEIPTS = 100
