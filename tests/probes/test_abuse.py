@@ -23,5 +23,5 @@ def test_honest_players_are_answered_beside_each_abuse():
     for name in (*ABUSES, "All of these at once"):
         assert re.search(rf"^\| {name} \| 10 \| .* sent [1-9]", done.stdout, re.MULTILINE), done.stdout
     # Else the abuser's requests are malformed, and cost the server nothing.
-    assert "unauthorized" not in done.stdout
+    assert not re.search("unauthorized|bad_request", done.stdout), done.stdout
     assert "times the quiet one" in done.stdout

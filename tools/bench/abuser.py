@@ -11,8 +11,7 @@ import zlib
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import closing
-from functools import cached_property
-from itertools import count
+from itertools import cycle
 
 import asyncpg
 import msgspec
@@ -55,8 +54,12 @@ class Abuser:
     def __init__(self, target: Target) -> None:
         self.tally: Counter[str] = Counter()
         self._target, self._ver = target, target.ver
-        self._zeros = _Upload(b"[" + b"0," * (_ZEROS - 1) + b"0]")
-        self._forged = _Upload(_save(b'"bag":[%b]' % b",".join(b'{"uid":"f%d"}' % n for n in range(_FORGED))))
+        self._zeros = _Upload(b'{"zeros":[%b0]}' % (b"0," * (_ZEROS - 1)))
+        # A few of each, since a save that changes nothing costs the server little.
+        self._forged = cycle([_Upload(_forged_save(number)) for number in range(3)])
+        self._noise = cycle(
+            [_save(b'"noise":"%b"' % secrets.token_urlsafe(1_500_000).encode()) for _ in range(3)]
+        )
 
     async def bomb(self) -> None:
         await self._repeat(1, self._bomb)
@@ -85,23 +88,16 @@ class Abuser:
         await asyncio.gather(*map(self._leave_hanging, [half, self._request("GET", "/api/save")] * _STALLED))
 
     async def forge(self) -> None:
-        await self._repeat(
-            1, lambda: self._request("POST", "/api/save", self._forged.body(self._fields()), _GZIP)
-        )
+        def upload() -> bytes:
+            return self._request("POST", "/api/save", next(self._forged).body(self._fields()), _GZIP)
+
+        await self._repeat(1, upload)
 
     async def spend(self) -> None:
-        """Each save differs throughout from the one before, and does not compress."""
-        turns = count()
-
         def upload() -> bytes:
-            save = self._noise[next(turns) % len(self._noise)]
-            return self._request("POST", "/api/save", b'{"data":%b,%b}' % (save, self._fields()))
+            return self._request("POST", "/api/save", b'{"data":%b,%b}' % (next(self._noise), self._fields()))
 
         await self._repeat(1, upload, share=0.1)
-
-    @cached_property
-    def _noise(self) -> list[bytes]:
-        return [_save(b'"noise":"%b"' % secrets.token_urlsafe(1_500_000).encode()) for _ in range(3)]
 
     def _bomb(self) -> bytes:
         return self._request("POST", "/api/save", self._zeros.body(self._fields("wrong")), _GZIP)
@@ -161,6 +157,10 @@ ABUSES: dict[str, Callable[[Abuser], Awaitable[None]]] = {
 
 def _save(members: bytes) -> bytes:
     return b'{"grantAck":{"through":0},%b}' % members
+
+
+def _forged_save(number: int) -> bytes:
+    return _save(b'"bag":[%b]' % b",".join(b'{"uid":"%d-%d"}' % (number, each) for each in range(_FORGED)))
 
 
 async def _abuse(abuser: Abuser, names: list[str]) -> None:
