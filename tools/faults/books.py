@@ -164,7 +164,7 @@ def check_ledger(records: Records, ledger: list[Json]) -> None:
 
 
 def debits(records: Records) -> list[Movement]:
-    """What left the wallet and shows in no grant."""
+    """What moved the wallet and shows in no grant. A revoked grant's own debits come back, once."""
     charges = [("breed", f"breed:{key}", game.BREEDING_PRICE) for key in records.breedings]
     for grant in _of(records, "shop"):
         offer, count = records.orders[grant["gid"]]
@@ -173,6 +173,9 @@ def debits(records: Records) -> list[Movement]:
     charges += [("tiles", gid, {"gold": price}) for gid, price in records.tile_charges.items()]
     charges += [("refund", gid, answer["taken"]) for gid, answer in records.refunds.items()]
     charges += [("revoke", f"revoke:{answer['seq']}", answer["taken"]) for answer in records.revokes.values()]
+    for seq in records.revoked_seqs():
+        back = {name: amount for name, amount in records.grants[seq]["currency"].items() if amount < 0}
+        charges.append(("return", f"revoke:{seq}", back))
     return [
         Movement(source, gid, currency, -amount)
         for source, gid, amounts in charges
