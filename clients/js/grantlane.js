@@ -1016,6 +1016,8 @@ function economy(client) {
   const field = async (path, name) => (await client.read(get(path)))[name];
   const keyed = (body) => ({ ...body, request_id: client.newKey() });
   const granted = (path, body) => client.write(path, body, (answer) => answer.grant);
+  const offered = /* @__PURE__ */ new Map();
+  const quoted = /* @__PURE__ */ new Map();
   return {
     battle: (encounter, { won = true, chain = "main" } = {}) => client.write(
       "/api/battle",
@@ -1029,15 +1031,25 @@ function economy(client) {
     ),
     wallet: () => field("/api/wallet", "balances"),
     ledger: (query) => client.read(get("/api/wallet/ledger", query)),
-    shop: () => field("/api/shop", "offers"),
-    buy: (offer, count) => granted("/api/shop/buy", keyed({ offer, count })),
+    async shop() {
+      const offers = await field("/api/shop", "offers");
+      for (const [name, { price }] of Object.entries(offers)) offered.set(name, { ...price });
+      return offers;
+    },
+    buy: (offer, count, { maxPrice = times(offered.get(offer), count ?? 1) } = {}) => granted("/api/shop/buy", keyed({ offer, count, max_price: maxPrice })),
     spend: (currency, extra) => granted("/api/spend", keyed({ currency, extra })),
     rewards: () => field("/api/rewards", "rewards"),
     claim: (reward) => granted(`/api/claim/${encodeURIComponent(reward)}`, keyed({})),
     hatch: (egg) => granted("/api/hatch", keyed({ uid: String(egg) })),
-    breed: (parents) => client.write(
+    async breedingQuote(parents) {
+      const [first, second] = parents;
+      const quote = await client.read(get("/api/breed/quote", { first, second }));
+      quoted.set(couple([first, second]), { ...quote.price });
+      return quote;
+    },
+    breed: (parents, { maxPrice = quoted.get(couple(parents)) } = {}) => client.write(
       "/api/breed",
-      keyed({ parents: parents.map(String) }),
+      keyed({ parents: parents.map(String), max_price: maxPrice }),
       (answer) => answer.breeding
     ),
     breedings: () => field("/api/breed", "breedings"),
@@ -1045,6 +1057,11 @@ function economy(client) {
     dismantle: (uids, reason) => granted("/api/dismantle", keyed({ uids, reason }))
   };
 }
+function times(price, count) {
+  const total = (each) => Math.min(each * count, Number.MAX_SAFE_INTEGER);
+  return price && Object.fromEntries(Object.entries(price).map(([name, each]) => [name, total(each)]));
+}
+var couple = (parents) => JSON.stringify(parents.map(String).sort());
 
 // clients/js/src/api/pvp.ts
 var POLL_SECONDS = 1;

@@ -16,7 +16,7 @@ export type {
   TilePage,
   Tiles,
 } from "./api/boards.js";
-export type { Economy } from "./api/economy.js";
+export type { Economy, PriceLimit } from "./api/economy.js";
 export type { Lane } from "./api/lane.js";
 export type { Match, MatchState, Pvp, Result, Search, Settled, Ticket } from "./api/pvp.js";
 export type { Options } from "./browser/connect.js";

@@ -54,6 +54,11 @@ export interface Reward {
   seconds: number;
 }
 
+export interface Quote {
+  price: Amounts;
+  seconds: number;
+}
+
 export interface Breeding {
   id: string;
   parents: string[];

@@ -4,7 +4,7 @@ export { tagged } from "./json/tagged.js";
 export type { Account, Proof } from "./api/account.js";
 export type { Arena, Fight, Lobby, LogEntry } from "./api/arena.js";
 export type { Board, BoardEntry, BoardPage, Boards, Deal, OwnTiles, Standing, Tile, TilePage, Tiles, } from "./api/boards.js";
-export type { Economy } from "./api/economy.js";
+export type { Economy, PriceLimit } from "./api/economy.js";
 export type { Lane } from "./api/lane.js";
 export type { Match, MatchState, Pvp, Result, Search, Settled, Ticket } from "./api/pvp.js";
 export type { Options } from "./browser/connect.js";

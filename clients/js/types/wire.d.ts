@@ -55,6 +55,10 @@ export interface Reward {
     /** The time away that an offline reward would pay for. */
     seconds: number;
 }
+export interface Quote {
+    price: Amounts;
+    seconds: number;
+}
 export interface Breeding {
     id: string;
     parents: string[];

@@ -19,6 +19,7 @@ from grantlane_client._wire import (
     Me,
     Offer,
     Player,
+    Quote,
     Reward,
 )
 
@@ -49,6 +50,7 @@ __all__ = [
     "Offer",
     "OwnTiles",
     "Player",
+    "Quote",
     "Reward",
     "Settled",
     "Side",

@@ -4,6 +4,7 @@ import asyncio
 import threading
 from collections.abc import Callable, Iterable
 from operator import itemgetter
+from types import EllipsisType
 from typing import Any, Protocol, TypeVar, cast
 
 from grantlane_client._autosave import Autosave
@@ -11,10 +12,23 @@ from grantlane_client._errors import GrantlaneError
 from grantlane_client._rules.battles import BATTLE
 from grantlane_client._steps.outbox import DISMANTLE, claim_path
 from grantlane_client._sync import Sync
-from grantlane_client._wire import Amounts, BattleResult, Breeding, Grant, LedgerPage, Offer, Reward, Uid
+from grantlane_client._wire import (
+    Amounts,
+    BattleResult,
+    Breeding,
+    Grant,
+    LedgerPage,
+    Offer,
+    Quote,
+    Reward,
+    Uid,
+)
 
 _T = TypeVar("_T")
 _GRANT = itemgetter("grant")
+_LARGEST = 2**53 - 1
+# The most to pay in all. By default it is the price that this lane last read, if it has read one. None is any.
+_MaxPrice = Amounts | EllipsisType | None
 
 
 class Write(Protocol):
@@ -31,6 +45,9 @@ class Economy:
     def __init__(self, sync: Sync, autosave: Autosave) -> None:
         self._sync, self._autosave, self._session = sync, autosave, sync.link.session
         self._thread = threading.get_ident()
+        # Copies, since the game is free to change what it was given.
+        self._offered: dict[str, Amounts] = {}
+        self._quoted: dict[frozenset[str], Amounts] = {}
 
     def battle(
         self, encounter: str, *, won: bool = True, chain: str = "main"
@@ -48,10 +65,13 @@ class Economy:
         return cast(LedgerPage, page)
 
     async def shop(self) -> dict[str, Offer]:
-        return cast(dict[str, Offer], (await self._session.get("/api/shop"))["offers"])
+        offers = cast(dict[str, Offer], (await self._session.get("/api/shop"))["offers"])
+        self._offered |= {name: dict(offer["price"]) for name, offer in offers.items()}
+        return offers
 
-    def buy(self, offer: str, count: int = 1) -> asyncio.Future[Grant]:
-        return self._write("/api/shop/buy", {"offer": offer, "count": count}, _GRANT)
+    def buy(self, offer: str, count: int = 1, *, max_price: _MaxPrice = ...) -> asyncio.Future[Grant]:
+        limit = _limit(max_price, self._offered.get(offer), count)
+        return self._write("/api/shop/buy", {"offer": offer, "count": count, **limit}, _GRANT)
 
     def spend(self, currency: Amounts, extra: dict[str, Any] | None = None) -> asyncio.Future[Grant]:
         return self._write("/api/spend", {"currency": currency, "extra": extra or {}}, _GRANT)
@@ -65,8 +85,16 @@ class Economy:
     def hatch(self, egg: Uid) -> asyncio.Future[Grant]:
         return self._write("/api/hatch", {"uid": str(egg)}, _GRANT)
 
-    def breed(self, parents: Iterable[Uid]) -> asyncio.Future[Breeding]:
-        return self._write("/api/breed", {"parents": [*map(str, parents)]}, itemgetter("breeding"))
+    async def breeding_quote(self, parents: Iterable[Uid]) -> Quote:
+        first, second = map(str, parents)
+        quote = cast(Quote, await self._session.get("/api/breed/quote", first=first, second=second))
+        self._quoted[frozenset((first, second))] = dict(quote["price"])
+        return quote
+
+    def breed(self, parents: Iterable[Uid], *, max_price: _MaxPrice = ...) -> asyncio.Future[Breeding]:
+        uids = [*map(str, parents)]
+        limit = _limit(max_price, self._quoted.get(frozenset(uids)), 1)
+        return self._write("/api/breed", {"parents": uids, **limit}, itemgetter("breeding"))
 
     async def breedings(self) -> list[Breeding]:
         return cast(list[Breeding], (await self._session.get("/api/breed"))["breedings"])
@@ -94,6 +122,12 @@ class Economy:
             )
         if self._sync.is_closed:
             raise GrantlaneError("closed", "the lane is closed")
+
+
+def _limit(given: _MaxPrice, shown: Amounts | None, count: int) -> dict[str, Amounts]:
+    if isinstance(given, EllipsisType):
+        given = shown and {name: min(each * count, _LARGEST) for name, each in shown.items()}
+    return {} if given is None else {"max_price": dict(given)}
 
 
 def _battle_result(answer: Any) -> BattleResult:

@@ -90,6 +90,11 @@ class Reward(TypedDict):
     seconds: int | None
 
 
+class Quote(TypedDict):
+    price: Amounts
+    seconds: int
+
+
 class Breeding(TypedDict):
     id: str
     parents: list[str]

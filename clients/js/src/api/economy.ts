@@ -1,6 +1,21 @@
 import type { Client } from "../machine/client.js";
 import { get } from "../machine/net/session.js";
-import type { Amounts, BattleResult, Breeding, Grant, LedgerPage, Offer, Reward, Uid } from "../wire.js";
+import type {
+  Amounts,
+  BattleResult,
+  Breeding,
+  Grant,
+  LedgerPage,
+  Offer,
+  Quote,
+  Reward,
+  Uid,
+} from "../wire.js";
+
+/** The most to pay in all. By default it is the price that this lane last read, if it has read one. Null is any. */
+export interface PriceLimit {
+  maxPrice?: Amounts | null;
+}
 
 /** Writes wait on the device until the server answers, and resolve once their grant is applied. */
 export interface Economy {
@@ -8,12 +23,13 @@ export interface Economy {
   wallet(): Promise<Amounts>;
   ledger(query?: { before?: number; currency?: string; limit?: number }): Promise<LedgerPage>;
   shop(): Promise<Record<string, Offer>>;
-  buy(offer: string, count?: number): Promise<Grant>;
+  buy(offer: string, count?: number, options?: PriceLimit): Promise<Grant>;
   spend(currency: Amounts, extra?: Record<string, unknown>): Promise<Grant>;
   rewards(): Promise<Record<string, Reward>>;
   claim(reward: string): Promise<Grant>;
   hatch(egg: Uid): Promise<Grant>;
-  breed(parents: [Uid, Uid]): Promise<Breeding>;
+  breedingQuote(parents: [Uid, Uid]): Promise<Quote>;
+  breed(parents: [Uid, Uid], options?: PriceLimit): Promise<Breeding>;
   breedings(): Promise<Breeding[]>;
   collect(breeding: string): Promise<Grant>;
   /** Has the server take the items out of the save, and pay for them. */
@@ -26,6 +42,9 @@ export function economy(client: Client): Economy {
   const keyed = (body: object) => ({ ...body, request_id: client.newKey() });
   const granted = (path: string, body: object) =>
     client.write(path, body, (answer: { grant: Grant }) => answer.grant);
+  // Copies, since the game is free to change what it was given.
+  const offered = new Map<string, Amounts>();
+  const quoted = new Map<string, Amounts>();
 
   return {
     battle: (encounter, { won = true, chain = "main" } = {}) =>
@@ -41,16 +60,27 @@ export function economy(client: Client): Economy {
       ),
     wallet: () => field("/api/wallet", "balances"),
     ledger: (query) => client.read(get("/api/wallet/ledger", query)),
-    shop: () => field("/api/shop", "offers"),
-    buy: (offer, count) => granted("/api/shop/buy", keyed({ offer, count })),
+    async shop() {
+      const offers = await field<Record<string, Offer>>("/api/shop", "offers");
+      for (const [name, { price }] of Object.entries(offers)) offered.set(name, { ...price });
+      return offers;
+    },
+    buy: (offer, count, { maxPrice = times(offered.get(offer), count ?? 1) } = {}) =>
+      granted("/api/shop/buy", keyed({ offer, count, max_price: maxPrice })),
     spend: (currency, extra) => granted("/api/spend", keyed({ currency, extra })),
     rewards: () => field("/api/rewards", "rewards"),
     claim: (reward) => granted(`/api/claim/${encodeURIComponent(reward)}`, keyed({})),
     hatch: (egg) => granted("/api/hatch", keyed({ uid: String(egg) })),
-    breed: (parents) =>
+    async breedingQuote(parents) {
+      const [first, second] = parents;
+      const quote = await client.read<Quote>(get("/api/breed/quote", { first, second }));
+      quoted.set(couple([first, second]), { ...quote.price });
+      return quote;
+    },
+    breed: (parents, { maxPrice = quoted.get(couple(parents)) } = {}) =>
       client.write(
         "/api/breed",
-        keyed({ parents: parents.map(String) }),
+        keyed({ parents: parents.map(String), max_price: maxPrice }),
         (answer: { breeding: Breeding }) => answer.breeding,
       ),
     breedings: () => field("/api/breed", "breedings"),
@@ -58,3 +88,10 @@ export function economy(client: Client): Economy {
     dismantle: (uids, reason) => granted("/api/dismantle", keyed({ uids, reason })),
   };
 }
+
+function times(price: Amounts | undefined, count: number): Amounts | undefined {
+  const total = (each: number) => Math.min(each * count, Number.MAX_SAFE_INTEGER);
+  return price && Object.fromEntries(Object.entries(price).map(([name, each]) => [name, total(each)]));
+}
+
+const couple = (parents: Uid[]) => JSON.stringify(parents.map(String).sort());

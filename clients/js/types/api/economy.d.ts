@@ -1,5 +1,9 @@
 import type { Client } from "../machine/client.js";
-import type { Amounts, BattleResult, Breeding, Grant, LedgerPage, Offer, Reward, Uid } from "../wire.js";
+import type { Amounts, BattleResult, Breeding, Grant, LedgerPage, Offer, Quote, Reward, Uid } from "../wire.js";
+/** The most to pay in all. By default it is the price that this lane last read, if it has read one. Null is any. */
+export interface PriceLimit {
+    maxPrice?: Amounts | null;
+}
 /** Writes wait on the device until the server answers, and resolve once their grant is applied. */
 export interface Economy {
     battle(encounter: string, options?: {
@@ -13,12 +17,13 @@ export interface Economy {
         limit?: number;
     }): Promise<LedgerPage>;
     shop(): Promise<Record<string, Offer>>;
-    buy(offer: string, count?: number): Promise<Grant>;
+    buy(offer: string, count?: number, options?: PriceLimit): Promise<Grant>;
     spend(currency: Amounts, extra?: Record<string, unknown>): Promise<Grant>;
     rewards(): Promise<Record<string, Reward>>;
     claim(reward: string): Promise<Grant>;
     hatch(egg: Uid): Promise<Grant>;
-    breed(parents: [Uid, Uid]): Promise<Breeding>;
+    breedingQuote(parents: [Uid, Uid]): Promise<Quote>;
+    breed(parents: [Uid, Uid], options?: PriceLimit): Promise<Breeding>;
     breedings(): Promise<Breeding[]>;
     collect(breeding: string): Promise<Grant>;
     /** Has the server take the items out of the save, and pay for them. */
