@@ -1,49 +1,51 @@
 """Let each owner have only so much of something that all share. Its further requests wait behind its own."""
 
 import asyncio
+from collections import deque
 from collections.abc import Hashable
-
-from msgspec import Struct
-
-
-class _Line(Struct, gc=False):
-    places: asyncio.Semaphore
-    # Those who have a place, and those who wait for one.
-    length: int = 0
 
 
 class Turns:
     def __init__(self, at_once: int) -> None:
         self._at_once = at_once
-        self._lines: dict[Hashable, _Line] = {}
+        self._taken: dict[Hashable, int] = {}
+        self._waiting: dict[Hashable, deque[asyncio.Future[None]]] = {}
 
     def owners(self) -> int:
-        return len(self._lines)
+        return len(self._taken)
 
     def taken_or_awaited(self, owner: Hashable) -> int:
-        return self._lines[owner].length if owner in self._lines else 0
+        return self._taken.get(owner, 0) + len(self._waiting.get(owner, ()))
+
+    def take_if_free(self, owner: Hashable) -> bool:
+        taken = self._taken.get(owner, 0)
+        if taken < self._at_once:
+            self._taken[owner] = taken + 1
+        return taken < self._at_once
 
     async def take(self, owner: Hashable, seconds: float | None = None) -> None:
         """Raises TimeoutError."""
-        if (line := self._lines.get(owner)) is None:
-            line = self._lines[owner] = _Line(asyncio.Semaphore(self._at_once))
-        line.length += 1
+        if self.take_if_free(owner):
+            return
+        line = self._waiting.setdefault(owner, deque())
+        line.append(turn := asyncio.get_running_loop().create_future())
         try:
-            if line.length <= self._at_once:
-                await line.places.acquire()
-            else:
-                async with asyncio.timeout(seconds):
-                    await line.places.acquire()
+            async with asyncio.timeout(seconds):
+                await turn
         except BaseException:
-            self._leave(owner, line)
+            if not turn.cancelled():  # it came just too late
+                self.give_back(owner)
+            elif turn in line:
+                line.remove(turn)
             raise
 
     def give_back(self, owner: Hashable) -> None:
-        line = self._lines[owner]
-        line.places.release()
-        self._leave(owner, line)
-
-    def _leave(self, owner: Hashable, line: _Line) -> None:
-        line.length -= 1
-        if not line.length:
-            del self._lines[owner]
+        """The turn goes straight to the first who waits, if any does."""
+        if self._waiting and (line := self._waiting.get(owner)) is not None:
+            while line:
+                if not (turn := line.popleft()).cancelled():
+                    return turn.set_result(None)
+            del self._waiting[owner]
+        if taken := self._taken.pop(owner) - 1:
+            self._taken[owner] = taken
+        return None

@@ -147,5 +147,4 @@ def test_a_rate_limit_that_was_spent_in_the_future_refills(serve):
     api.clock.now += YEAR
     assert [player.request("GET", "/api/wallet").status_code for _ in range(6)][-1] == 429
     api.clock.now -= YEAR
-    api.clock.advance(seconds=int(player.request("GET", "/api/wallet").headers["retry-after"]))
-    player.wallet()
+    ok(player.request("GET", "/api/wallet"))

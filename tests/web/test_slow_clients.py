@@ -7,7 +7,7 @@ from http.client import IncompleteRead
 import pytest
 
 from grantlane.serve.stalls import close_stalled_connections
-from grantlane.web import flights
+from grantlane.web import deadlines, flights
 from tests.support.client import noise, ok, refused
 from tests.support.server import wait_for
 from tests.support.wire import Stalled
@@ -34,16 +34,16 @@ def half_a_save(player, size):
 
 def test_a_phone_at_the_slowest_pace_is_never_cut_off_and_a_trickle_is():
     def is_cut(bytes_a_second, seconds):
-        return any(now + 1 > flights.deadline(0, now, int(now * bytes_a_second)) for now in range(seconds))
+        return any(now + 1 > deadlines.deadline(0, now, int(now * bytes_a_second)) for now in range(seconds))
 
     assert not is_cut(1000, 16_000)
     assert is_cut(1, 120)
-    assert flights.deadline(0, 10, 16_000_000) == 10 + flights.PAUSE_SECONDS
+    assert deadlines.deadline(0, 10, 16_000_000) == 10 + deadlines.PAUSE_SECONDS
 
 
 def test_half_a_body_is_given_up_with_an_answer_that_says_to_send_it_again(serve, workers, monkeypatch):
     player = serve(LIMITS).player()
-    monkeypatch.setattr(flights, "PAUSE_SECONDS", 0.2)
+    monkeypatch.setattr(deadlines, "PAUSE_SECONDS", 0.2)
     with half_a_save(player, 100_000) as stalled:
         assert stalled.answer() == (503, "unavailable")
     assert (workers[0].bytes, workers[0].owners, player.data()) == (0, {}, None)
@@ -90,7 +90,7 @@ def test_answers_that_nobody_reads_are_bounded_and_then_given_up(serve, workers,
         refused(player.request("GET", "/api/save"), 503, "unavailable")
         assert len(unread.begin().read()) > 8_900_000
 
-    monkeypatch.setattr(flights, "PAUSE_SECONDS", 0.2)
+    monkeypatch.setattr(deadlines, "PAUSE_SECONDS", 0.2)
     with Stalled(player, "GET", "/api/save") as unread:
         response = unread.begin()
         wait_for(lambda: not workers[0].owners, "the answer to be given up")

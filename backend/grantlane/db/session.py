@@ -97,7 +97,8 @@ class Session:
         if self.in_transaction or size > MOST_BYTES or not (sql := query.in_convoy):
             return await self.one(query, *arguments)
         # First, or the others in its convoy would wait for this owner's turn too.
-        await self._take_turn()
+        if self._must_wait():
+            await self._wait_for_turn()
         convoy = self._pool.convoys.get(sql)
         if convoy and convoy.has_room():
             self.release()
@@ -268,15 +269,23 @@ class Session:
         """Returns the status of its last statement."""
         return await self._trip((await self._connect()).execute(sql))
 
-    async def _take_turn(self) -> None:
+    def _must_wait(self) -> bool:
+        """For a turn of its owner's. If one is free, it now has that."""
         if self._turn is None and self.owner is not None and self._connection is None:
-            await self._pool.take_turn(self.owner)
+            if not self._pool.turns.take_if_free(self.owner):
+                return True
             self._turn = self.owner
+        return False
+
+    async def _wait_for_turn(self) -> None:
+        await self._pool.take_turn(self.owner)
+        self._turn = self.owner
 
     async def _connect(self) -> Connection:
         if self._connection is None:
             assert not self.in_transaction, "a transaction does not outlive its connection"
-            await self._take_turn()
+            if self._must_wait():
+                await self._wait_for_turn()
             self._connection = await self._pool.acquire()
             # Sending wakes PostgreSQL, which can take the core and its caches. So the requests that are ready
             # first do their work back to back, and then send together. Under load that spares a twelfth of the CPU.

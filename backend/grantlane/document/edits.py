@@ -81,14 +81,15 @@ def apply_inside(
     texts, refit, fits = document.run_texts(), Refit(document, groups), True
     for run, splice in splices.items():
         pieces, inserts = _pieces(texts[run], splice), splice.inserts
-        changed = b"".join(pieces[1::2] + inserts)
+        dropped = pieces[1::2]
+        changed = b"".join(dropped + inserts)
         pieces[1::2] = inserts
         text = texts[run] = b"".join(pieces)
         is_plain = scalars.are_few(len(inserts), len(text)) and scalars.only_values_differ(
             text, pieces, changed
         )
         if fits and not (is_plain and refit.revalue(run, text)):
-            fits = refit.offer(run, text, same_shape=scalars.keeps_shape(changed))
+            fits = refit.offer(run, text, same_shape=scalars.keeps_shape(changed, dropped, inserts))
     _check(document.spine().weave(texts), edits.crc32)
     new = refit.finish() if fits and not (refit.changes_keys() and document.size >= HEAVY_BYTES) else None
     # The journal can then store them as they are, and need not find them again.

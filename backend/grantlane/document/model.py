@@ -161,6 +161,13 @@ class Document(Struct, eq=False):
             ]
         return locate(token, [each.count for each in branch.segments])
 
+    def shares_member(self, old: "Document", token: str) -> bool:
+        """A glance at a member of the root, which says False if it cannot tell."""
+        if self._spine is None or self._spine is not old._spine or self.marks is not old.marks:
+            return False
+        ours, theirs = self.root.segments, old.root.segments
+        return all(ours[place] is theirs[place] for place, _ in self.holders(self.root, token))
+
     def member(self, value: Value, token: str) -> Value | None:
         if isinstance(value, Raw):
             return _get(nodes.split(value), token)

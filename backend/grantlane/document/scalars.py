@@ -11,6 +11,8 @@ from operator import add
 
 _LETTERS = b"0123456789.eE+-truefalsn"
 _NOT_SHAPE = bytes(set(range(256)) - set(b'[]{}"\\ \t\n\r'))
+_APART = b"\0"
+_NOT_SHAPE_OR_APART = _NOT_SHAPE.replace(_APART, b"")
 _is_value = re.compile(
     rb"(?<![^:,\[])(?:-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?|true|false|null)(?![^,\]}])"
 ).match
@@ -33,9 +35,13 @@ def only_values_differ(new: bytes, pieces: list[bytes], changed: bytes) -> bool:
     return all(map(_is_value, repeat(new), set(map(add, kept_starts, up_to_words))))
 
 
-def keeps_shape(changed: bytes) -> bool:
+def keeps_shape(changed: bytes, dropped: list[bytes], inserts: list[bytes]) -> bool:
     """Whether a text that still parses has the depth and the white space that it had.
 
     Letters alone can make an escape swallow a quote, but what then follows never parses.
     """
-    return not changed.translate(None, _NOT_SHAPE)
+    if not (shape := changed.translate(None, _NOT_SHAPE)):
+        return True
+    # Each edit may also put back the brackets, quotes and spaces that it takes out.
+    was, now = (_APART.join(side).translate(None, _NOT_SHAPE_OR_APART) for side in (dropped, inserts))
+    return was == now and b"\\" not in shape and _APART not in changed

@@ -62,10 +62,8 @@ class Changes(NamedTuple):
     pieces: dict[str, tuple[bytes, bytes]]
     gone: list[str]
     splices: dict[str, Splice]
-
-    @property
-    def size(self) -> int:
-        return sum([len(new) for _, new in self.pieces.values()])
+    # Of the new texts.
+    size: int
 
 
 _pack = msgspec.msgpack.Encoder().encode
@@ -74,19 +72,30 @@ _unpack = msgspec.msgpack.Decoder(Entry).decode
 
 def changes(old: Snapshot, new: Snapshot) -> Changes:
     if old.document is None or new.document is None:
-        return Changes({name: (b"", text) for name, text in new.pieces().items()}, [], {})
+        whole = new.pieces()
+        return Changes(
+            {name: (b"", text) for name, text in whole.items()}, [], {}, sum(map(len, whole.values()))
+        )
     before, after, made = old.document.parts(), new.document.parts(), new.document.texts.splices
     pieces: dict[str, tuple[bytes, bytes]] = {}
     splices: dict[str, Splice] = {}
+    old_texts, new_texts = old.document.texts.known, new.document.texts.known
     for name, runs in after.items():
-        if (earlier := before.get(name, [])) != runs:
+        if (earlier := before.get(name)) is runs or earlier == runs:
+            continue
+        if earlier and len(earlier) == len(runs) == 1:
+            digests = earlier[0].digest, runs[0].digest
+            pieces[name] = old_texts[digests[0]], new_texts[digests[1]]
+            if digests in made:
+                splices[name] = made[digests]
+        else:
             pieces[name] = old.document.part_text(name) if earlier else b"", new.document.part_text(name)
-            if len(earlier) == len(runs) == 1 and (splice := made.get((earlier[0].digest, runs[0].digest))):
-                splices[name] = splice
     for name, was, now in ((LAYOUT, old.layout, new.layout), (MARKS, old.marks, new.marks)):
         if was != now:
             pieces[name] = was, now
-    return Changes(pieces, list(before.keys() - after.keys()), splices)
+    return Changes(
+        pieces, list(before.keys() - after.keys()), splices, sum([len(new) for _, new in pieces.values()])
+    )
 
 
 def delta(ver: int, changed: Changes) -> Entry:

@@ -28,7 +28,7 @@ class _Packed(NamedTuple):
 
 def recall(call: Call) -> Stored | None:
     """`commit` and `lock_realm` show whether it still stands, and `read` brings it up to date."""
-    key = call.account, call.realm
+    key = call.account.int, call.realm
     kept = call.recent.ready.get(key) or call.recent.packed.get(key)
     if isinstance(kept, Stored) and kept.document:
         return _with(kept, replace(kept.snapshot, document=kept.document.fork()))
@@ -41,7 +41,7 @@ def recall(call: Call) -> Stored | None:
 
 def remember(call: Call, stored: Stored) -> None:
     """Once it has committed."""
-    key, snapshot = (call.account, call.realm), stored.snapshot
+    key, snapshot = (call.account.int, call.realm), stored.snapshot
     if snapshot.document is None:
         return
     kept = _with(stored, replace(snapshot, document=snapshot.document.alone()))
@@ -73,8 +73,8 @@ def _head_bytes(stored: Stored) -> int:
 
 
 def forget(call: Call, realm: str) -> None:
-    call.recent.ready.drop((call.account, realm))
-    call.recent.packed.drop((call.account, realm))
+    call.recent.ready.drop((call.account.int, realm))
+    call.recent.packed.drop((call.account.int, realm))
 
 
 def _with(stored: Stored, snapshot: Snapshot) -> Stored:

@@ -67,7 +67,9 @@ async def study(
         if not forced and (doubts := fence.check_growth(change, game.save)):
             call.flag("grow_only_not_a_number", ", ".join(doubts[:20]))
         ack = Ack(stored.head.ack_through, stored.head.ack_also)
-        if not (old and same_rules) or change.at(game.save.ack):
+        if not (old and same_rules) or (
+            not document.shares_member(old, game.save.ack[0]) and change.at(game.save.ack)
+        ):
             value = document.at(game.save.ack)
             ack = read_ack(None if value is None else document.raw(value))
         moves = scan.moves(change, game.inventory) if game.inventory and moves_items else Moves()

@@ -10,7 +10,7 @@ import sys
 import time
 from contextlib import suppress
 
-from grantlane.web.flights import PAUSE_SECONDS
+from grantlane.web.deadlines import PAUSE_SECONDS
 
 _TRIES, _APART_SECONDS = 600, 0.02
 

@@ -1,6 +1,7 @@
 """A bound on what one writer may cost, so that a runaway slows nobody else."""
 
 from collections.abc import Hashable
+from typing import NoReturn
 
 from grantlane.call import Call
 from grantlane.errors import Refusal
@@ -15,24 +16,22 @@ _LONG_DEBT_SECONDS = 3600
 _DAY_SECONDS = 86_400
 
 
-class _Allowance:
+class _Allowance(Buckets):
     def __init__(self, unit: str, a_minute: int, burst_minutes: int, spent: str) -> None:
         self._unit, self._limit, self._spent = unit, a_minute, spent
-        self._buckets = Buckets(a_minute / 60, a_minute * burst_minutes)
+        super().__init__(a_minute / 60, a_minute * burst_minutes)
         self._forgiven = Buckets(a_minute * _FORGIVEN_MINUTES / _DAY_SECONDS, a_minute * _FORGIVEN_MINUTES)
 
-    def check(self, call: Call, writer: Hashable, flag: str) -> None:
-        if wait := self._buckets.wait(writer, call.now.timestamp()):
-            detail = self._spent.format(limit=self._limit, unit=self._unit)
-            call.flag(flag, detail)
-            raise Refusal("rate_limited", detail, retry_after=wait, budget=self._unit, limit=self._limit)
+    def refuse(self, call: Call, wait: int, flag: str) -> NoReturn:
+        detail = self._spent.format(limit=self._limit, unit=self._unit)
+        call.flag(flag, detail)
+        raise Refusal("rate_limited", detail, retry_after=wait, budget=self._unit, limit=self._limit)
 
-    def charge(self, writer: Hashable, now: float, amount: float) -> None:
-        if forgiven := self._buckets.spend(writer, now, amount, _DEBT_SECONDS):
-            if self._forgiven.wait(writer, now):
-                self._buckets.spend(writer, now, forgiven, _LONG_DEBT_SECONDS)
-            else:
-                self._forgiven.spend(writer, now, forgiven, _DAY_SECONDS)
+    def overdraw(self, writer: Hashable, now: float, forgiven: float) -> None:
+        if self._forgiven.wait(writer, now):
+            self.spend(writer, now, forgiven, _LONG_DEBT_SECONDS)
+        else:
+            self._forgiven.spend(writer, now, forgiven, _DAY_SECONDS)
 
 
 class Budget:
@@ -43,17 +42,16 @@ class Budget:
         spent = "this account's requests have taken more than {limit} ms of CPU a minute"
         self._cpu = _Allowance("cpu_ms", limits.cpu_ms_per_minute, 2, spent)
 
-    def check_writes(self, call: Call, writer: Hashable) -> None:
-        self._rows.check(call, writer, "write_budget")
-        self._bytes.check(call, writer, "write_budget")
-
-    def check_work(self, call: Call, writer: Hashable) -> None:
-        self._cpu.check(call, writer, "cpu_budget")
-
-    def charge_writes(self, call: Call, writer: Hashable, rows: int, size: int) -> None:
+    def check(self, call: Call, writer: Hashable, *, writes: bool) -> None:
         now = call.now.timestamp()
-        self._rows.charge(writer, now, rows)
-        self._bytes.charge(writer, now, size)
+        if wait := self._cpu.wait(writer, now):
+            self._cpu.refuse(call, wait, "cpu_budget")
+        for each in (self._rows, self._bytes) if writes else ():
+            if wait := each.wait(writer, now):
+                each.refuse(call, wait, "write_budget")
 
-    def charge_work(self, call: Call, writer: Hashable, seconds: float) -> None:
-        self._cpu.charge(writer, call.now.timestamp(), 1000 * seconds)
+    def charge(self, call: Call, writer: Hashable, rows: int, size: int, seconds: float) -> None:
+        now = call.now.timestamp()
+        for each, amount in ((self._rows, rows), (self._bytes, size), (self._cpu, 1000 * seconds)):
+            if amount and (forgiven := each.spend(writer, now, amount, _DEBT_SECONDS)):
+                each.overdraw(writer, now, forgiven)

@@ -28,12 +28,8 @@ class Usage:
         self._budget = Budget(limits)
 
     def before(self, call: Call, door: Door) -> None:
-        if door.vital:
-            return
-        if door.who == "player":
-            self._budget.check_work(call, _writer(call, door))
-        if door.method != "GET" and call.account != NOBODY:
-            self._budget.check_writes(call, _writer(call, door))
+        if not door.vital and (writer := _writer(call, door)):
+            self._budget.check(call, writer, writes=door.method != "GET")
 
     async def after(self, call: Call, door: Door, answer: Answer, seconds: float) -> None:
         tables: dict[str, int] = {}
@@ -42,11 +38,11 @@ class Usage:
             tables[table] = tables.get(table, 0) + its_rows
             rows += its_rows
             size += its_size
-        # A 429 writes only its flag, and charging that would make its Retry-After untrue.
-        if rows and door.method != "GET" and answer.status != 429:
-            self._budget.charge_writes(call, _writer(call, door), rows, size)
-        if (work := effort.get()) and work.seconds and door.who == "player":
-            self._budget.charge_work(call, _writer(call, door), work.seconds)
+        if writer := _writer(call, door):
+            # A 429 writes only its flag, and charging that would make its Retry-After untrue.
+            written = (rows, size) if door.method != "GET" and answer.status != 429 else (0, 0)
+            work = effort.get() if door.who == "player" else None
+            self._budget.charge(call, writer, *written, work.seconds if work else 0)
         self.meter.count(call, door.name, seconds, refused=answer.status != 200)
         answer.headers["grantlane-cost"] = f"rows={rows}, trips={call.db.trips}"
         if self._request_log:
@@ -90,6 +86,6 @@ class Usage:
             await store(stopping=True)
 
 
-def _writer(call: Call, door: Door) -> tuple[bool, int]:
-    """Ops have a budget of their own for each account, so a runaway player cannot shut support out."""
-    return door.who == "player", call.account.int
+def _writer(call: Call, door: Door) -> int:
+    """0 for no account. Ops have a budget of their own for each, so a runaway player cannot shut support out."""
+    return call.account.int if door.who == "player" else -call.account.int

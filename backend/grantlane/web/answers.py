@@ -1,6 +1,5 @@
 """Results and refusals, as HTTP."""
 
-import asyncio
 import gzip
 import re
 import zlib
@@ -9,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from http import HTTPStatus
+from time import monotonic
 
 import msgspec
 from litestar.types import Receive, Scope, Send
@@ -16,7 +16,6 @@ from litestar.types import Receive, Scope, Send
 from grantlane.document import frames
 from grantlane.errors import STATUS, Refusal
 from grantlane.offload import offload
-from grantlane.web import flights
 from grantlane.web.flights import Flight
 
 # A smaller body fits in one packet as it is.
@@ -67,16 +66,13 @@ class Answer:
         # Granian ends an answer that is left unfinished, and the client sees that it is short.
         with self.flight as flight, suppress(TimeoutError):
             flight.add(len(self.body))
-            await _send_slices(send, self.body)
-
-
-async def _send_slices(send: Send, body: bytes) -> None:
-    loop = asyncio.get_running_loop()
-    started = loop.time()
-    for start in range(0, len(body), _SLICE_BYTES):
-        end = start + _SLICE_BYTES
-        async with asyncio.timeout_at(flights.deadline(started, loop.time(), start)):
-            await send({"type": "http.response.body", "body": body[start:end], "more_body": end < len(body)})
+            started, size = monotonic(), len(self.body)
+            for start in range(0, size, _SLICE_BYTES):
+                end = start + _SLICE_BYTES
+                sent = send(
+                    {"type": "http.response.body", "body": self.body[start:end], "more_body": end < size}
+                )
+                await flight.deadlines.within(sent, started, start)
 
 
 def success(result: object) -> Answer:

@@ -4,17 +4,17 @@ import asyncio
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from time import monotonic
 from typing import TypeVar
 
 import msgspec
 import zstandard
-from litestar.types import Receive
+from litestar.types import Receive, ReceiveMessage
 
 from grantlane.document import typed
 from grantlane.document.text import Malformed, admit
 from grantlane.errors import Refusal
 from grantlane.offload import offload
-from grantlane.web import flights
 from grantlane.web.flights import Flight
 
 T = TypeVar("T")
@@ -57,12 +57,10 @@ class Body:
         return inflated
 
     async def _receive_all(self, flight: Flight, most: int, limit: int) -> bytes:
-        chunks, loop = [], asyncio.get_running_loop()
-        started = loop.time()
+        chunks, started = [], monotonic()
         while self._more:
             try:
-                async with asyncio.timeout_at(flights.deadline(started, loop.time(), self.size)):
-                    chunks.append(await self._chunk())
+                chunks.append(self._take(await flight.deadlines.within(self._receive(), started, self.size)))
             except TimeoutError:
                 self._more = False
                 # No 408, since the SDKs send a request again only after a 5xx.
@@ -78,10 +76,9 @@ class Body:
         with suppress(TimeoutError, Refusal):
             async with asyncio.timeout(_DRAIN_SECONDS):
                 while self._more and self.size < _DRAIN_BYTES:
-                    await self._chunk()
+                    self._take(await self._receive())
 
-    async def _chunk(self) -> bytes:
-        message = await self._receive()
+    def _take(self, message: ReceiveMessage) -> bytes:
         if message["type"] != "http.request":
             self._more = False
             raise Refusal("bad_request", "the connection closed before the body was complete")

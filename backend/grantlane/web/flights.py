@@ -1,4 +1,4 @@
-"""What the requests under way hold of a worker's memory, and how slowly their bytes may travel."""
+"""What the requests under way hold of a worker's memory."""
 
 from collections.abc import Hashable
 
@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from grantlane.errors import Refusal
 from grantlane.game.model import Limits
+from grantlane.web.deadlines import Deadlines
 
 # All of a body but the save itself: claims, an ops grant, a login.
 ENVELOPE_BYTES = 1_000_000
@@ -14,15 +15,6 @@ _LEAST_EACH = 16_000_000
 _LEAST_REQUESTS = 100
 # A body up to this size may use half as much again, so that large ones never shut out the usual save.
 SMALL_BYTES = 256_000
-
-# A transfer may pause for this long, and may be this far behind the pace, which is that of a poor 2G link.
-PAUSE_SECONDS = 60.0
-BYTES_A_SECOND = 1000
-
-
-def deadline(started: float, now: float, moved: int) -> float:
-    """When a transfer that has moved this many bytes must have moved another."""
-    return min(now, started + moved / BYTES_A_SECOND) + PAUSE_SECONDS
 
 
 class _Held(Struct, gc=False):
@@ -40,16 +32,18 @@ class Flights:
         self.most_bytes = max(MOST_BYTES, 2 * self.bytes_each)
         self.requests_each = max(requests_each, _LEAST_REQUESTS) if requests_each else 0
         self.bytes = 0
+        self.deadlines = Deadlines()
         self.owners: dict[Hashable, _Held] = {}
 
 
 class Flight:
     """One request's, or one answer's. As a context manager, it lets go of all that it holds."""
 
-    __slots__ = ("_all", "_bytes", "_held", "owner")
+    __slots__ = ("_all", "_bytes", "_held", "deadlines", "owner")
 
     def __init__(self, flights: Flights, owner: Hashable) -> None:
         self._all, self.owner, self._bytes = flights, owner, 0
+        self.deadlines = flights.deadlines
 
     def __enter__(self) -> "Flight":
         owners = self._all.owners

@@ -81,7 +81,7 @@ class Gate:
         call.account = token.account
         # Before the rate limit, so that a revoked token cannot spend its owner's requests.
         revocations.check(token, call.now)
-        _limit(self._requests, call.account, call, "too many requests from this account")
+        _limit(self._requests, call.account.int, call, "too many requests from this account")
         tokens.shown.set(token)
         call.access = partial(revocations.check, token)
 
