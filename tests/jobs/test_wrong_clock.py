@@ -44,6 +44,7 @@ def looks(*moments):
         ([(YEAR, STILL), (2 * YEAR, STILL)], [True, True]),
         ([(3 * HOUR, 3 * HOUR), (5 * HOUR, STILL), (6 * HOUR, STILL)], [True, True, False]),
         ([(-YEAR, STILL), (HOUR, YEAR)], [True, False]),
+        ([(HOUR, -YEAR)], [False]),
     ],
     ids=[
         "a weekend's stop and a small step",
@@ -53,6 +54,7 @@ def looks(*moments):
         "a second leap",
         "a short leap waits as long",
         "far behind, then corrected",
+        "corrected, and the mark never knew",
     ],
 )
 def test_when_a_clock_is_doubted(moments, doubted):

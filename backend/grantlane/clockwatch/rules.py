@@ -33,7 +33,8 @@ def next_mark(mark: Mark | None, now: datetime, stepped: timedelta) -> Mark:
         # It has moved again, and may have been put right.
         stepped = timedelta()
     gap = now - mark.believed_at
-    leap = stepped if -SLACK <= gap <= LONGEST_STOP else gap
+    # A step back to no earlier than the mark is a correction, and can make nothing happen early.
+    leap = max(stepped, timedelta()) if -SLACK <= gap <= LONGEST_STOP else gap
     if abs(leap) <= SLACK:
         return Mark(max(now, mark.believed_at))
     # After a short leap, waiting as long means that nothing happens early.
