@@ -227,10 +227,16 @@ function alike(state, other, readAt, window = 1e4) {
 function isPlayedFrom(state, other, readAt, window) {
   return !alike(state, other, readAt, window) || isReordered(state, other);
 }
+function countDifferences(a, b) {
+  let count = 0;
+  everyDifference(a, b, () => ++count > 0);
+  return count;
+}
 
 // clients/js/src/machine/game.ts
 var WRAPPER = "$save";
 var NEW_GAME_MS = 864e5;
+var DWARFED = 10;
 var needsWrapper = (value) => typeof value === "string" || Array.isArray(value);
 var Game = class {
   constructor(settings, clock2) {
@@ -269,6 +275,11 @@ var Game = class {
       save,
       (path, fresh, saved) => JSON.stringify(fresh) !== JSON.stringify(valueAt(other, path)) || (fresh ? timeIn(fresh, now, NEW_GAME_MS) : timeIn(saved, readAt, NEW_GAME_MS)) !== void 0
     );
+  }
+  /** Whether `save` has far fewer values than `other` that a new game lacks. A real game ticks from its start. */
+  isDwarfed(save, other) {
+    const fresh = this.fresh();
+    return other !== null && DWARFED * Math.max(countDifferences(fresh, save), DWARFED) < countDifferences(fresh, other);
   }
   saveOf(name, give) {
     return JSON.parse(this.textOf(name, give));
@@ -672,9 +683,10 @@ function held(state, inventory) {
 // clients/js/src/machine/steps/aside.ts
 var MOST_ASIDES = 20;
 var RESCUE_MS = 6e5;
+var isPassing = (why) => why === "unsavable" || why === "displaced";
 function setAside(run, why, text = textOf(run.copy.state)) {
   const { asides, base, schema } = run.copy;
-  const others = asides.filter((each) => why !== "unsavable" || each.why !== why);
+  const others = asides.filter((each) => !isPassing(why) || each.why !== why);
   run.update({ asides: [...others, { why, ver: base.ver, schema, text }].slice(-MOST_ASIDES) });
 }
 function isRescueDue(run) {
@@ -695,7 +707,7 @@ async function sendAside(run) {
   } catch (error) {
     if (!isFinal(error)) throw error;
     run.game.report(error);
-    if (why !== "unsavable") run.update({ refused: fileOf(run.copy, run.game.settings.realm, "save", text) });
+    if (!isPassing(why)) run.update({ refused: fileOf(run.copy, run.game.settings.realm, "save", text) });
   }
   run.update({ asides: run.copy.asides.filter((each) => each !== aside) });
 }
@@ -1328,6 +1340,14 @@ function firstCopy(lane, ports, page2, others) {
   game.report(new GrantlaneError("not_adopted", detail));
   return { copy: { ...copy, refused: fileOf(copy, game.settings.realm, "save", text) }, isAdopted: false };
 }
+function displaced(lane, copy, page2, now) {
+  const { game } = lane;
+  const state = game.settings.adopt === false || game.lastState !== void 0 ? null : game.read();
+  if (!state) return null;
+  const text = JSON.stringify(state);
+  const isKnown = copy.marks.includes(crc32(text)) || alike(stamped(state, copy), copy.state, now);
+  return isKnown || game.isFresh(state, now) || page2.hasRead(lane, state, now) ? null : text;
+}
 
 // clients/js/src/json/merge.ts
 function merged(base, ours, theirs) {
@@ -1941,6 +1961,7 @@ async function ask(run, conflict, signal) {
 }
 
 // clients/js/src/machine/steps/opening.ts
+var JUST_BEGUN_MS = 6e4;
 async function open(run) {
   run.epoch = run.halt = run.rewoundTo = null;
   await bindAccount(run);
@@ -1957,7 +1978,9 @@ async function open(run) {
   const ack = !run.copy.shape && opened.data ? ackIn(run.copy.state, shape) : run.copy.ack;
   const outbox = run.copy.outbox.map((entry) => entry.gate ? { ...entry, gate: null } : entry);
   run.update({ shape, ack, outbox, state: stamped(run.copy.state, { shape, ack }) });
-  const verdict = judge(run.copy, opened, (save, readAt) => run.game.isFresh(save, readAt));
+  const isJustBegun = run.isNewCopy && run.ports.clock.elapsed() - run.startedAt < JUST_BEGUN_MS;
+  const isFresh = (save, readAt) => run.game.isFresh(save, readAt) || isJustBegun && run.game.isDwarfed(save, opened.data);
+  const verdict = judge(run.copy, opened, isFresh);
   run.epoch = opened.epoch;
   run.refusal = null;
   try {
@@ -2366,6 +2389,7 @@ function isIgnored(state, before, after, now) {
 // clients/js/src/machine/mirror.ts
 var DEFERRED_MS = 1e3;
 var FRAME_MS = 20;
+var UNLOADED_VALUES = 20;
 var Mirror = class {
   constructor(game, clock2, holder) {
     this.game = game;
@@ -2387,12 +2411,13 @@ var Mirror = class {
   loading = null;
   why = "load";
   lastText = "";
-  /** The last `set` left a new game running in place of a save. */
-  wasIgnored = false;
+  /** The game cannot have the copy's state yet: that came from elsewhere, or the last `set` ignored it. */
+  isNews = false;
   /** The copy has another state now, which the game gets at the next `attach`. */
   detach(why) {
     if (this.attached || why !== "grant") this.why = why;
     this.attached = false;
+    this.isNews ||= why !== "grant";
   }
   /** Throws if the game did not take the state. A `set` often assigns first, and then only fails to draw. */
   attach() {
@@ -2503,20 +2528,21 @@ var Mirror = class {
     const after = this.game.read();
     if (!before || this.holds(state, after) || !this.mustShow(state, before)) return;
     if (!isIgnored(state, before, after, this.clock.now())) return;
-    this.wasIgnored = true;
-    throw new Error("the game went on as a new one, with nothing of the save that it was given");
+    this.isNews = true;
+    throw new Error("the game went on with nothing of the save that it was given");
   }
-  /** A game that has progress of its own may have this very save already, and so need not change. */
+  /** A game that has loaded about this save by itself need not change, since some values never load. */
   mustShow(state, before) {
     if (!before || this.why === "grant") return false;
     const isFresh = (save) => this.game.isFresh(save, this.clock.now());
-    return (this.wasIgnored || isFresh(before)) && !isFresh(state);
+    const isAnother = this.isNews || isFresh(before) || countDifferences(state, before) > UNLOADED_VALUES;
+    return isAnother && !isFresh(state);
   }
   /** What a game makes of a state as it loads it, such as a default for a new field, is not play. */
   loaded(held2) {
     this.attached = true;
     this.error = null;
-    this.wasIgnored = false;
+    this.isNews = false;
     this.lastText = "";
     const { schema } = this.game.settings;
     if (this.holder.copy.schema < schema) this.holder.update({ schema });
@@ -2562,7 +2588,7 @@ var Run = class {
     this.game = host.game;
     this.ports = host.ports;
     this.mirror = new Mirror(host.game, host.ports.clock, this);
-    this.attemptedAt = host.ports.clock.elapsed();
+    this.startedAt = this.attemptedAt = host.ports.clock.elapsed();
   }
   host;
   session;
@@ -2576,6 +2602,9 @@ var Run = class {
   openId = null;
   /** The next open drops unsent progress. */
   reverting = false;
+  /** The device had no copy when this run began. */
+  isNewCopy = false;
+  startedAt;
   /** The player agrees to go on as a new account. */
   startsAnew = false;
   /** The copy follows the stored save. Otherwise only a save may be sent, to bring up the conflict. */
@@ -2753,6 +2782,8 @@ var Client = class {
   absence = null;
   takesEdits = true;
   told = "";
+  /** The device's identity does not yet say that it has had this realm. */
+  isUnlisted = false;
   moves = Promise.resolve();
   get status() {
     if (this.engine) return statusOf(this.engine.run);
@@ -2764,6 +2795,7 @@ var Client = class {
   }
   changed() {
     const { status } = this;
+    if (this.engine) void this.list(this.engine.run);
     if (this.life.signal.aborted || JSON.stringify(status) === this.told) return;
     this.told = JSON.stringify(status);
     this.game.tell("the badge", () => this.ports.player.show(status));
@@ -2855,6 +2887,12 @@ var Client = class {
   async steady() {
     for (let moves = null; moves !== this.moves; ) await (moves = this.moves);
   }
+  /** Until the device or the server holds the first copy, the next visit must adopt the game's state again. */
+  async list({ persister, copy }) {
+    if (!this.isUnlisted || persister.error && !copy.base.ver) return;
+    this.isUnlisted = false;
+    await this.ports.storage.identity(({ realms }) => ({ realms: [...realms, this.settings.realm] }));
+  }
   inTurn(move) {
     const done = this.moves.then(move);
     this.moves = done.catch(() => {
@@ -2926,8 +2964,12 @@ var Client = class {
     }
     const run = new Run(this, this.session, new Persister(copy, place, clock2));
     run.mirror.attached = isAdopted;
+    run.isNewCopy = !place.found;
+    const own = place.found && displaced(this, copy, this.page, clock2.now());
+    if (own) setAside(run, "displaced", own);
     await run.flush();
-    if (isNew) await storage.identity((now) => ({ realms: [...now.realms, realm] }));
+    this.isUnlisted = isNew;
+    await this.list(run);
     this.absence = null;
     this.engine = new Engine(run);
     await this.engine.start();

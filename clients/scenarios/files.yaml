@@ -96,6 +96,13 @@
     - [gift: { extra: { xp: 70 } }, settle, replace: $old, settle, restart, in_step]
     - expect: { state: { xp: 5 } }
 
+- rule: What the game has loaded by itself gives way to the device's copy, and is in history
+  steps:
+    - [restart: { state: { hero: Imported, xp: 50 } }, in_step]
+    - expect:
+        state: { hero: Ash }
+        history: { $has: [{ why: displaced, data: { hero: Imported, xp: 50 } }] }
+
 - rule: Another slot's file counts as another account's
   steps:
     - [gift: { items: [oak-club], extra: { xp: 5 } }, settle, { call: export_save, as: file }, call: close]

@@ -27,6 +27,15 @@
     - [quirks: { set: plain }, in_step]
     - expect: { state: { hero: Ash, xp: 7 } }
 
+- rule: So has one that ignores the save which the player chose
+  steps:
+    - [device: b, join, play: { hero: There }, settle, device: a, play: { hero: Here }]
+    - [quirks: { set: ignores }, begin: take_over, answer: theirs]
+    - { call: save, gives: { state: refused, code: hook_failed } }
+    - expect: { stored: { hero: There } }
+    - [quirks: { set: plain }, in_step]
+    - expect: { state: { hero: There } }
+
 - rule: A load that fails harms no unsent progress, and raises no schema
   steps:
     - [offline, play: { hero: Birch, xp: 7 }, call: save, online]

@@ -9,6 +9,19 @@ const REWOUND = { kind: "server_rewound", days: 7 };
 const LISTED = 1000;
 
 export async function alarms() {
+  const shown = (await Promise.all([rewound(), doubtedClock()])).filter((each) => each !== null);
+  return shown.length ? h("div", {}, ...shown) : null;
+}
+
+async function doubtedClock() {
+  /** @type {{ clock_doubt: string | null }} */
+  const { clock_doubt: cause } = await call("jobs");
+  if (!cause) return null;
+  const title = h("strong", {}, "The server's clock is doubted, so prizes and pruning wait: ");
+  return note("bad", h("span", {}, title, `${cause}.`));
+}
+
+async function rewound() {
   /** @type {{ flags: { account_id: string, at: string }[] }} */
   const { flags } = await call("flags", { ...REWOUND, limit: LISTED });
   if (!flags.length) return null;

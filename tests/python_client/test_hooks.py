@@ -4,11 +4,14 @@ import asyncio
 from copy import deepcopy
 from functools import partial
 
+import jwt
 import pytest
 
+from grantlane.settings import Jwt
 from grantlane_client import GrantlaneError
 from tests.python_client.steps import OFFLINE, Game, owner_of, playing, run
 from tests.sdk.driver import NEW_GAME
+from tests.support.client import key
 
 TOLD, UNTOLD = ["load", "grant"], [None, None]
 SETS = {
@@ -130,3 +133,16 @@ async def test_a_lane_whose_state_another_loads_over_keeps_its_progress_and_clos
         await second.save()
         await first.close()
     assert (owner.data()["hero"], first.status.code, game.codes()) == ("Ash", "closed", ["closed"])
+
+
+@pytest.mark.parametrize(("own", "asks"), [(3, False), (30, True)])
+@run
+async def test_a_game_that_has_only_begun_to_tick_gets_a_far_larger_cloud_save_unasked(serve, own, asks):
+    secret, asked = "s" * 32, []
+    api, token = serve("", jwt=Jwt(secret, "HS256")), jwt.encode({"sub": key(), "exp": 2**32}, secret)
+    options = {"login": lambda: {"jwt": token}, "on_conflict": lambda each: asked.append(each) or "theirs"}
+    async with playing(api, state=NEW_GAME | {f"upgrade{n}": 1 for n in range(200)}, **options):
+        pass
+    async with playing(api, state=NEW_GAME | {f"tick{n}": 1 for n in range(own)}, **options) as game:
+        await game.lane.save()
+        assert (bool(asked), "upgrade0" in game.state) == (asks, True)

@@ -9,7 +9,7 @@ _REALM = "account_id = $1 AND realm = $2"
 LOCK_ACCOUNT = Query("SELECT true FROM accounts WHERE account_id = $1 FOR UPDATE")
 
 # Why a client may set a state aside. Such a copy, like a refused one, never was the save.
-SET_ASIDE = ("conflict", "overruled", "replaced", "unsavable")
+SET_ASIDE = ("conflict", "overruled", "replaced", "unsavable", "displaced")
 WAS_THE_SAVE = f"why NOT IN {('refused', *SET_ASIDE)}"
 
 FLOOR = Query("SELECT floor FROM accounts WHERE account_id = $1")

@@ -15,7 +15,7 @@ from grantlane.web.fields import Count, JsonObject
 
 
 class Reason(Struct, kw_only=True):
-    why: Literal["conflict", "overruled", "replaced", "unsavable"]
+    why: Literal["conflict", "overruled", "replaced", "unsavable", "displaced"]
     base_ver: Count = 0
     schema: Count = 0
 

@@ -10,7 +10,15 @@ SPACING = timedelta(minutes=10)
 HORIZON = timedelta(days=30)
 
 # Each sort of copy has its own places, so that a storm of one sort cannot push out another.
-_PLACES = {"timed": 20, "refused": 10, "dismantle": 10, "unsavable": 5, "aside": 20, "event": 20}
+_PLACES = {
+    "timed": 20,
+    "refused": 10,
+    "dismantle": 10,
+    "unsavable": 5,
+    "displaced": 5,
+    "aside": 20,
+    "event": 20,
+}
 # Pinned copies take none of those places, and are never thinned.
 MAX_PINS = 20
 

@@ -12,6 +12,7 @@ export const NEVER_STORED = {
   conflict: "Losing side of a conflict",
   overruled: "Play that support overruled",
   replaced: "Play that the player gave up",
+  displaced: "What the game itself had at a start",
   unsavable: "State that JSON cannot hold",
 };
 

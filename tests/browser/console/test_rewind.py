@@ -91,6 +91,11 @@ def test_a_typed_time_is_taken_in_the_chosen_zone(serve, console):
     assert player.data() == saves[1]
 
 
+def test_every_page_warns_of_a_doubted_clock(console, monkeypatch):
+    monkeypatch.setattr("grantlane.clockwatch.doubt", lambda _: "it has <b>leapt</b>")
+    expect(console("players").page.get_by_text("pruning wait: it has <b>leapt</b>.")).to_be_visible()
+
+
 def test_every_page_warns_of_a_rewound_database(console, player):
     tab = console("jobs")
     expect(tab.page.get_by_role("heading", name="Jobs").first).to_be_visible()

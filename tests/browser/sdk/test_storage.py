@@ -52,6 +52,15 @@ def test_without_indexeddb_the_game_saves_keeps_its_account_and_is_told(tiny, ne
     assert (account(page), page.evaluate("[state.gold, state.bag.length]")) == (before, [5, 1])
 
 
+def test_without_indexeddb_or_the_server_the_games_own_save_is_adopted_at_the_next_visit(tiny, new_device):
+    old = """localStorage.save ??= '{"gold":77,"maxFloor":0,"bag":[]}'"""
+    away = "if (!sessionStorage.online) window.fetch = () => Promise.reject(new TypeError('offline'))"
+    page = tiny.open(new_device(), before=f"{WITHOUT_INDEXEDDB['absent']}; {old}; {away}")
+    assert play(page, "await ready; sessionStorage.online = true")["state"] == "offline"
+    assert reloaded(page)["state"] == "saved"
+    assert page.evaluate("state.gold") == 77
+
+
 def test_with_no_storage_at_all_a_login_still_brings_the_save(tiny, new_device):
     nothing = f"{WITHOUT_INDEXEDDB['blocked']}; {NO_LOCAL}"
     page = tiny.open(new_device(), before=nothing)

@@ -1,11 +1,13 @@
 """What the badge and the dialog tell a player."""
 
+import json
 from datetime import timedelta
 
 import jwt
+import pytest
 from playwright.sync_api import expect
 
-from grantlane.settings import read_environment
+from grantlane.settings import Jwt, read_environment
 from tests.browser.sdk.tiny import TOML, Tiny, play, shows
 from tests.support.client import key, ok
 from tests.support.snapshots import snapshot
@@ -86,3 +88,25 @@ def test_a_user_whose_account_the_server_has_lost_keeps_the_save(serve, other_or
     page.get_by_role("button", name="Play here").click()
     shows(page, "Saved")
     assert page.evaluate("lane.account.me()")["account_id"] != account and page.evaluate("state.gold") == 500
+
+
+@pytest.mark.parametrize(("own", "asks"), [(3, False), (30, True)])
+def test_a_game_that_has_only_begun_to_tick_gets_a_far_larger_cloud_save_unasked(
+    serve, other_origin, new_device, own, asks
+):
+    secret = "s" * 32
+    api = serve(TOML, jwt=Jwt(secret, "HS256"))
+    tiny, token = Tiny(api, other_origin), jwt.encode({"sub": key(), "exp": 2**32}, secret)
+    login = f"{{ login: () => ({{ jwt: '{token}' }}) }}"
+    first = tiny.open(new_device(), login)
+    play(first, "for (let n = 0; n < 200; n++) state[`upgrade${n}`] = 1")
+    ticked = {"gold": 0, "maxFloor": 0, "bag": []} | {f"tick{n}": 1 for n in range(own)}
+
+    second = tiny.open(new_device(), login, before=f"localStorage.save = '{json.dumps(ticked)}'")
+
+    assert second.evaluate("[lane.status.state, 'upgrade0' in state]") == [
+        "conflict" if asks else "saved",
+        not asks,
+    ]
+    history = ok(api.ops("history", account=first.evaluate("lane.account.me()")["account_id"]))["versions"]
+    assert history[0]["why"] == ("refused" if asks else "replaced")

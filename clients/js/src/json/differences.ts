@@ -57,3 +57,9 @@ export function alike(state: Json, other: Json, readAt: number, window = 10_000)
 export function isPlayedFrom(state: Json, other: Json, readAt: number, window?: number): boolean {
   return !alike(state, other, readAt, window) || isReordered(state, other);
 }
+
+export function countDifferences(a: Json, b: Json): number {
+  let count = 0;
+  everyDifference(a, b, () => ++count > 0);
+  return count;
+}

@@ -8,7 +8,7 @@ import { type Copy, newCopy } from "./copy.js";
 import { fileOf } from "./files.js";
 import type { Neighbour, Neighbours } from "./neighbours.js";
 import type { Ports } from "./ports.js";
-import { ackIn } from "./rules/ack.js";
+import { ackIn, stamped } from "./rules/ack.js";
 
 export interface First {
   copy: Copy;
@@ -40,4 +40,15 @@ export function firstCopy(lane: Neighbour, ports: Ports, page: Neighbours, other
     "the game's state seems to be another slot's, so this one starts anew; see the option `adopt`";
   game.report(new GrantlaneError("not_adopted", detail));
   return { copy: { ...copy, refused: fileOf(copy, game.settings.realm, "save", text) }, isAdopted: false };
+}
+
+/** What the game has loaded by itself and is about to lose. It may be an import, or play without the SDK. */
+export function displaced(lane: Neighbour, copy: Copy, page: Neighbours, now: number): string | null {
+  const { game } = lane;
+  // At a later start of this lane, the game holds what the lane gave it.
+  const state = game.settings.adopt === false || game.lastState !== undefined ? null : game.read();
+  if (!state) return null;
+  const text = JSON.stringify(state);
+  const isKnown = copy.marks.includes(crc32(text)) || alike(stamped(state, copy), copy.state, now);
+  return isKnown || game.isFresh(state, now) || page.hasRead(lane, state, now) ? null : text;
 }

@@ -3,7 +3,7 @@
 import { GrantlaneError, failure, otherTab } from "../errors.js";
 import type { Doc } from "../json/value.js";
 import { enqueue } from "./actions.js";
-import { firstCopy } from "./adoption.js";
+import { displaced, firstCopy } from "./adoption.js";
 import { Engine } from "./engine.js";
 import { Game } from "./game.js";
 import type { Neighbour, Neighbours } from "./neighbours.js";
@@ -14,6 +14,7 @@ import type { Identity, Ports } from "./ports.js";
 import { type Host, Run } from "./run.js";
 import type { Settings } from "./settings.js";
 import { statusFor, statusOf } from "./status.js";
+import { setAside } from "./steps/aside.js";
 import type { Status, Why } from "./types.js";
 import { Waiters } from "./waiters.js";
 
@@ -27,6 +28,8 @@ export class Client implements Host, Neighbour {
   absence: GrantlaneError | null = null;
   takesEdits = true;
   private told = "";
+  /** The device's identity does not yet say that it has had this realm. */
+  private isUnlisted = false;
   private moves: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -51,6 +54,7 @@ export class Client implements Host, Neighbour {
 
   changed(): void {
     const { status } = this;
+    if (this.engine) void this.list(this.engine.run);
     if (this.life.signal.aborted || JSON.stringify(status) === this.told) return;
     this.told = JSON.stringify(status);
     this.game.tell("the badge", () => this.ports.player.show(status));
@@ -157,6 +161,13 @@ export class Client implements Host, Neighbour {
     for (let moves = null; moves !== this.moves;) await (moves = this.moves);
   }
 
+  /** Until the device or the server holds the first copy, the next visit must adopt the game's state again. */
+  private async list({ persister, copy }: Run): Promise<void> {
+    if (!this.isUnlisted || (persister.error && !copy.base.ver)) return;
+    this.isUnlisted = false;
+    await this.ports.storage.identity(({ realms }) => ({ realms: [...realms, this.settings.realm] }));
+  }
+
   private inTurn(move: () => Promise<void>): Promise<void> {
     const done = this.moves.then(move);
     this.moves = done.catch(() => {});
@@ -236,8 +247,12 @@ export class Client implements Host, Neighbour {
     }
     const run = new Run(this, this.session, new Persister(copy, place, clock));
     run.mirror.attached = isAdopted;
+    run.isNewCopy = !place.found;
+    const own = place.found && displaced(this, copy, this.page, clock.now());
+    if (own) setAside(run, "displaced", own);
     await run.flush();
-    if (isNew) await storage.identity((now) => ({ realms: [...now.realms, realm] }));
+    this.isUnlisted = isNew;
+    await this.list(run);
     this.absence = null;
     this.engine = new Engine(run);
     await this.engine.start();

@@ -64,7 +64,7 @@ export interface Entry {
 
 /** A state on its way into the server's history. */
 export interface Aside {
-  why: "conflict" | "overruled" | "replaced" | "unsavable";
+  why: "conflict" | "overruled" | "replaced" | "unsavable" | "displaced";
   ver: number;
   schema: number;
   text: string;

@@ -1,7 +1,7 @@
 /** Every call into the game's code, any of which may throw, and the way between its state and a save. */
 
 import { GrantlaneError, failure } from "../errors.js";
-import { everyDifference, timeIn } from "../json/differences.js";
+import { countDifferences, everyDifference, timeIn } from "../json/differences.js";
 import { valueAt } from "../json/pointer.js";
 import { withTags } from "../json/tagged.js";
 import { unsavableIn } from "../json/unsavable.js";
@@ -14,6 +14,8 @@ import type { State, Why } from "./types.js";
 export const WRAPPER = "$save";
 // A new game's time is the present, or its start: today's midnight, say.
 const NEW_GAME_MS = 86_400_000;
+
+const DWARFED = 10;
 
 const needsWrapper = (value: unknown) => typeof value === "string" || Array.isArray(value);
 
@@ -59,6 +61,15 @@ export class Game {
       (path, fresh, saved) =>
         JSON.stringify(fresh) !== JSON.stringify(valueAt(other, path)) ||
         (fresh ? timeIn(fresh, now, NEW_GAME_MS) : timeIn(saved, readAt, NEW_GAME_MS)) !== undefined,
+    );
+  }
+
+  /** Whether `save` has far fewer values than `other` that a new game lacks. A real game ticks from its start. */
+  isDwarfed(save: Doc, other: Doc | null): boolean {
+    const fresh = this.fresh();
+    return (
+      other !== null &&
+      DWARFED * Math.max(countDifferences(fresh, save), DWARFED) < countDifferences(fresh, other)
     );
   }
 

@@ -2,7 +2,7 @@
 
 import { type GrantlaneError, failure, hasCode } from "../errors.js";
 import { crc32 } from "../json/crc32.js";
-import { alike, isPlayedFrom } from "../json/differences.js";
+import { alike, countDifferences, isPlayedFrom } from "../json/differences.js";
 import type { Doc } from "../json/value.js";
 import type { Copy } from "./copy.js";
 import { fileOf } from "./files.js";
@@ -16,6 +16,7 @@ import type { Why } from "./types.js";
 // A `set` that leaves the state to the game's next frame gets this long to show it.
 const DEFERRED_MS = 1000;
 const FRAME_MS = 20;
+const UNLOADED_VALUES = 20;
 
 export interface Holder {
   readonly copy: Copy;
@@ -37,8 +38,8 @@ export class Mirror {
   loading: Promise<void> | null = null;
   private why: Why = "load";
   private lastText = "";
-  /** The last `set` left a new game running in place of a save. */
-  private wasIgnored = false;
+  /** The game cannot have the copy's state yet: that came from elsewhere, or the last `set` ignored it. */
+  private isNews = false;
 
   constructor(
     private readonly game: Game,
@@ -51,6 +52,7 @@ export class Mirror {
     // A game that has not loaded the last state cannot take the next as a small change to it.
     if (this.attached || why !== "grant") this.why = why;
     this.attached = false;
+    this.isNews ||= why !== "grant";
   }
 
   /** Throws if the game did not take the state. A `set` often assigns first, and then only fails to draw. */
@@ -176,22 +178,23 @@ export class Mirror {
     const after = this.game.read();
     if (!before || this.holds(state, after) || !this.mustShow(state, before)) return;
     if (!isIgnored(state, before, after, this.clock.now())) return;
-    this.wasIgnored = true;
-    throw new Error("the game went on as a new one, with nothing of the save that it was given");
+    this.isNews = true;
+    throw new Error("the game went on with nothing of the save that it was given");
   }
 
-  /** A game that has progress of its own may have this very save already, and so need not change. */
+  /** A game that has loaded about this save by itself need not change, since some values never load. */
   private mustShow(state: Doc, before: Doc | null): boolean {
     if (!before || this.why === "grant") return false;
     const isFresh = (save: Doc) => this.game.isFresh(save, this.clock.now());
-    return (this.wasIgnored || isFresh(before)) && !isFresh(state);
+    const isAnother = this.isNews || isFresh(before) || countDifferences(state, before) > UNLOADED_VALUES;
+    return isAnother && !isFresh(state);
   }
 
   /** What a game makes of a state as it loads it, such as a default for a new field, is not play. */
   private loaded(held: Doc | null): void {
     this.attached = true;
     this.error = null;
-    this.wasIgnored = false;
+    this.isNews = false;
     this.lastText = "";
     const { schema } = this.game.settings;
     if (this.holder.copy.schema < schema) this.holder.update({ schema });

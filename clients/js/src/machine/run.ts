@@ -39,6 +39,9 @@ export class Run implements Holder {
   openId: string | null = null;
   /** The next open drops unsent progress. */
   reverting = false;
+  /** The device had no copy when this run began. */
+  isNewCopy = false;
+  readonly startedAt: number;
   /** The player agrees to go on as a new account. */
   startsAnew = false;
   /** The copy follows the stored save. Otherwise only a save may be sent, to bring up the conflict. */
@@ -88,7 +91,7 @@ export class Run implements Holder {
     this.game = host.game;
     this.ports = host.ports;
     this.mirror = new Mirror(host.game, host.ports.clock, this);
-    this.attemptedAt = host.ports.clock.elapsed();
+    this.startedAt = this.attemptedAt = host.ports.clock.elapsed();
   }
 
   get copy(): Copy {

@@ -13,3 +13,4 @@ export declare function timeIn(value: unknown, near: number, window: number): nu
 export declare function alike(state: Json, other: Json, readAt: number, window?: number): boolean;
 /** Whether play lies between the two. A game may well keep a queue as the order of an object's keys. */
 export declare function isPlayedFrom(state: Json, other: Json, readAt: number, window?: number): boolean;
+export declare function countDifferences(a: Json, b: Json): number;

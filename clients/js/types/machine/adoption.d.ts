@@ -9,3 +9,5 @@ export interface First {
 }
 /** `others` are the device's other copies, or null if it has had this realm before, as any account's. */
 export declare function firstCopy(lane: Neighbour, ports: Ports, page: Neighbours, others: Copy[] | null): First;
+/** What the game has loaded by itself and is about to lose. It may be an import, or play without the SDK. */
+export declare function displaced(lane: Neighbour, copy: Copy, page: Neighbours, now: number): string | null;

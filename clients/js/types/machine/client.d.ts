@@ -25,6 +25,8 @@ export declare class Client implements Host, Neighbour {
     absence: GrantlaneError | null;
     takesEdits: boolean;
     private told;
+    /** The device's identity does not yet say that it has had this realm. */
+    private isUnlisted;
     private moves;
     constructor(settings: Settings, ports: Ports, slot: string, page: Neighbours);
     get status(): Status;
@@ -53,6 +55,8 @@ export declare class Client implements Host, Neighbour {
     wrongAccount(account: string): void;
     /** Resolves once no start, stop or switch is under way. */
     steady(): Promise<void>;
+    /** Until the device or the server holds the first copy, the next visit must adopt the game's state again. */
+    private list;
     private inTurn;
     /** Stores what is unsent, and lets go. */
     private stop;

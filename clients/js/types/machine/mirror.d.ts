@@ -27,8 +27,8 @@ export declare class Mirror {
     loading: Promise<void> | null;
     private why;
     private lastText;
-    /** The last `set` left a new game running in place of a save. */
-    private wasIgnored;
+    /** The game cannot have the copy's state yet: that came from elsewhere, or the last `set` ignored it. */
+    private isNews;
     constructor(game: Game, clock: Clock, holder: Holder);
     /** The copy has another state now, which the game gets at the next `attach`. */
     detach(why: Why): void;
@@ -48,7 +48,7 @@ export declare class Mirror {
     private waitFor;
     private changeFrom;
     private taken;
-    /** A game that has progress of its own may have this very save already, and so need not change. */
+    /** A game that has loaded about this save by itself need not change, since some values never load. */
     private mustShow;
     /** What a game makes of a state as it loads it, such as a default for a new field, is not play. */
     private loaded;

@@ -38,6 +38,9 @@ export declare class Run implements Holder {
     openId: string | null;
     /** The next open drops unsent progress. */
     reverting: boolean;
+    /** The device had no copy when this run began. */
+    isNewCopy: boolean;
+    readonly startedAt: number;
     /** The player agrees to go on as a new account. */
     startsAnew: boolean;
     /** The copy follows the stored save. Otherwise only a save may be sent, to bring up the conflict. */

@@ -21,13 +21,28 @@ def load(mirror: Mirror, profile: Profile, *, adopt: bool | None = False) -> Non
     others = None if copy or adopt is False else device.other_copies()
     device.use(profile, copy or Copy(game.fresh(), schema=game.schema, played_at=time.time()))
     mirror.detach("load")
-    mirror.error = None
+    mirror.error, mirror.is_news = None, adopt is False
+    mirror.new_copy_at = None if copy else time.monotonic()
+    if copy and adopt is not False and not device.is_outdated:
+        _keep_displaced(mirror)
     if others is not None:
         _consider(mirror, others, is_told_to=adopt is True)
     if device.is_outdated:
         # A state of a shape that this build does not know is neither shown to it nor written over.
         game.notify(lambda text: game.put(text, "load"), game.fresh())
     device.keep()
+
+
+def _keep_displaced(mirror: Mirror) -> None:
+    """What the game has loaded by itself and is about to lose. It may be an import, or play without the client."""
+    device, game, now = mirror.device, mirror.game, time.time()
+    if (text := game.read()) is None or mark_of(text) in device.copy.marks:
+        return
+    is_known = alike_texts(device.stamped(text), device.copy.state, now) or neighbours.readers_of(
+        mirror, text
+    )
+    if not (is_known or game.is_fresh(json.loads(text), now)):
+        device.copy.set_aside("displaced", text)
 
 
 def _consider(mirror: Mirror, others: list[Copy], *, is_told_to: bool) -> None:

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from grantlane_client._errors import GrantlaneError, failure
 from grantlane_client._json import encode
-from grantlane_client._json.differences import ABSENT, differences, is_time
+from grantlane_client._json.differences import ABSENT, count, differences, is_time
 from grantlane_client._json.pointer import at, spell
 from grantlane_client._json.unsavable import is_plain, unsavable_in
 from grantlane_client._rules.wrapper import unwrapped, wrapped
@@ -22,6 +22,7 @@ _T = TypeVar("_T")
 # A new game's time is the present, or its start: today's midnight, say.
 _NEW_GAME_SECONDS = 86_400
 # How many new games are compared to find what each rolls for itself.
+_DWARFED = 10
 _NEW_GAMES = 8
 
 
@@ -62,6 +63,11 @@ class Game:
             if not (is_rolled or is_time(stamp, near, _NEW_GAME_SECONDS)):
                 return False
         return True
+
+    def is_dwarfed(self, save: State, other: State | None) -> bool:
+        """Whether `save` has far fewer values than `other` that a new game lacks. A real game ticks from its start."""
+        fresh = json.loads(self.fresh())
+        return other is not None and _DWARFED * max(count(fresh, save), _DWARFED) < count(fresh, other)
 
     def text_of(self, state: object, name: str, code: str = "hook_failed") -> str:
         if self.hooks.encode and state is not None:

@@ -12,7 +12,7 @@ from grantlane_client._device import neighbours
 from grantlane_client._device.device import Device
 from grantlane_client._errors import GrantlaneError, failure
 from grantlane_client._json import to_bytes
-from grantlane_client._json.differences import alike_texts, is_played_from
+from grantlane_client._json.differences import alike_texts, count, is_played_from
 from grantlane_client._json.tagged import with_tags
 from grantlane_client._rules.ack import Ack
 from grantlane_client._rules.ignored import is_ignored
@@ -22,6 +22,7 @@ from grantlane_client._types import Why
 _FRAMES, _FRAME_SECONDS = 50, 0.02
 # A round waits no longer than this for a `set` that is async.
 _LOAD_SECONDS = 10
+_UNLOADED_VALUES = 20
 
 
 def mark_of(text: str) -> int:
@@ -43,15 +44,17 @@ class Mirror:
         self._loading: asyncio.Task[None] | None = None
         self._why: Why = "load"
         self._seen: str | None = None
-        # The last `set` left a new game running in place of a save.
-        self._was_ignored = False
+        # The game cannot have the copy's state yet: that came from elsewhere, or the last `set` ignored it.
+        self.is_news = False
+        # By the monotonic clock, if the device had no copy until then.
+        self.new_copy_at: float | None = None
 
     def detach(self, why: Why) -> None:
         """The copy has another state now, which the game gets at the next `attach`."""
         # A game that has not loaded the last state cannot take the next as a small change to it.
         if self.is_attached or why != "grant":
             self._why = why
-        self.is_attached = False
+        self.is_attached, self.is_news = False, self.is_news or why != "grant"
 
     def attach(self) -> None:
         """Raises if the game did not take the state. The caller keeps the copy."""
@@ -190,16 +193,20 @@ class Mirror:
         if before is None or self._holds(text, after := self.game.read()):
             return
         if self._must_show(before, text) and is_ignored(text, before, after, time.time()):
-            self._was_ignored = True
-            raise ValueError("the game went on as a new one, with nothing of the save that it was given")
+            self.is_news = True
+            raise ValueError("the game went on with nothing of the save that it was given")
 
     def _must_show(self, before: str, text: str) -> bool:
-        """A game that has progress of its own may have this very save already, and so need not change."""
+        """A game that has loaded about this save by itself need not change, since some values never load."""
 
         def is_fresh(save: str) -> bool:
             return self.game.is_fresh(json.loads(save), time.time())
 
-        return self._why != "grant" and (self._was_ignored or is_fresh(before)) and not is_fresh(text)
+        if self._why == "grant" or is_fresh(text):
+            return False
+        return (
+            self.is_news or is_fresh(before) or count(json.loads(text), json.loads(before)) > _UNLOADED_VALUES
+        )
 
     async def _change_from(self, before: str | None, text: str) -> None:
         must_show = before is not None and self._must_show(before, text)
@@ -221,7 +228,7 @@ class Mirror:
         """What a game makes of a state as it loads it, such as a default for a new field, is not play."""
         copy = self.device.copy
         self.is_attached, self.error, self._seen = True, None, None
-        self._was_ignored = False
+        self.is_news = False
         copy.schema = max(copy.schema, self.game.schema)
         if held is None:
             return self.capture()

@@ -35,6 +35,10 @@ def differences(a: Any, b: Any, path: Path = ()) -> Iterator[tuple[Path, Any, An
         yield path, a, b
 
 
+def count(a: Any, b: Any) -> int:
+    return sum(1 for _ in differences(a, b))
+
+
 def equal(a: Any, b: Any) -> bool:
     return not any(differences(a, b))
 

@@ -6,7 +6,7 @@ from typing import Any, Literal, NotRequired, TypedDict
 
 from grantlane_client._rules.lineage import new_writer
 
-AsideWhy = Literal["conflict", "overruled", "replaced", "unsavable"]
+AsideWhy = Literal["conflict", "overruled", "replaced", "unsavable", "displaced"]
 # As many as history has places for.
 MOST_ASIDES = 20
 
@@ -125,11 +125,11 @@ class Copy:
         self.flight = self.sent = None
 
     def set_aside(self, why: AsideWhy, text: str) -> None:
-        """Of unsavable states, only the latest waits."""
+        """Of unsavable or displaced states, only the latest waits."""
         others = [
             each
             for each in self.asides
-            if each["why"] != why or (why != "unsavable" and each["text"] != text)
+            if each["why"] != why or (why not in ("unsavable", "displaced") and each["text"] != text)
         ]
         self.asides = [*others, Aside(why=why, ver=self.ver, schema=self.schema, text=text)][-MOST_ASIDES:]
 

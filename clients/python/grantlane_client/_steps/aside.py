@@ -24,7 +24,7 @@ async def send_asides(link: Link) -> None:
         except GrantlaneError as error:
             if not is_verdict(error):
                 raise
-            if aside["why"] != "unsavable":
+            if aside["why"] not in ("unsavable", "displaced"):
                 ack = ack_in(aside["text"], device.ack_path)
                 copy.refused = device.file_of("save", json.loads(aside["text"]), ack)
             link.game.report(error)

@@ -1,5 +1,7 @@
 """Opening a realm, and deciding between the stored save and this device's copy."""
 
+import time
+from functools import partial
 from typing import Any
 
 from grantlane_client._device.adoption import load
@@ -14,6 +16,8 @@ from grantlane_client._rules.verdict import Verdict, judge, seen_by
 from grantlane_client._steps.link import Hold, Link
 from grantlane_client._steps.outbox import Outbox
 from grantlane_client._types import Why
+
+_JUST_BEGUN_SECONDS = 60
 
 
 def switch(link: Link, outbox: Outbox, profile: Profile) -> None:
@@ -67,9 +71,17 @@ async def open_realm(link: Link, outbox: Outbox, *, discard: AsideWhy | None) ->
     for write in copy.outbox:
         # The game's data may have changed since a win was last found locked.
         write.pop("gate", None)
-    _follow(link, outbox, judge(copy, opened, device.ack_path, link.game.is_fresh), opened, discard)
+    _follow(
+        link, outbox, judge(copy, opened, device.ack_path, partial(_is_fresh, link, opened)), opened, discard
+    )
     hold.epoch = opened["epoch"]
     device.keep()
+
+
+def _is_fresh(link: Link, opened: dict[str, Any], save: Any, read_at: float) -> bool:
+    began = link.mirror.new_copy_at
+    is_just_begun = began is not None and time.monotonic() - began < _JUST_BEGUN_SECONDS
+    return link.game.is_fresh(save, read_at) or (is_just_begun and link.game.is_dwarfed(save, opened["data"]))
 
 
 def take(link: Link, stored: dict[str, Any], epoch: str | None, why: Why, aside: AsideWhy | None) -> None:

@@ -11,9 +11,12 @@ const MOST_ASIDES = 20;
 // While a game goes on in an unsavable state, the server gets that this often.
 const RESCUE_MS = 600_000;
 
+/** Of these, only the latest waits, and one that the server refuses is not kept. */
+const isPassing = (why: Aside["why"]) => why === "unsavable" || why === "displaced";
+
 export function setAside(run: Run, why: Aside["why"], text = textOf(run.copy.state)): void {
   const { asides, base, schema } = run.copy;
-  const others = asides.filter((each) => why !== "unsavable" || each.why !== why);
+  const others = asides.filter((each) => !isPassing(why) || each.why !== why);
   run.update({ asides: [...others, { why, ver: base.ver, schema, text }].slice(-MOST_ASIDES) });
 }
 
@@ -38,7 +41,7 @@ export async function sendAside(run: Run): Promise<void> {
     if (!isFinal(error)) throw error;
     run.game.report(error);
     // Its ack is not at hand, and the present one lets no reward come twice.
-    if (why !== "unsavable") run.update({ refused: fileOf(run.copy, run.game.settings.realm, "save", text) });
+    if (!isPassing(why)) run.update({ refused: fileOf(run.copy, run.game.settings.realm, "save", text) });
   }
   run.update({ asides: run.copy.asides.filter((each) => each !== aside) });
 }

@@ -1,7 +1,7 @@
 /** Takes the realm, and brings the device's copy in line with the stored save. */
 
 import { GrantlaneError, hasCode } from "../../errors.js";
-import { byteLength } from "../../json/value.js";
+import { type Doc, byteLength } from "../../json/value.js";
 import { newCopy } from "../copy.js";
 import type { Opened, Shape } from "../net/answers.js";
 import { get, post } from "../net/session.js";
@@ -15,6 +15,8 @@ import { setAside } from "./aside.js";
 import { takeTheirs } from "./conflict.js";
 import { recoverDismantle } from "./dismantle.js";
 import { checkStanding } from "./standing.js";
+
+const JUST_BEGUN_MS = 60_000;
 
 export async function open(run: Run): Promise<void> {
   run.epoch = run.halt = run.rewoundTo = null;
@@ -37,7 +39,10 @@ export async function open(run: Run): Promise<void> {
   // The game's data may have changed since a win was last found locked.
   const outbox = run.copy.outbox.map((entry) => (entry.gate ? { ...entry, gate: null } : entry));
   run.update({ shape, ack, outbox, state: stamped(run.copy.state, { shape, ack }) });
-  const verdict = judge(run.copy, opened, (save, readAt) => run.game.isFresh(save, readAt));
+  const isJustBegun = run.isNewCopy && run.ports.clock.elapsed() - run.startedAt < JUST_BEGUN_MS;
+  const isFresh = (save: Doc, readAt: number) =>
+    run.game.isFresh(save, readAt) || (isJustBegun && run.game.isDwarfed(save, opened.data));
+  const verdict = judge(run.copy, opened, isFresh);
 
   run.epoch = opened.epoch;
   run.refusal = null;
