@@ -69,7 +69,7 @@ def test_nothing_is_lost_under_faults():
         ("settle", [Invariant.MATCHES], [Invariant.TILES, Invariant.PRIZES]),
         ("attack", [Invariant.MATCHES], [Invariant.TILES, Invariant.BOARDS]),
         ("scores", [Invariant.BOARDS], [Invariant.MATCHES, Invariant.REWARDS]),
-        ("prizes", [Invariant.PRIZES], [Invariant.BOARDS, Invariant.LEDGER]),
+        ("prizes", [Invariant.PRIZES], [Invariant.BOARDS, Invariant.CLOCK]),
         ("rewind", [Invariant.REWIND], [Invariant.SAVES, Invariant.CLOCK]),
         ("clock", [Invariant.CLOCK], [Invariant.LEDGER, Invariant.REWIND]),
     ],
