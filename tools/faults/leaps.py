@@ -95,7 +95,8 @@ class Leaps:
 
     async def _require(self, holds: Callable[[Json], bool], otherwise: str) -> None:
         if not await self._until(holds, _PATIENCE_SECONDS):
-            self._cast.verdict.breach(Invariant.CLOCK, f"{otherwise}: {await self._answers()}")
+            said = [answer and _summary(answer) for answer in await self._answers()]
+            self._cast.verdict.breach(Invariant.CLOCK, f"{otherwise}: {said}")
 
     async def _until(self, holds: Callable[[Json], bool], seconds: float) -> bool:
         deadline = time.monotonic() + seconds
@@ -113,6 +114,11 @@ class Leaps:
         except Lost:
             return [None]
         return [reply.body if reply.status == 200 else None for reply in replies]
+
+
+def _summary(answer: Json) -> Json:
+    jobs = {job["name"]: (job["state"], (job["last_pass"] or {}).get("label")) for job in answer["jobs"]}
+    return jobs | {"clock_doubt": answer["clock_doubt"]}
 
 
 def _is_doubting(answer: Json) -> bool:

@@ -66,8 +66,8 @@ class Round:
         # Once these hold the realms, no straggling save can add to a journal.
         await together(tab.reopen() for tab in auditors)
         await cast.pruner.count_what_is_left()
-        # The next day's passes meet every prize a second time, and every match is past its deadline.
-        await self._leaps.leap_to(self._week + timedelta(days=8))
+        # A later day's passes meet every prize a second time, and every match is past its deadline.
+        await self._leaps.leap_to(self._week + timedelta(days=10))
         await self._leaps.finish_jobs()
         await together(map(audit_one, auditors))
         await tiles.audit(auditors)

@@ -108,7 +108,7 @@ def scores() -> None:
 
 
 def prizes() -> None:
-    """A prize is known by the day of its payment too, so the next day's pass pays it again."""
+    """A prize is known by the day of its payment too, so a later day's pass pays it again."""
     honest = find("grantlane.grants.prizes", "award")
 
     async def award(call: Any, source: str, name: str, gives: Any, **origin: object) -> None:
