@@ -49,7 +49,7 @@ class LazyReplay:
         self._entries: defaultdict[str, list[Entry]] = defaultdict(list)
         # A piece's text, and how many of its entries that includes.
         self._built: dict[str, tuple[bytes, int]] = {}
-        self._is_damaged = False
+        self._is_damaged = self._has_base = False
         for sealed in entries:
             self.add(sealed)
 
@@ -59,12 +59,15 @@ class LazyReplay:
         except Damaged:
             self._is_damaged = True
             return
+        if entry.is_base:  # it does not name the pieces that it lacks
+            self._entries, self._built, self._has_base = defaultdict(list), {}, True
         for name in (*entry.names(), *entry.gone):
             self._entries[name].append(entry)
 
     def start(self, name: str, text: bytes) -> None:
         """Say what a piece was before the first entry."""
-        self._built[name] = text, 0
+        if not self._has_base:
+            self._built[name] = text, 0
 
     def piece(self, name: str) -> bytes:
         """Raises Damaged."""
