@@ -1857,7 +1857,10 @@ function tellingDifferences(mine, theirs, ack, now) {
     const difference = { path, ...a !== void 0 && { mine: a }, ...b !== void 0 && { theirs: b } };
     return found.push([gapBetween(a, b, now) * worthOf(steps) / steps.length ** 2, difference]) < LOOKED_AT;
   });
-  return found.sort(([a], [b]) => b - a).slice(0, SHOWN).map(([, difference]) => difference);
+  const kinds = /* @__PURE__ */ new Set();
+  const isFirstOfKind = ({ path }) => kinds.size < kinds.add(path.replace(/\/\d+(?=\/|$)/g, "/*")).size;
+  const ranked = found.sort(([a], [b]) => b - a).map(([, difference]) => difference);
+  return [.../* @__PURE__ */ new Set([...ranked.filter(isFirstOfKind), ...ranked])].slice(0, SHOWN);
 }
 function worthOf(steps) {
   return PROGRESS.test(steps.at(-1) ?? "") ? 100 : steps.some((step) => WEALTH.test(step)) ? 10 : 1;
@@ -1865,7 +1868,7 @@ function worthOf(steps) {
 function gapBetween(a, b, now) {
   if ([a, b].some((value) => timeIn(value, now, YEAR_MS) !== void 0)) return 0;
   if (typeof a !== "number" || typeof b !== "number" || a <= 0 || b <= 0) return 0.1;
-  return 0.1 + 0.9 * Math.abs(a - b) / Math.max(a, b);
+  return Math.abs(a - b) / Math.max(a, b);
 }
 
 // clients/js/src/machine/steps/conflict.ts
@@ -2325,7 +2328,8 @@ var Engine = class {
 };
 
 // clients/js/src/machine/persister.ts
-var PATIENCE_MS = 2e3;
+var STEP_MS = 100;
+var STEPS = 20;
 var Persister = class {
   constructor(copy, place, clock2) {
     this.copy = copy;
@@ -2353,11 +2357,15 @@ var Persister = class {
     const { copy } = this;
     if (copy === this.stored || this.isHanging) return;
     await new Promise((resolve) => {
-      const cancel = this.clock.after(PATIENCE_MS, () => {
+      let cancel = () => {
+      };
+      const wait = (steps) => {
+        if (steps) return void (cancel = this.clock.after(STEP_MS, () => wait(steps - 1)));
         this.isHanging = true;
         this.error = new GrantlaneError("storage_failed", "this device's storage does not answer");
         resolve();
-      });
+      };
+      wait(STEPS);
       const end = (error) => {
         cancel();
         if (!error) this.stored = copy;
@@ -3424,8 +3432,8 @@ function random(bytes) {
 
 // clients/js/src/browser/database.ts
 var NAME = "grantlane";
-var STEP_MS = 100;
-var STEPS = 30;
+var STEP_MS2 = 100;
+var STEPS2 = 30;
 var connection = null;
 var isHanging = false;
 var database = new EventTarget();
@@ -3470,12 +3478,12 @@ function transactSoon(work) {
     if (isHanging) return giveUp();
     let steps = 0;
     const timer = setInterval(() => {
-      if (++steps < STEPS) return;
+      if (++steps < STEPS2) return;
       clearInterval(timer);
       isHanging = true;
       giveUp();
-    }, STEP_MS);
-    transact((store) => steps < STEPS ? work(store) : Promise.reject(new Error("too late"))).then(resolve, reject).finally(() => (clearInterval(timer), isHanging = false));
+    }, STEP_MS2);
+    transact((store) => steps < STEPS2 ? work(store) : Promise.reject(new Error("too late"))).then(resolve, reject).finally(() => (clearInterval(timer), isHanging = false));
   });
 }
 function readLocal(key) {
@@ -3708,6 +3716,7 @@ function browserStorage(storageKey, signal) {
 var RELOAD_MS = 400;
 var HANDOVER_MS = 3e3;
 var BLIND_HANDOVER_MS = 250;
+var LAST_WORD_MS = 500;
 var GIVE_UP = "give up";
 var GONE = "gone";
 var pause2 = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
@@ -3743,12 +3752,13 @@ var BrowserTabs = class {
     const { signal } = this.waiting = new AbortController();
     let queued = new AbortController();
     let isGone = false;
+    const soon = () => void pause2(LAST_WORD_MS).then(() => signal.aborted || freed());
     const queue = () => {
       queued.abort();
       if (signal.aborted || document.hidden) return;
       queued = new AbortController();
-      if (this.hasLocks) void this.lock({ signal: queued.signal }).then((held2) => held2 && freed());
-      else if (isGone) freed();
+      if (this.hasLocks) void this.lock({ signal: queued.signal }).then((held2) => held2 && soon());
+      else if (isGone) soon();
     };
     signal.addEventListener("abort", queue);
     document.addEventListener("visibilitychange", queue, { signal });

@@ -10,6 +10,13 @@
     - [device: b, start, settle, log_in, settle]
     - expect: { state: { hero: Ash, born: $born }, stored: { hero: Ash, born: $born }, conflicts: [] }
 
+- rule: A list of like things takes one row of the differences, before any other does
+  steps:
+    - [play: { herd: [xp: 1, xp: 1, xp: 1, xp: 1, xp: 1, xp: 1], karma: 500 }, settle, device: b, join]
+    - [play: { herd: [xp: 9, xp: 8, xp: 7, xp: 6, xp: 5, xp: 4] }, settle, device: a, play: { karma: 501 }]
+    - [begin: take_over, answer: mine]
+    - expect: { conflicts: [differences: { $has: [path: /herd/0/xp, path: /karma], $count: 6 }] }
+
 - rule: A device that was only opened makes no conflict
   cases:
     get stamps the time: { quirks: { get: stamps_time } }

@@ -9,6 +9,9 @@ const HANDOVER_MS = 3000;
 // With no Web Locks there is no telling whether an owner exists, so every start waits this long for one.
 const BLIND_HANDOVER_MS = 250;
 
+// What a closing tab leaves in localStorage, and its last save, can arrive after its lock is free.
+const LAST_WORD_MS = 500;
+
 const GIVE_UP = "give up";
 const GONE = "gone";
 
@@ -47,12 +50,13 @@ export class BrowserTabs implements Tabs {
     const { signal } = (this.waiting = new AbortController());
     let queued = new AbortController();
     let isGone = false;
+    const soon = () => void pause(LAST_WORD_MS).then(() => signal.aborted || freed());
     const queue = () => {
       queued.abort();
       if (signal.aborted || document.hidden) return;
       queued = new AbortController();
-      if (this.hasLocks) void this.lock({ signal: queued.signal }).then((held) => held && freed());
-      else if (isGone) freed();
+      if (this.hasLocks) void this.lock({ signal: queued.signal }).then((held) => held && soon());
+      else if (isGone) soon();
     };
     signal.addEventListener("abort", queue);
     document.addEventListener("visibilitychange", queue, { signal });

@@ -4,8 +4,9 @@ import { GrantlaneError, failure } from "../errors.js";
 import type { Copy } from "./copy.js";
 import type { Clock, Place } from "./ports.js";
 
-// A save waits no longer than this for the device.
-const PATIENCE_MS = 2000;
+// A save waits no longer than this for the device. It is counted in steps, which a busy page makes longer.
+const STEP_MS = 100;
+const STEPS = 20;
 
 export class Persister {
   /** Why the last write failed. The code `other_tab` means that another tab has claimed the copy. */
@@ -36,11 +37,14 @@ export class Persister {
     const { copy } = this;
     if (copy === this.stored || this.isHanging) return;
     await new Promise<void>((resolve) => {
-      const cancel = this.clock.after(PATIENCE_MS, () => {
+      let cancel = () => {};
+      const wait = (steps: number) => {
+        if (steps) return void (cancel = this.clock.after(STEP_MS, () => wait(steps - 1)));
         this.isHanging = true;
         this.error = new GrantlaneError("storage_failed", "this device's storage does not answer");
         resolve();
-      });
+      };
+      wait(STEPS);
       const end = (error: GrantlaneError | null) => {
         cancel();
         if (!error) this.stored = copy;

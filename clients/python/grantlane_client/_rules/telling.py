@@ -26,7 +26,12 @@ def telling_differences(mine: Any, theirs: Any, ack_path: Path, now: float) -> l
     ranked = sorted(
         islice(found, _LOOKED_AT), key=lambda each: -_gap(each[1], each[2], now) * _worth(each[0])
     )
-    return [_shown(*each) for each in ranked[:_SHOWN]]
+    # A list of like things would otherwise fill every row with one of their members.
+    firsts: dict[Path, int] = {}
+    for place, (path, _, _) in enumerate(ranked):
+        firsts.setdefault(tuple("*" if step.isdecimal() else step for step in path), place)
+    places = list(dict.fromkeys([*firsts.values(), *range(len(ranked))]))
+    return [_shown(*ranked[place]) for place in places[:_SHOWN]]
 
 
 def _shown(path: Path, mine: object, theirs: object) -> Difference:
@@ -51,4 +56,4 @@ def _gap(a: Any, b: Any, now: float) -> float:
     if not {type(a), type(b)} <= {int, float} or min(a, b) <= 0:
         return 0.1
     # An idle game's integers outgrow a float.
-    return 1 - 0.9 * float(Fraction(min(a, b)) / Fraction(max(a, b)))
+    return 1 - float(Fraction(min(a, b)) / Fraction(max(a, b)))

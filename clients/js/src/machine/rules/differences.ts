@@ -22,10 +22,12 @@ export function tellingDifferences(mine: Doc, theirs: Doc, ack: string, now: num
     const difference = { path, ...(a !== undefined && { mine: a }), ...(b !== undefined && { theirs: b }) };
     return found.push([(gapBetween(a, b, now) * worthOf(steps)) / steps.length ** 2, difference]) < LOOKED_AT;
   });
-  return found
-    .sort(([a], [b]) => b - a)
-    .slice(0, SHOWN)
-    .map(([, difference]) => difference);
+  // A list of like things would otherwise fill every row with one of their members.
+  const kinds = new Set<string>();
+  const isFirstOfKind = ({ path }: Difference) =>
+    kinds.size < kinds.add(path.replace(/\/\d+(?=\/|$)/g, "/*")).size;
+  const ranked = found.sort(([a], [b]) => b - a).map(([, difference]) => difference);
+  return [...new Set([...ranked.filter(isFirstOfKind), ...ranked])].slice(0, SHOWN);
 }
 
 function worthOf(steps: string[]): number {
@@ -37,5 +39,5 @@ function gapBetween(a: unknown, b: unknown, now: number): number {
   if ([a, b].some((value) => timeIn(value, now, YEAR_MS) !== undefined)) return 0;
   // A number that is 0 on one side is as a rule a counter which has just started again.
   if (typeof a !== "number" || typeof b !== "number" || a <= 0 || b <= 0) return 0.1;
-  return 0.1 + (0.9 * Math.abs(a - b)) / Math.max(a, b);
+  return Math.abs(a - b) / Math.max(a, b);
 }
