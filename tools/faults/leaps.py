@@ -15,7 +15,7 @@ from tools.faults.wire import Lost, encode_request
 
 _PATIENCE_SECONDS = 60
 _LOOK_SECONDS = 0.15
-# Time for the hurried jobs to act on a wrong clock, if they were going to, and for a doubt of a right one to end.
+# Time for the hurried jobs to act on a wrong clock, if they were going to.
 _SPELL_SECONDS = 1.5
 _JOBS = {"boards", "arena", "matches", "retention", "reconcile"}
 
@@ -58,9 +58,7 @@ class Leaps:
         later = self._clocks.now() + timedelta(days=1)
         for (what,) in await fetch(self._rig.database_url, _DONE_EARLY, later):
             self._cast.verdict.breach(Invariant.CLOCK, f"{what} on a wrong clock")
-        if not await self._until(_is_believing, _SPELL_SECONDS):
-            self._cast.verdict.count("clock", "doubted after its correction")
-        await self._trust()
+        await self._require(_is_believing, "a corrected clock was still doubted")
 
     async def finish_jobs(self) -> None:
         """Wait for today's passes, which pay what is owed and clear up after the wrong clock."""
