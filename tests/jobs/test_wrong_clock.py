@@ -45,6 +45,8 @@ def looks(*moments):
         ([(3 * HOUR, 3 * HOUR), (5 * HOUR, STILL), (6 * HOUR, STILL)], [True, True, False]),
         ([(-YEAR, STILL), (HOUR, YEAR)], [True, False]),
         ([(HOUR, -YEAR)], [False]),
+        ([(24 * HOUR, 24 * HOUR), (24 * HOUR, 24 * HOUR)], [True, True]),
+        ([(-YEAR, -YEAR), (HOUR, YEAR), (HOUR, YEAR)], [True, False, False]),
     ],
     ids=[
         "a weekend's stop and a small step",
@@ -55,6 +57,8 @@ def looks(*moments):
         "a short leap waits as long",
         "far behind, then corrected",
         "corrected, and the mark never knew",
+        "two workers see one leap",
+        "two workers see one correction",
     ],
 )
 def test_when_a_clock_is_doubted(moments, doubted):

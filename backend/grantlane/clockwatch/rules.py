@@ -26,15 +26,15 @@ def next_mark(mark: Mark | None, now: datetime, stepped: timedelta) -> Mark:
     if mark is None:
         return Mark(now)
     if mark.doubted_at and mark.doubted_until:
-        if now >= mark.doubted_at - SLACK and abs(stepped) <= SLACK and now < mark.doubted_until:
+        if mark.doubted_at - SLACK <= now < mark.doubted_until:
             return mark
-        if abs(stepped) <= SLACK and mark.doubted_until <= now <= mark.doubted_until + LONGEST_STOP:
+        if stepped <= SLACK and mark.doubted_until <= now <= mark.doubted_until + LONGEST_STOP:
             return Mark(now)
-        # It has moved again, and may have been put right.
-        stepped = timedelta()
+        if mark.doubted_at < mark.believed_at:  # it was behind, so a step forward is its correction
+            stepped = timedelta()
     gap = now - mark.believed_at
-    # A step back to no earlier than the mark is a correction, and can make nothing happen early.
-    leap = max(stepped, timedelta()) if -SLACK <= gap <= LONGEST_STOP else gap
+    # A step counts only as far as it has taken the clock past the mark. Another worker may have seen it first.
+    leap = max(min(stepped, gap), timedelta()) if -SLACK <= gap <= LONGEST_STOP else gap
     if abs(leap) <= SLACK:
         return Mark(max(now, mark.believed_at))
     # After a short leap, waiting as long means that nothing happens early.
