@@ -237,6 +237,9 @@ function countDifferences(a, b) {
 var WRAPPER = "$save";
 var NEW_GAME_MS = 864e5;
 var DWARFED = 10;
+var FEW_VALUES = 10;
+var FEW_BRANCHES = 30;
+var FEW_CHARACTERS = 1e3;
 var needsWrapper = (value) => typeof value === "string" || Array.isArray(value);
 var Game = class {
   constructor(settings, clock2) {
@@ -276,10 +279,14 @@ var Game = class {
       (path, fresh, saved) => JSON.stringify(fresh) !== JSON.stringify(valueAt(other, path)) || (fresh ? timeIn(fresh, now, NEW_GAME_MS) : timeIn(saved, readAt, NEW_GAME_MS)) !== void 0
     );
   }
-  /** Whether `save` has far fewer values than `other` that a new game lacks. A real game ticks from its start. */
+  /** Whether `save` has added far less to a new game than `other` has. A real game ticks from its start. */
   isDwarfed(save, other) {
+    if (!other) return false;
     const fresh = this.fresh();
-    return other !== null && DWARFED * Math.max(countDifferences(fresh, save), DWARFED) < countDifferences(fresh, other);
+    const values = countDifferences(fresh, save);
+    if (DWARFED * Math.max(values, FEW_VALUES) < countDifferences(fresh, other)) return true;
+    const growth = (each) => JSON.stringify(each).length - JSON.stringify(fresh).length;
+    return values <= FEW_BRANCHES && DWARFED * Math.max(growth(save), FEW_CHARACTERS) < growth(other);
   }
   saveOf(name, give) {
     return JSON.parse(this.textOf(name, give));
@@ -2382,22 +2389,29 @@ var Persister = class {
 };
 
 // clients/js/src/machine/rules/ignored.ts
+var CHANCE = 10;
+var MANY = 20;
 function isIgnored(state, before, after, now) {
-  if (alike(after, before, now)) return true;
-  let kept = false;
-  const tookNone = everyDifference(state, before, (path, handed, old) => {
+  return alike(after, before, now) || keptOfOld(state, before, after) > 0;
+}
+function isPlainlyIgnored(state, before, after) {
+  return keptOfOld(state, before, after) >= MANY;
+}
+function keptOfOld(state, before, after) {
+  let [kept, taken] = [0, 0];
+  everyDifference(state, before, (path, handed, old) => {
     if (handed === void 0 || old === void 0 || isContainer(handed) || isContainer(old)) return true;
     const held2 = valueAt(after, path);
-    kept ||= held2 === old;
-    return held2 !== handed;
+    if (held2 === old) kept++;
+    else if (held2 === handed) taken++;
+    return true;
   });
-  return tookNone && kept;
+  return CHANCE * taken < kept ? kept : 0;
 }
 
 // clients/js/src/machine/mirror.ts
 var DEFERRED_MS = 1e3;
 var FRAME_MS = 20;
-var UNLOADED_VALUES = 20;
 var Mirror = class {
   constructor(game, clock2, holder) {
     this.game = game;
@@ -2446,7 +2460,7 @@ var Mirror = class {
           state
         );
       this.game.tell("set", () => result2);
-    } else if (this.isSame(after, before) && !this.holds(state, after)) {
+    } else if (this.showsNothing(state, before, after) && !this.holds(state, after)) {
       return this.waitFor(this.changeFrom(state, before), state);
     }
     this.loaded(after);
@@ -2539,12 +2553,18 @@ var Mirror = class {
     this.isNews = true;
     throw new Error("the game went on with nothing of the save that it was given");
   }
-  /** A game that has loaded about this save by itself need not change, since some values never load. */
+  showsNothing(state, before, after) {
+    if (this.isSame(after, before)) return true;
+    if (!before || this.why === "grant" || !isPlainlyIgnored(state, before, after)) return false;
+    return this.why !== "load" || this.hasJustBegun(before, state);
+  }
+  /** A game that has loaded about this save by itself need not change. */
   mustShow(state, before) {
-    if (!before || this.why === "grant") return false;
-    const isFresh = (save) => this.game.isFresh(save, this.clock.now());
-    const isAnother = this.isNews || isFresh(before) || countDifferences(state, before) > UNLOADED_VALUES;
-    return isAnother && !isFresh(state);
+    if (!before || this.why === "grant" || this.game.isFresh(state, this.clock.now())) return false;
+    return this.isNews || this.hasJustBegun(before, state);
+  }
+  hasJustBegun(held2, beside) {
+    return this.game.isFresh(held2, this.clock.now()) || this.game.isDwarfed(held2, beside);
   }
   /** What a game makes of a state as it loads it, such as a default for a new field, is not play. */
   loaded(held2) {

@@ -121,3 +121,17 @@ def test_tagged_values_come_back_as_they_were(tiny, new_device):
       return [{ODD}, tagged.decode(JSON.parse(JSON.stringify(tagged.encode({ODD}))))].map({SPELLED});
     }}""")
     assert before == after and "[object Map]" in after
+
+
+def test_a_loader_that_refuses_a_save_with_a_message_in_the_state_has_failed(tiny, new_device):
+    stock = "Object.fromEntries(Array.from({ length: 150 }, (_, n) => [`stock${n}`, AMOUNT]))"
+    page = tiny.open(new_device())
+    play(page, f"state = {stock.replace('AMOUNT', '7')}; localStorage.removeItem('save')")
+    new = stock.replace("AMOUNT", "0")
+    refusing = (
+        f"{{ fresh: () => {new}, get: () => (window.own ??= {new}), set: () => (own.said = Math.random()) }}"
+    )
+    page.close()
+    page = tiny.open(page.context, refusing)
+    assert page.evaluate("lane.status.code") == "hook_failed"
+    assert tiny.player(page).data()["stock0"] == 7

@@ -16,6 +16,9 @@ export const WRAPPER = "$save";
 const NEW_GAME_MS = 86_400_000;
 
 const DWARFED = 10;
+const FEW_VALUES = 10;
+const FEW_BRANCHES = 30;
+const FEW_CHARACTERS = 1000;
 
 const needsWrapper = (value: unknown) => typeof value === "string" || Array.isArray(value);
 
@@ -64,13 +67,15 @@ export class Game {
     );
   }
 
-  /** Whether `save` has far fewer values than `other` that a new game lacks. A real game ticks from its start. */
+  /** Whether `save` has added far less to a new game than `other` has. A real game ticks from its start. */
   isDwarfed(save: Doc, other: Doc | null): boolean {
+    if (!other) return false;
     const fresh = this.fresh();
-    return (
-      other !== null &&
-      DWARFED * Math.max(countDifferences(fresh, save), DWARFED) < countDifferences(fresh, other)
-    );
+    const values = countDifferences(fresh, save);
+    if (DWARFED * Math.max(values, FEW_VALUES) < countDifferences(fresh, other)) return true;
+    // A game that starts out empty grows by whole branches, each of which counts as one value.
+    const growth = (each: Doc) => JSON.stringify(each).length - JSON.stringify(fresh).length;
+    return values <= FEW_BRANCHES && DWARFED * Math.max(growth(save), FEW_CHARACTERS) < growth(other);
   }
 
   saveOf(name: string, give: () => unknown): Doc {

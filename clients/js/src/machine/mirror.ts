@@ -2,7 +2,7 @@
 
 import { type GrantlaneError, failure, hasCode } from "../errors.js";
 import { crc32 } from "../json/crc32.js";
-import { alike, countDifferences, isPlayedFrom } from "../json/differences.js";
+import { alike, isPlayedFrom } from "../json/differences.js";
 import type { Doc } from "../json/value.js";
 import type { Copy } from "./copy.js";
 import { fileOf } from "./files.js";
@@ -10,13 +10,12 @@ import type { Game } from "./game.js";
 import type { Clock } from "./ports.js";
 import { stamped } from "./rules/ack.js";
 import { stateFrom, textOf } from "./rules/base.js";
-import { isIgnored } from "./rules/ignored.js";
+import { isIgnored, isPlainlyIgnored } from "./rules/ignored.js";
 import type { Why } from "./types.js";
 
 // A `set` that leaves the state to the game's next frame gets this long to show it.
 const DEFERRED_MS = 1000;
 const FRAME_MS = 20;
-const UNLOADED_VALUES = 20;
 
 export interface Holder {
   readonly copy: Copy;
@@ -75,7 +74,7 @@ export class Mirror {
           state,
         );
       this.game.tell("set", () => result);
-    } else if (this.isSame(after, before) && !this.holds(state, after)) {
+    } else if (this.showsNothing(state, before, after) && !this.holds(state, after)) {
       return this.waitFor(this.changeFrom(state, before), state);
     }
     this.loaded(after);
@@ -182,12 +181,21 @@ export class Mirror {
     throw new Error("the game went on with nothing of the save that it was given");
   }
 
-  /** A game that has loaded about this save by itself need not change, since some values never load. */
+  private showsNothing(state: Doc, before: Doc | null, after: Doc | null): boolean {
+    if (this.isSame(after, before)) return true;
+    if (!before || this.why === "grant" || !isPlainlyIgnored(state, before, after)) return false;
+    // Two loads of nearly one save may well end alike, as when offline progress fills every store.
+    return this.why !== "load" || this.hasJustBegun(before, state);
+  }
+
+  /** A game that has loaded about this save by itself need not change. */
   private mustShow(state: Doc, before: Doc | null): boolean {
-    if (!before || this.why === "grant") return false;
-    const isFresh = (save: Doc) => this.game.isFresh(save, this.clock.now());
-    const isAnother = this.isNews || isFresh(before) || countDifferences(state, before) > UNLOADED_VALUES;
-    return isAnother && !isFresh(state);
+    if (!before || this.why === "grant" || this.game.isFresh(state, this.clock.now())) return false;
+    return this.isNews || this.hasJustBegun(before, state);
+  }
+
+  private hasJustBegun(held: Doc, beside: Doc): boolean {
+    return this.game.isFresh(held, this.clock.now()) || this.game.isDwarfed(held, beside);
   }
 
   /** What a game makes of a state as it loads it, such as a default for a new field, is not play. */

@@ -21,7 +21,7 @@ export declare class Game {
     fresh(): Doc;
     /** Whether a new game could have this save. Each has its own times and dice. */
     isFresh(save: Doc, readAt: number): boolean;
-    /** Whether `save` has far fewer values than `other` that a new game lacks. A real game ticks from its start. */
+    /** Whether `save` has added far less to a new game than `other` has. A real game ticks from its start. */
     isDwarfed(save: Doc, other: Doc | null): boolean;
     saveOf(name: string, give: () => unknown): Doc;
     stateOf(save: Doc): State;

@@ -48,8 +48,10 @@ export declare class Mirror {
     private waitFor;
     private changeFrom;
     private taken;
-    /** A game that has loaded about this save by itself need not change, since some values never load. */
+    private showsNothing;
+    /** A game that has loaded about this save by itself need not change. */
     private mustShow;
+    private hasJustBegun;
     /** What a game makes of a state as it loads it, such as a default for a new field, is not play. */
     private loaded;
     private take;

@@ -22,7 +22,7 @@ _T = TypeVar("_T")
 # A new game's time is the present, or its start: today's midnight, say.
 _NEW_GAME_SECONDS = 86_400
 # How many new games are compared to find what each rolls for itself.
-_DWARFED = 10
+_DWARFED, _FEW_VALUES, _FEW_BRANCHES, _FEW_CHARACTERS = 10, 10, 30, 1000
 _NEW_GAMES = 8
 
 
@@ -65,9 +65,16 @@ class Game:
         return True
 
     def is_dwarfed(self, save: State, other: State | None) -> bool:
-        """Whether `save` has far fewer values than `other` that a new game lacks. A real game ticks from its start."""
-        fresh = json.loads(self.fresh())
-        return other is not None and _DWARFED * max(count(fresh, save), _DWARFED) < count(fresh, other)
+        """Whether `save` has added far less to a new game than `other` has. A real game ticks from its start."""
+        if other is None:
+            return False
+        fresh = json.loads(text := self.fresh())
+        values = count(fresh, save)
+        if _DWARFED * max(values, _FEW_VALUES) < count(fresh, other):
+            return True
+        # A game that starts out empty grows by whole branches, each of which counts as one value.
+        ours, theirs = (len(encode(each)) - len(text) for each in (save, other))
+        return values <= _FEW_BRANCHES and _DWARFED * max(ours, _FEW_CHARACTERS) < theirs
 
     def text_of(self, state: object, name: str, code: str = "hook_failed") -> str:
         if self.hooks.encode and state is not None:

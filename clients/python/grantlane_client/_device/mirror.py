@@ -12,17 +12,16 @@ from grantlane_client._device import neighbours
 from grantlane_client._device.device import Device
 from grantlane_client._errors import GrantlaneError, failure
 from grantlane_client._json import to_bytes
-from grantlane_client._json.differences import alike_texts, count, is_played_from
+from grantlane_client._json.differences import alike_texts, is_played_from
 from grantlane_client._json.tagged import with_tags
 from grantlane_client._rules.ack import Ack
-from grantlane_client._rules.ignored import is_ignored
+from grantlane_client._rules.ignored import is_ignored, is_plainly_ignored
 from grantlane_client._types import Why
 
 # A `set` that leaves the state to the game's next frame gets a second to show it.
 _FRAMES, _FRAME_SECONDS = 50, 0.02
 # A round waits no longer than this for a `set` that is async.
 _LOAD_SECONDS = 10
-_UNLOADED_VALUES = 20
 
 
 def mark_of(text: str) -> int:
@@ -73,7 +72,7 @@ class Mirror:
         if inspect.iscoroutine(result):
             return self._wait_for(self._ended(result, before, text), text)
         after = self.game.read()
-        if alike_texts(after, before, time.time()) and not self._holds(text, after):
+        if self._shows_nothing(text, before, after) and not self._holds(text, after):
             return self._wait_for(self._change_from(before, text), text)
         return self._loaded(after)
 
@@ -196,17 +195,23 @@ class Mirror:
             self.is_news = True
             raise ValueError("the game went on with nothing of the save that it was given")
 
-    def _must_show(self, before: str, text: str) -> bool:
-        """A game that has loaded about this save by itself need not change, since some values never load."""
-
-        def is_fresh(save: str) -> bool:
-            return self.game.is_fresh(json.loads(save), time.time())
-
-        if self._why == "grant" or is_fresh(text):
+    def _shows_nothing(self, text: str, before: str | None, after: str | None) -> bool:
+        if alike_texts(after, before, time.time()):
+            return True
+        if before is None or self._why == "grant" or not is_plainly_ignored(text, before, after):
             return False
-        return (
-            self.is_news or is_fresh(before) or count(json.loads(text), json.loads(before)) > _UNLOADED_VALUES
-        )
+        # Two loads of nearly one save may well end alike, as when offline progress fills every store.
+        return self._why != "load" or self._has_just_begun(before, text)
+
+    def _must_show(self, before: str, text: str) -> bool:
+        """A game that has loaded about this save by itself need not change."""
+        if self._why == "grant" or self.game.is_fresh(json.loads(text), time.time()):
+            return False
+        return self.is_news or self._has_just_begun(before, text)
+
+    def _has_just_begun(self, held: str, beside: str) -> bool:
+        save = json.loads(held)
+        return self.game.is_fresh(save, time.time()) or self.game.is_dwarfed(save, json.loads(beside))
 
     async def _change_from(self, before: str | None, text: str) -> None:
         must_show = before is not None and self._must_show(before, text)
