@@ -67,7 +67,7 @@ class Round:
         await together(tab.reopen() for tab in auditors)
         await cast.pruner.count_what_is_left()
         # A later day's passes meet every prize a second time, and every match is past its deadline.
-        await self._leaps.leap_to(self._week + timedelta(days=10))
+        await self._leaps.leap_to(self._week + timedelta(days=8))
         await self._leaps.finish_jobs()
         await together(map(audit_one, auditors))
         await tiles.audit(auditors)
