@@ -457,6 +457,7 @@ function settle(given) {
 
 // clients/js/src/machine/files.ts
 var FORMAT = 1;
+var MEMBERS = ["save", "tagged", "schema"];
 var LONGEST_GID = 1e3;
 function fileOf(copy, realm, member2, text) {
   const { account: account2, generation, schema, ack, receipts } = copy;
@@ -465,8 +466,9 @@ function fileOf(copy, realm, member2, text) {
 }
 function readFile(text, copy, game) {
   const content2 = parsed(text);
-  if (!isDoc(content2) || typeof content2.grantlane !== "number")
-    return { state: asSave(content2), ack: copy.ack };
+  const isFile = isDoc(content2) && "grantlane" in content2 && MEMBERS.some((name) => name in content2);
+  if (!isFile) return { state: asSave(content2), ack: copy.ack };
+  demand(typeof content2.grantlane === "number", "the save file is damaged: its `grantlane` is not a number");
   const file = content2;
   const { realm, schema } = game.settings;
   if (file.grantlane > FORMAT || file.schema > schema) {

@@ -74,6 +74,7 @@
     - { call: [import_save, '{"grantlane":1,"save":{"hero":'], fails: bad_request }
     - { call: [import_save, ""], fails: bad_request }
     - { call: [import_save, "7"], fails: bad_request }
+    - { call: [import_save, '{"grantlane":"1","save":{}}'], fails: bad_request }
     - { call: [import_save, '{"xp":NaN}'], fails: bad_request }
     - { call: [import_save, $text: { grantlane: 1, schema: 0 }], fails: bad_request }
     - { call: [import_save, $text: { grantlane: 1, schema: 1, save: {} }], fails: client_outdated }
@@ -102,6 +103,11 @@
     - expect:
         state: { hero: Ash }
         history: { $has: [{ why: displaced, data: { hero: Imported, xp: 50 } }] }
+
+- rule: A file whose whole numbers have gained a point loads as it did
+  steps:
+    - [call: [import_save, '{"grantlane":1.0,"schema":0.0,"save":{"hero":"Elm"}}'], in_step]
+    - expect: { progress: { $exactly: { hero: Elm } } }
 
 - rule: Another slot's file counts as another account's
   steps:

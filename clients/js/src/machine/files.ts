@@ -9,6 +9,7 @@ import { MOST_RECEIPTS } from "./rules/receipts.js";
 import { demand, isText } from "./settings.js";
 
 const FORMAT = 1;
+const MEMBERS = ["save", "tagged", "schema"];
 // The server's limit.
 const LONGEST_GID = 1000;
 
@@ -39,8 +40,9 @@ export function readFile(
   game: Game,
 ): Pick<Copy, "state" | "ack"> & Pick<SaveFile, "grants"> {
   const content = parsed(text);
-  if (!isDoc(content) || typeof content.grantlane !== "number")
-    return { state: asSave(content), ack: copy.ack };
+  const isFile = isDoc(content) && "grantlane" in content && MEMBERS.some((name) => name in content);
+  if (!isFile) return { state: asSave(content), ack: copy.ack };
+  demand(typeof content.grantlane === "number", "the save file is damaged: its `grantlane` is not a number");
   const file = content as unknown as SaveFile;
   const { realm, schema } = game.settings;
   if (file.grantlane > FORMAT || file.schema > schema) {

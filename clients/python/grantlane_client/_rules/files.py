@@ -33,10 +33,14 @@ def file_of(copy: Copy, realm: str, ack: Ack, member: Literal["save", "tagged"],
 
 def read_file(text: str | bytes, copy: Copy, realm: str, schema: int) -> SaveFile:
     file = _parsed(text)
-    if not isinstance(file, dict) or type(file.get("grantlane")) is not int:
+    if not (isinstance(file, dict) and "grantlane" in file and file.keys() & {"save", "tagged", "schema"}):
         return SaveFile(file)
-    if type(file.setdefault("schema", 0)) is not int:
-        raise GrantlaneError("bad_request", "the save file is damaged: its `schema` is not a number")
+    # Some tools write every number with a point, which JavaScript cannot even tell.
+    head = {name: value for name, value in file.items() if name not in ("save", "tagged")}
+    file |= {"schema": 0} | json.loads(json.dumps(head), parse_float=_whole)
+    for name in ("grantlane", "schema"):
+        if type(file[name]) is not int:
+            raise GrantlaneError("bad_request", f"the save file is damaged: its `{name}` is not a number")
     if file["grantlane"] > _FORMAT or file["schema"] > schema:
         raise GrantlaneError("client_outdated", "a newer build made this file; update the game")
     save = SaveFile(file.get("tagged", file.get("save")), "tagged" in file)
@@ -46,6 +50,10 @@ def read_file(text: str | bytes, copy: Copy, realm: str, schema: int) -> SaveFil
         return save._replace(ack=ack_from(file.get("ack")), grants=_receipts_from(file.get("grants", [])))
     except ValueError as error:
         raise GrantlaneError("bad_request", f"the save file is damaged: {error}") from None
+
+
+def _whole(text: str) -> float:
+    return int(number) if (number := float(text)).is_integer() else number
 
 
 def _receipts_from(found: Any) -> list[Receipt]:
