@@ -2,12 +2,13 @@
 
 import asyncio
 import gzip
+import json
 import threading
 
 import pytest
 
 from grantlane import offload as offloading
-from grantlane.document import upload
+from grantlane.document import crowds, upload
 from grantlane.errors import Refusal
 from grantlane.offload import HEAVY_BYTES, Effort, effort, offload
 from grantlane.turns import Turns
@@ -75,6 +76,25 @@ def test_a_repeat_of_a_large_save_is_still_known(plain):
     assert not ok(send_zeros(player, write_id=write_id))["replayed"]
     assert ok(send_zeros(player, write_id=write_id))["replayed"]
     assert player.text() == ZEROS
+
+
+def test_so_is_one_with_more_keys_than_can_be_opened_at_once(plain, monkeypatch):
+    monkeypatch.setattr(crowds, "MAX_OPENED", 20_000)
+    player, write_id, save = plain.player(), key(), {f"key{n}": 0 for n in range(30_000)}
+    ok(player.save(save, write_id=write_id))
+    assert ok(player.save(save, write_id=write_id, base_ver=0))["replayed"]
+
+
+def test_a_large_save_may_come_before_its_envelope_and_an_unknown_object(plain):
+    player = plain.player()
+    fields = {"epoch": player.epoch, "base_ver": 0, "write_id": key(), "meta": {"build": 7}}
+    ok(player.request("POST", "/api/save", {"data": {"s": "x" * 300_000}} | fields))
+
+
+def test_the_log_has_a_requests_own_time_and_not_its_charge(serve):
+    lines = []
+    serve("", request_log=lines.append).player().wallet()
+    assert json.loads(lines[-1])["ms"] > 0
 
 
 def test_refusals_are_charged_and_the_account_is_then_refused_before_any_work(serve):

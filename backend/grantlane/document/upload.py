@@ -94,7 +94,10 @@ def cut_upload(
     """
 
     def read(rest: bytes, text: bytes) -> tuple[bytes, Document]:
-        return rest, uncut(_shielded_save(text)) if is_doomed(rest) else cut_text(text, groups, old)
+        if is_doomed(rest):
+            with suppress(crowds.TooMany):
+                return rest, uncut(_shielded_save(text))
+        return rest, cut_text(text, groups, old)
 
     with suppress(Malformed):
         if guess := _guess_field(body, field):

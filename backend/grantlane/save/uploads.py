@@ -158,7 +158,10 @@ async def read_whole(call: Call, stored: Stored, body: bytes) -> Whole:
     """Takes the stored save, since what the upload shares with that needs no parsing."""
 
     def is_doomed(rest: bytes) -> bool:
-        return len(body) >= HEAVY_BYTES and not decode(rest, Envelope).follows(stored.head)
+        try:
+            return len(body) >= HEAVY_BYTES and not decode(rest, Envelope).follows(stored.head)
+        except Refusal as error:  # `rest` may be a wrong guess at where the save ends
+            raise Malformed(error.detail) from None
 
     def work() -> Whole:
         old = stored.document or Document.empty()

@@ -45,8 +45,8 @@ class Usage:
             # A 429 writes only its flag, and charging that would make its Retry-After untrue.
             written = (rows, size) if door.method != "GET" and answer.status != 429 else (0, 0)
             work = effort.get() if door.who == "player" else None
-            seconds = work.seconds * (1 if answer.status == 200 else _WASTE) if work else 0
-            self._budget.charge(call, writer, *written, seconds)
+            cpu = work.seconds * (1 if answer.status == 200 else _WASTE) if work else 0
+            self._budget.charge(call, writer, *written, cpu)
         self.meter.count(call, door.name, seconds, refused=answer.status != 200)
         answer.headers["grantlane-cost"] = f"rows={rows}, trips={call.db.trips}"
         if self._request_log:
