@@ -58,6 +58,7 @@ def test_the_journal_is_folded_before_it_outweighs_the_save_twice(plain, serve):
     player, data, dice = plain.player(), large_save(), Random(1)
     cold = serve("", cache_mb=0)
     ok(player.save(data))
+    largest = 0
     for turn in range(45):
         before, operations = compact(data), []
         for zone in dice.sample([f"zone{n}" for n in range(45)], 12):
@@ -76,7 +77,10 @@ def test_the_journal_is_folded_before_it_outweighs_the_save_twice(plain, serve):
             else player.save(data)
         )
         assert player.text() == compact(data)
-        assert parts(player)["journal_bytes"] < 2.5 * len(before)
+        # An entry is weighed against the save as it was then, and this save shrinks as well as grows.
+        held = parts(player)["journal_bytes"]
+        largest = max(largest, len(compact(data))) if held else 0
+        assert held <= 2.01 * largest
         assert_parts_equal_monolith(player)
     assert 2 < sum(bool(base) for _, base in journal(player).values()) < 15
     assert player.flags() == {}

@@ -51,7 +51,7 @@ def test_every_key_reaches_the_model(load):
         currency = { gold = 9 }
         [[claims.sell]]
     """)
-    assert game.limits == Limits(1_000_000, 0, 0.5, 2, 0, 0)
+    assert game.limits == Limits(1_000_000, 0, 0.5, 2, 0, 0, 0)
     assert game.battle == BattleRules(60, 10, 4)
     assert game.currencies["gems"].account_wide
     assert vars(game.save) == {

@@ -17,7 +17,7 @@ from grantlane.web.fields import SECRET
 DOORS = [each for feature in _FEATURES for each in feature.DOORS]
 # Fields whose text any holder of a read key may see.
 OPEN = {
-    *("request_id", "gid", "uid", "payment_id", "realm", "board", "period", "name"),
+    *("request_id", "gid", "uid", "payment_id", "refund_id", "realm", "board", "period", "name"),
     *("id", "lane", "grade", "score", "extra", "data", "reason", "note"),
 }
 LIKE_A_CREDENTIAL = re.compile(r"password|secret|token|(^|_)(ticket|key|code|device|email|subject|jwt)(_|$)")

@@ -124,7 +124,7 @@ def test_tagged_values_come_back_as_they_were(tiny, new_device):
 
 
 def test_a_loader_that_refuses_a_save_with_a_message_in_the_state_has_failed(tiny, new_device):
-    stock = "Object.fromEntries(Array.from({ length: 150 }, (_, n) => [`stock${n}`, AMOUNT]))"
+    stock = "({ maxFloor: 0, ...Object.fromEntries(Array.from({ length: 150 }, (_, n) => [`stock${n}`, AMOUNT])) })"
     page = tiny.open(new_device())
     play(page, f"state = {stock.replace('AMOUNT', '7')}; localStorage.removeItem('save')")
     new = stock.replace("AMOUNT", "0")
