@@ -28,7 +28,9 @@ from grantlane.usage import routes as usage
 from grantlane.usage.watcher import RequestLog, Usage
 from grantlane.wallet import routes as wallet
 from grantlane.web.direct import Direct
-from grantlane.web.routing import build_app
+from grantlane.web.door import Door
+from grantlane.web.handover import Handover
+from grantlane.web.routing import Running, build_app
 from grantlane.web.service import Service
 
 _FEATURES = (
@@ -70,29 +72,28 @@ def create_app(
     clock: Clock = system_clock,
     request_log: RequestLog | None = None,
     run_jobs: bool = False,
+    handover: Handover | None = None,
 ) -> Direct:
     """The database must be migrated. It need not be reachable yet."""
     watcher = Usage(game.limits, request_log)
-    doors = [
-        *(door for feature in _FEATURES for door in feature.DOORS),
-        save.opening(welcome),
-        *usage.doors(watcher.meter),
-    ]
 
     @asynccontextmanager
     async def running(new_call: Callable[[], Call]) -> AsyncIterator[None]:
         async with (
             # A clock that was handed in is meant to differ from the database's, unless jobs act on it.
-            clockwatch.watching(new_call, is_on=run_jobs or clock is system_clock),
+            _keeping_up(new_call, watches_clock=run_jobs or clock is system_clock),
             watcher.storing(new_call),
-            accounts_running(new_call),
-            boards.running(new_call),
-            pvp.running(new_call),
             runner.running(JOBS if run_jobs else (), new_call),
         ):
             yield
 
-    return build_app(_service(game, settings, clock, watcher), doors, settings.cors_origins, running)
+    service = _service(game, settings, clock, watcher, handover)
+    return build_app(service, [*_doors(), *usage.doors(watcher.meter)], settings.cors_origins, running)
+
+
+def create_heavy_service(game: Game, settings: Settings) -> tuple[Service, list[Door], Running]:
+    """For the requests that a worker hands over. The last of the three must run while it serves."""
+    return create_service(game, settings), _doors(), _keeping_up
 
 
 def create_service(game: Game, settings: Settings, *, clock: Clock = system_clock) -> Service:
@@ -100,7 +101,25 @@ def create_service(game: Game, settings: Settings, *, clock: Clock = system_cloc
     return _service(game, settings, clock, Usage(game.limits, None))
 
 
-def _service(game: Game, settings: Settings, clock: Clock, watcher: Usage) -> Service:
-    service = Service(game, settings, clock, store_flags=Recorder().store, watcher=watcher)
+def _doors() -> list[Door]:
+    return [*(door for feature in _FEATURES for door in feature.DOORS), save.opening(welcome)]
+
+
+@asynccontextmanager
+async def _keeping_up(new_call: Callable[[], Call], *, watches_clock: bool = True) -> AsyncIterator[None]:
+    """What doors need beside them."""
+    async with (
+        clockwatch.watching(new_call, is_on=watches_clock),
+        accounts_running(new_call),
+        boards.running(new_call),
+        pvp.running(new_call),
+    ):
+        yield
+
+
+def _service(
+    game: Game, settings: Settings, clock: Clock, watcher: Usage, handover: Handover | None = None
+) -> Service:
+    service = Service(game, settings, clock, Recorder().store, watcher, handover)
     service.call().kept(facts.Listeners).extend(_LISTENERS)
     return service

@@ -91,6 +91,11 @@ class Settings:
     backup_keys: tuple[str, ...] = field(default=(), repr=False)
 
 
+def heavy_pool_size(pool_size: int) -> int:
+    """The connections that a worker's heavy worker may hold, beside the worker's own."""
+    return max(pool_size // 3, 1)
+
+
 @dataclass(frozen=True)
 class Environment:
     """The GRANTLANE_* variables. Where one of the first three is None, the data folder supplies it."""

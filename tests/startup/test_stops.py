@@ -118,7 +118,7 @@ def test_the_server_brings_a_killed_postgresql_back(running, player):
 
 
 def test_the_server_replaces_a_killed_worker(running, player):
-    [worker] = [child for child in running.processes() if "--multiprocessing-fork" in child.cmdline()]
+    [worker] = running.workers()
     worker.kill()
     wait_until_gone([worker])
     running.wait_until_healthy()

@@ -121,6 +121,10 @@ class Server:
         self._seen.update(found)
         return found
 
+    def workers(self):
+        """The one child of each is its heavy worker."""
+        return [each for each in self.processes()[0].children() if "--multiprocessing-fork" in each.cmdline()]
+
     def wait(self):
         """Wait for it to end, and return its exit status."""
         return self._process.wait(60)

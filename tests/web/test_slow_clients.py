@@ -1,5 +1,6 @@
 """A client that stops sending, or stops reading, holds only so much of a worker, and not for long."""
 
+import asyncio
 import socket
 from contextlib import ExitStack
 from http.client import IncompleteRead
@@ -7,7 +8,7 @@ from http.client import IncompleteRead
 import pytest
 
 from grantlane.serve.stalls import close_stalled_connections
-from grantlane.web import deadlines, flights
+from grantlane.web import deadlines, flights, pace
 from tests.support.client import noise, ok, refused
 from tests.support.server import wait_for
 from tests.support.wire import Stalled
@@ -104,3 +105,16 @@ def test_a_listeners_connections_inherit_the_kernels_deadline():
         close_stalled_connections()
         with socket.create_connection(listener.getsockname()), listener.accept()[0] as accepted:
             assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT) == 60_000
+
+
+def test_one_callers_large_bodies_share_one_pace_and_anothers_do_not(monkeypatch):
+    waits, yielding, keeper = [], asyncio.sleep, pace.Pace()
+    monkeypatch.setattr(pace, "monotonic", lambda: 0)
+    monkeypatch.setattr(asyncio, "sleep", lambda seconds: waits.append(seconds) or yielding(0))
+
+    async def send():
+        await asyncio.gather(*(keeper.keep(each, pace.BYTES_A_SECOND) for each in ("a", "a", "b", "a")))
+        await keeper.keep("a", pace.BYTES_A_SECOND)
+
+    asyncio.run(send())
+    assert waits == [1, 2, 1, 3, 1]

@@ -18,10 +18,11 @@ HONEST = "none"
 _LONGEST_JOURNAL = 8
 _COPY_EVERY = timedelta(seconds=1)
 _FORGETS = 0.2
+_HANDS_OVER = 0.05
 
 
 def hurry() -> None:
-    """So that a run of seconds meets many folds, history copies and workers with nothing in memory."""
+    """So that a run of seconds meets many folds, history copies, heavy workers and workers with nothing in memory."""
     folding = "grantlane.facade.folding"
     _set(folding, "FULL", find(folding, "FULL") // find(folding, "MAX_ENTRIES") * _LONGEST_JOURNAL)
     _set("grantlane.save.thinning", "SPACING", _COPY_EVERY)
@@ -33,6 +34,9 @@ def hurry() -> None:
         return honest(call)
 
     replace("grantlane.facade.memory", "recall", recall)
+    handover = find("grantlane.web.handover", "Handover")
+    is_dear = handover.is_dear
+    handover.is_dear = lambda *given: random() < _HANDS_OVER or is_dear(*given)
 
 
 def hurry_jobs() -> None:

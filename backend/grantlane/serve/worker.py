@@ -19,14 +19,18 @@ def load_app(game: Game, settings: Settings) -> Callable[..., Any]:
     """The arguments arrive through a pipe, so a worker that is replaced serves the same game as the rest."""
     # Until Granian sets its own handler, Ctrl-C should end a worker without a traceback.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
 
     gc.disable()  # loading leaves next to no garbage
-    # Imported here because the main process, which imports this module too, has no use for it.
+    # Imported here because the main process, which imports this module too, has no use for them.
     from grantlane.app import create_app
+    from grantlane.serve import heavy_worker
 
-    app = create_app(game, settings, request_log=log_request, run_jobs=True)
     tune_interpreter()
+    # Elsewhere the system's own libraries are not safe in a forked process.
+    handover = heavy_worker.start(game, settings) if sys.platform == "linux" else None
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    app = create_app(game, settings, request_log=log_request, run_jobs=True, handover=handover)
+    gc.freeze()
     threading.Thread(target=close_stalled_connections, daemon=True).start()
     return app
 

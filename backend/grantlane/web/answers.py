@@ -4,14 +4,14 @@ import gzip
 import re
 import zlib
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from http import HTTPStatus
 from time import monotonic
 
 import msgspec
-from litestar.types import Receive, Scope, Send
+from litestar.types import HTTPResponseStartEvent, Receive, Scope, Send
 
 from grantlane.document import frames
 from grantlane.errors import STATUS, Refusal
@@ -55,23 +55,42 @@ class Answer:
             self.body = await offload(len(self.body), partial(_CODECS[name], self.body))
             self.headers["content-encoding"] = name.decode()
 
+    @property
+    def size(self) -> int:
+        return len(self.body)
+
+    async def slice(self, start: int, end: int) -> bytes:
+        """Slices are asked for in order."""
+        return self.body[start:end]
+
+    def close(self) -> None:
+        """Once a large answer has been sent, or will never be."""
+
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         """An answer is an ASGI app."""
-        headers = [(name.encode(), value.encode("latin-1")) for name, value in self.headers.items()]
-        headers += [(b"content-type", self.media_type.encode()), (b"content-length", b"%d" % len(self.body))]
-        await send({"type": "http.response.start", "status": self.status, "headers": headers})
+        headers, size = (
+            [(name.encode(), value.encode("latin-1")) for name, value in self.headers.items()],
+            self.size,
+        )
+        headers += [(b"content-type", self.media_type.encode()), (b"content-length", b"%d" % size)]
+        start_line: HTTPResponseStartEvent = {
+            "type": "http.response.start",
+            "status": self.status,
+            "headers": headers,
+        }
         if self.flight is None:
+            await send(start_line)
             await send({"type": "http.response.body", "body": self.body, "more_body": False})
             return
         # Granian ends an answer that is left unfinished, and the client sees that it is short.
-        with self.flight as flight, suppress(TimeoutError):
-            flight.add(len(self.body))
-            started, size = monotonic(), len(self.body)
+        with closing(self), self.flight as flight, suppress(TimeoutError, ConnectionError):
+            flight.add(size)
+            await send(start_line)
+            started = monotonic()
             for start in range(0, size, _SLICE_BYTES):
-                end = start + _SLICE_BYTES
-                sent = send(
-                    {"type": "http.response.body", "body": self.body[start:end], "more_body": end < size}
-                )
+                end = min(start + _SLICE_BYTES, size)
+                piece = await self.slice(start, end)
+                sent = send({"type": "http.response.body", "body": piece, "more_body": end < size})
                 await flight.deadlines.within(sent, started, start)
 
 

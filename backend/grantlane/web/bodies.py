@@ -11,11 +11,13 @@ import msgspec
 import zstandard
 from litestar.types import Receive, ReceiveMessage
 
+from grantlane.call import Call
 from grantlane.document import typed
 from grantlane.document.text import Malformed, admit
 from grantlane.errors import Refusal
 from grantlane.offload import offload
-from grantlane.web.flights import Flight
+from grantlane.web.flights import SMALL_BYTES, Flight
+from grantlane.web.pace import Pace
 
 T = TypeVar("T")
 
@@ -29,34 +31,19 @@ _STEP_BYTES = 1_000_000
 
 
 class Body:
-    __slots__ = ("_length", "_more", "_receive", "size")
+    __slots__ = ("_call", "_length", "_more", "_receive", "size")
 
-    def __init__(self, receive: Receive, headers: dict[bytes, bytes]) -> None:
-        self._receive = receive
+    def __init__(self, call: Call, receive: Receive, headers: dict[bytes, bytes]) -> None:
+        self._call, self._receive = call, receive
         self._length = None if b"transfer-encoding" in headers else headers.get(b"content-length")
         self._more = True
         # As it came over the wire.
         self.size = 0
 
-    async def read(self, flight: Flight, encoding: bytes, most: int, limit: int) -> bytes:
-        """Past `most` bytes it refuses, and names `limit`."""
+    async def receive(self, flight: Flight, most: int, limit: int) -> list[bytes]:
+        """As it came over the wire. Past `most` bytes it refuses, and names `limit`."""
         if self._length and self._length.isdigit() and int(self._length) > most:
-            raise _too_large(limit)
-        body = await self._receive_all(flight, most, limit)
-        if encoding in (b"", b"identity"):
-            return body
-        # A bomb gives itself away within the first step, and the rest of it is inflated off the loop.
-        guess = min(most, max(_USUAL_RATIO * len(body), _STEP_BYTES))
-        inflated = await _held(
-            flight, _USUAL_RATIO * len(body), lambda: _inflate(body, encoding, guess), most
-        )
-        if inflated is None and guess < most:
-            inflated = await _held(flight, most, lambda: _inflate(body, encoding, most), most)
-        if inflated is None:
-            raise _too_large(limit)
-        return inflated
-
-    async def _receive_all(self, flight: Flight, most: int, limit: int) -> bytes:
+            raise too_large(limit)
         chunks, started = [], monotonic()
         while self._more:
             try:
@@ -68,15 +55,22 @@ class Body:
                     "unavailable", "the body came too slowly; send it again", retry_after=1
                 ) from None
             if self.size > most:
-                raise _too_large(limit)
+                raise too_large(limit)
             flight.hold(len(chunks[-1]))
-        return b"".join(chunks)
+            if self._more:
+                await self._keep_pace(chunks[-1])
+        return chunks
 
     async def drain(self) -> None:
         with suppress(TimeoutError, Refusal):
             async with asyncio.timeout(_DRAIN_SECONDS):
                 while self._more and self.size < _DRAIN_BYTES:
-                    self._take(await self._receive())
+                    await self._keep_pace(self._take(await self._receive()))
+
+    async def _keep_pace(self, chunk: bytes) -> None:
+        if self._more and self.size > SMALL_BYTES:
+            call = self._call
+            await call.kept(Pace).keep((call.actor, call.account.int or call.address), len(chunk))
 
     def _take(self, message: ReceiveMessage) -> bytes:
         if message["type"] != "http.request":
@@ -88,6 +82,21 @@ class Body:
         return message["body"]
 
 
+async def unpack(flight: Flight, sent: list[bytes], encoding: bytes, most: int) -> bytes | None:
+    """None when there are more than `most` bytes."""
+    if sum(map(len, sent)) > most:
+        return None
+    body = b"".join(sent)
+    if encoding in (b"", b"identity"):
+        return body
+    # A bomb gives itself away within the first step, and the rest of it is inflated off the loop.
+    guess = min(most, max(_USUAL_RATIO * len(body), _STEP_BYTES))
+    inflated = await _held(flight, _USUAL_RATIO * len(body), lambda: _inflate(body, encoding, guess), most)
+    if inflated is None and guess < most:
+        inflated = await _held(flight, most, lambda: _inflate(body, encoding, most), most)
+    return inflated
+
+
 async def _held(flight: Flight, size: int, inflate: Callable[[], bytes | None], most: int) -> bytes | None:
     """Room for about `size` bytes is taken first, so that a body for which there is none costs no work."""
     flight.hold(reserved := min(size, most))
@@ -96,7 +105,7 @@ async def _held(flight: Flight, size: int, inflate: Callable[[], bytes | None], 
     return inflated
 
 
-def _too_large(limit: int) -> Refusal:
+def too_large(limit: int) -> Refusal:
     return Refusal("too_large", f"the body is over the limit of {limit} bytes", limit=limit)
 
 

@@ -57,6 +57,11 @@ class Flight:
         if not self._held.requests:
             del self._all.owners[self.owner]
 
+    @property
+    def requests(self) -> int:
+        """All that its owner has under way."""
+        return self._held.requests
+
     def check_requests(self) -> None:
         if 0 < self._all.requests_each < self._held.requests:
             raise Refusal("rate_limited", "too many requests from this account are under way", retry_after=1)

@@ -6,10 +6,10 @@ from collections.abc import Awaitable, Callable, Hashable
 from functools import partial
 from hashlib import sha256
 from time import perf_counter
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 from urllib.parse import parse_qsl
 
-from litestar.types import HTTPScope, Receive
+from litestar.types import HTTPScope, Receive, ReceiveMessage
 
 from grantlane.call import Call
 from grantlane.clock import Clock
@@ -23,10 +23,11 @@ from grantlane.settings import Settings
 from grantlane.turns import Turns
 from grantlane.web import addresses, audit, flights, ops_keys
 from grantlane.web.answers import COMPRESS_BYTES, Answer, problem, success
-from grantlane.web.bodies import Body, decode
+from grantlane.web.bodies import Body, decode, too_large, unpack
 from grantlane.web.door import Door
 from grantlane.web.flights import ENVELOPE_BYTES, Flight, Flights
 from grantlane.web.gate import BURST_SECONDS, Gate, read_query
+from grantlane.web.handover import LARGE_BYTES, Handover, Outcome, Request
 
 log = logging.getLogger("grantlane")
 
@@ -49,6 +50,7 @@ class Service:
         clock: Clock,
         store_flags: Callable[[Call], Awaitable[None]],
         watcher: Watcher,
+        handover: Handover | None = None,
     ) -> None:
         self.game = game
         self.pool = Pool(settings)
@@ -62,6 +64,7 @@ class Service:
         self._heavy = Turns(1)
         self._store_flags = store_flags
         self._watcher = watcher
+        self._handover = handover
 
     def call(self) -> Call:
         return Call(
@@ -75,34 +78,82 @@ class Service:
         )
 
     async def serve(self, door: Door, scope: HTTPScope, receive: Receive) -> Answer:
-        started = perf_counter()
-        call = self.call()
+        started, call = perf_counter(), self.call()
         headers = dict(scope["headers"])
-        body = Body(receive, headers)
+        body = Body(call, receive, headers)
         try:
-            try:
-                query = _parse_query(scope["query_string"])
-                await self._gate.admit(call, door, scope, headers, query)
-                self._watcher.before(call, door)
-                with self._flight(call, door) as flight:
-                    if door.who == "player":
-                        flight.check_requests()
-                    answer = success(await self._handle(door, call, scope, headers, query, body, flight))
-            except Refusal as refusal:
-                if door.who == "player" and refusal.code not in ("unauthorized", "unavailable"):
-                    call.flag(refusal.code, f"{door.name}: {refusal.detail}")
-                answer = problem(refusal)
-            except Exception as error:
-                answer = problem(bug(door.name, error))
-            await self._store_flags(call)
-            if len(answer.body) >= COMPRESS_BYTES:
-                call.db.release()
-                answer = await self._fitted(answer, call, headers.get(b"accept-encoding", b""))
+            answer = await self._answer(door, call, scope, headers, body)
+            if answer.size > flights.SMALL_BYTES:
+                answer = self._under_way(answer, call)
+            if self._handover and (work := effort.get()):
+                self._handover.note(call, work.seconds)
             await self._watcher.after(call, door, answer, perf_counter() - started)
         finally:
             call.db.release()
         if answer.status != 200:
             await body.drain()
+        return answer
+
+    async def serve_handed(self, door: Door, request: Request, sent: bytes) -> tuple[Outcome, bytes]:
+        """In the heavy worker. The worker that handed the request over charges and logs it."""
+
+        async def receive() -> ReceiveMessage:
+            return {"type": "http.request", "body": sent, "more_body": False}
+
+        call, scope = self.call(), cast("HTTPScope", request.scope)
+        call.now, headers = request.now, dict(scope["headers"])
+        try:
+            answer = await self._answer(
+                door, call, scope, headers, Body(call, receive, headers), is_handed=True
+            )
+        finally:
+            call.db.release()
+        seconds = work.seconds if (work := effort.get()) else 0
+        db = call.db
+        head = Outcome(
+            answer.status, answer.media_type, answer.headers, db.written, db.trips, call.flags, seconds
+        )
+        return head, answer.body
+
+    async def _answer(
+        self,
+        door: Door,
+        call: Call,
+        scope: HTTPScope,
+        headers: dict[bytes, bytes],
+        body: Body,
+        *,
+        is_handed: bool = False,
+    ) -> Answer:
+        try:
+            query = _parse_query(scope["query_string"])
+            await self._gate.admit(call, door, scope, headers, query)
+            self._watcher.before(call, door)
+            with self._flight(call, door) as flight:
+                if door.who == "player":
+                    flight.check_requests()
+                arguments = _read_address(door, scope, query)
+                sent, content = await self._read_body(door, call, headers, body, flight)
+                if sent and not is_handed:
+                    call.now = self._clock()
+                    call.check_access()
+                if content is None:
+                    return await self._hand_over(door, call, scope, sent)
+                del sent
+                answer = success(await _handle(door, call, arguments, content))
+        except Refusal as refusal:
+            if door.who == "player" and refusal.code not in ("unauthorized", "unavailable"):
+                call.flag(refusal.code, f"{door.name}: {refusal.detail}")
+            answer = problem(refusal)
+        except Exception as error:
+            answer = problem(bug(door.name, error))
+        await self._store_flags(call)
+        if len(answer.body) >= COMPRESS_BYTES:
+            call.db.release()
+            try:
+                await answer.compress(headers.get(b"accept-encoding", b""))
+            except Refusal as refusal:
+                return problem(refusal)
         return answer
 
     def _flight(self, call: Call, door: Door) -> Flight:
@@ -117,46 +168,65 @@ class Service:
         effort.set(Effort(self._heavy, owner))
         return Flight(self._flights, owner)
 
-    async def _fitted(self, answer: Answer, call: Call, accepted: bytes) -> Answer:
-        try:
-            await answer.compress(accepted)
-            if len(answer.body) > flights.SMALL_BYTES:
-                flights.check_answer(self._flights, call.db.owner, len(answer.body))
-                answer.flight = Flight(self._flights, call.db.owner)
-        except Refusal as refusal:
-            return problem(refusal)
+    async def _read_body(
+        self, door: Door, call: Call, headers: dict[bytes, bytes], body: Body, flight: Flight
+    ) -> tuple[list[bytes], bytes | None]:
+        """As it was sent, and unpacked. The second is None if the request is for the heavy worker."""
+        is_upload, handover = "upload" in door.parameters, self._handover
+        limit = self.game.limits.save_bytes if is_upload else ENVELOPE_BYTES
+        most = limit + ENVELOPE_BYTES if is_upload else limit
+        sent = await body.receive(flight, most, limit) if is_upload or "body" in door.parameters else []
+        ours = most
+        # A logout must reach this worker's own revocations at once.
+        if handover and handover.is_open and door.who == "player" and not door.vital:
+            if handover.is_dear(call, flight.requests):
+                return sent, None
+            ours = min(most, LARGE_BYTES)
+        if not sent:
+            return sent, b""
+        content = await unpack(flight, sent, headers.get(b"content-encoding", b"").lower(), ours)
+        if content is None and ours == most:
+            raise too_large(limit)
+        return sent, content
+
+    async def _hand_over(self, door: Door, call: Call, scope: HTTPScope, sent: list[bytes]) -> Answer:
+        work = effort.get()
+        assert self._handover and work
+        answer, outcome = await self._handover.ask(call, door.name, scope, sent)
+        call.db.written += outcome.written
+        call.db.trips += outcome.trips
+        call.flags |= outcome.flags
+        work.seconds += outcome.seconds
         return answer
 
-    async def _handle(
-        self,
-        door: Door,
-        call: Call,
-        scope: HTTPScope,
-        headers: dict[bytes, bytes],
-        query: dict[str, str],
-        body: Body,
-        flight: Flight,
-    ) -> object:
-        arguments: dict[str, Any] = {}
-        for name, shape in door.parameters.items():
-            if name == "query":
-                arguments[name] = read_query(query, shape)
-            elif name in ("body", "upload"):
-                limit = self.game.limits.save_bytes if name == "upload" else ENVELOPE_BYTES
-                most = limit + ENVELOPE_BYTES if name == "upload" else limit
-                content = await body.read(flight, headers.get(b"content-encoding", b"").lower(), most, limit)
-                arguments[name] = (
-                    content
-                    if name == "upload"
-                    else await offload(len(content), partial(decode, content, shape))
-                )
-                call.now = self._clock()
-                call.check_access()
-            else:
-                arguments[name] = scope["path_params"][name]
-        if door.is_ops and door.writes:
-            return await _audited(door, call, arguments)
-        return await door.handler(call, **arguments)
+    def _under_way(self, answer: Answer, call: Call) -> Answer:
+        """A large answer counts against its owner's bytes until the client has taken it."""
+        try:
+            flights.check_answer(self._flights, call.db.owner, answer.size)
+        except Refusal as refusal:
+            answer.close()
+            return problem(refusal)
+        answer.flight = Flight(self._flights, call.db.owner)
+        return answer
+
+
+def _read_address(door: Door, scope: HTTPScope, query: dict[str, str]) -> dict[str, Any]:
+    """The handler's arguments that are in the path and the query string."""
+    return {
+        name: read_query(query, shape) if name == "query" else scope["path_params"][name]
+        for name, shape in door.parameters.items()
+        if name not in ("body", "upload")
+    }
+
+
+async def _handle(door: Door, call: Call, arguments: dict[str, Any], content: bytes) -> object:
+    if "upload" in door.parameters:
+        arguments["upload"] = content
+    elif shape := door.parameters.get("body"):
+        arguments["body"] = await offload(len(content), partial(decode, content, shape))
+    if door.is_ops and door.writes:
+        return await _audited(door, call, arguments)
+    return await door.handler(call, **arguments)
 
 
 async def _audited(door: Door, call: Call, arguments: dict[str, Any]) -> object:
