@@ -81,8 +81,11 @@ def create_app(
     async def running(new_call: Callable[[], Call]) -> AsyncIterator[None]:
         async with (
             # A clock that was handed in is meant to differ from the database's, unless jobs act on it.
-            _keeping_up(new_call, watches_clock=run_jobs or clock is system_clock),
+            clockwatch.watching(new_call, is_on=run_jobs or clock is system_clock),
             watcher.storing(new_call),
+            accounts_running(new_call),
+            boards.running(new_call),
+            pvp.running(new_call),
             runner.running(JOBS if run_jobs else (), new_call),
         ):
             yield
@@ -93,7 +96,14 @@ def create_app(
 
 def create_heavy_service(game: Game, settings: Settings) -> tuple[Service, list[Door], Running]:
     """For the requests that a worker hands over. The last of the three must run while it serves."""
-    return create_service(game, settings), _doors(), _keeping_up
+
+    # No upkeep of boards or matches, which would hold other players' locks at a low priority.
+    @asynccontextmanager
+    async def running(new_call: Callable[[], Call]) -> AsyncIterator[None]:
+        async with clockwatch.watching(new_call), accounts_running(new_call):
+            yield
+
+    return create_service(game, settings), _doors(), running
 
 
 def create_service(game: Game, settings: Settings, *, clock: Clock = system_clock) -> Service:
@@ -103,18 +113,6 @@ def create_service(game: Game, settings: Settings, *, clock: Clock = system_cloc
 
 def _doors() -> list[Door]:
     return [*(door for feature in _FEATURES for door in feature.DOORS), save.opening(welcome)]
-
-
-@asynccontextmanager
-async def _keeping_up(new_call: Callable[[], Call], *, watches_clock: bool = True) -> AsyncIterator[None]:
-    """What doors need beside them."""
-    async with (
-        clockwatch.watching(new_call, is_on=watches_clock),
-        accounts_running(new_call),
-        boards.running(new_call),
-        pvp.running(new_call),
-    ):
-        yield
 
 
 def _service(

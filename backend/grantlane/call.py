@@ -22,6 +22,10 @@ DEFAULT_REALM = "main"
 NOBODY = UUID(int=0)
 
 
+class HandOver(Exception):
+    """The request has written nothing, and is to begin again in the heavy worker."""
+
+
 @dataclass(slots=True)
 class Call:
     game: Game
@@ -42,6 +46,8 @@ class Call:
     flags: dict[str, str] = field(default_factory=dict)
     # Refuses a player who has been banned or logged out by this time. Use `check_access`.
     access: Callable[[datetime], None] | None = None
+    # Set while the heavy worker could take the request: the most bytes of a stored save to read in this process.
+    largest_save: int | None = None
 
     def check_access(self) -> None:
         """Before a request's first write, which may come long after its headers."""

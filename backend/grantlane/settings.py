@@ -93,7 +93,7 @@ class Settings:
 
 def heavy_pool_size(pool_size: int) -> int:
     """The connections that a worker's heavy worker may hold, beside the worker's own."""
-    return max(pool_size // 3, 1)
+    return max(pool_size // 3, 2)
 
 
 @dataclass(frozen=True)

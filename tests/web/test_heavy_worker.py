@@ -2,18 +2,21 @@
 
 import gzip
 import os
+import re
 import signal
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import httpx
+import psutil
 import pytest
 
-from grantlane.web.handover import LARGE_BYTES
+from grantlane.web.handover import LARGE_BODY, LARGE_SAVE, LARGE_UPLOAD
 from tests.support.client import Api, compact, key, noise, ok, put, refused
 from tests.support.server import running_server, wait_for, wait_until_gone
 
-LARGE = {"gold": 1, "notes": noise(1, 2 * LARGE_BYTES)}
+LARGE = {"gold": 1, "notes": noise(1, 2 * LARGE_UPLOAD)}
 ZEROS = b'{"map":[%b0]}' % (b"0," * 3_000_000)
 
 
@@ -41,22 +44,23 @@ def send_zeros(player, **fields):
     return player.request("POST", "/api/save", body, headers={"Content-Encoding": "gzip"})
 
 
+def sockets_waiting_for(process):
+    """Linux shows how many have been sent to each of its sockets, and not yet taken."""
+    found = (each.read_text() for each in Path(f"/proc/{process.pid}/fdinfo").iterdir())
+    return sum(int(count) for each in found for count in re.findall(r"scm_fds: (\d+)", each))
+
+
 @contextmanager
 def held_up(server, request):
     """Freezes the heavy worker, and gives the future of a request once it has been handed to it."""
-
-    def lines():
-        return sum(not each.raddr for each in server.worker.net_connections("unix"))
-
-    before = lines()
     with ThreadPoolExecutor() as pool:
         server.heavy.suspend()
         try:
             future = pool.submit(request)
-            wait_for(lambda: lines() > before, "the request to be handed over")
+            wait_for(lambda: sockets_waiting_for(server.heavy), "the request to be handed over")
             yield future
         finally:
-            if server.heavy.is_running():
+            with suppress(psutil.NoSuchProcess):
                 server.heavy.resume()
 
 
@@ -69,15 +73,39 @@ def test_others_are_served_while_a_large_save_is_at_work(server, send):
     assert ok(saving.result())["ver"] == 1
 
 
-def test_the_next_requests_of_a_dear_account_follow_and_its_logout_does_not(server):
-    player = server.api.player()
+def test_a_very_large_save_is_read_there_in_any_realm_and_for_any_page(server):
+    player = server.api.player(realm="second")
     ok(send_zeros(player))
-    with held_up(server, player.text) as loading:
-        assert not loading.done()
-    assert loading.result() == ZEROS
-    with held_up(server, lambda: player.request("GET", "/api/wallet")):
+    assert len(ZEROS) > LARGE_SAVE
+    headers = {"Origin": "https://game.example", "Accept-Encoding": "identity"}
+    with held_up(server, lambda: player.request("GET", "/api/save", headers=headers)) as loading:
+        player.wallet()
+    assert ZEROS in loading.result().content
+    assert loading.result().headers["access-control-allow-origin"] == "*"
+
+
+def test_a_dear_accounts_small_upload_follows(server):
+    player = server.api.player()
+    refused(send_zeros(player, epoch="wrong"), 409, "stale_epoch")
+    with held_up(server, lambda: player.save({"gold": 3})) as saving:
+        pass
+    assert ok(saving.result())["ver"] == 1
+
+
+def test_so_does_a_large_body_at_a_door_that_no_budget_closes(server):
+    player = server.api.player()
+    with held_up(
+        server, lambda: player.request("POST", "/api/pvp/poll", b"[%b]" % (b" " * LARGE_BODY))
+    ) as polling:
+        pass
+    refused(polling.result(), 400, "bad_request")
+
+
+def test_a_logout_stops_a_save_that_was_already_handed_over(server):
+    player = server.api.player()
+    with held_up(server, lambda: player.save(LARGE)) as saving:
         ok(player.request("POST", "/api/auth/logout", {}))
-        refused(player.save(LARGE), 401, "unauthorized")
+    refused(saving.result(), 401, "unauthorized")
 
 
 def test_a_large_save_is_stored_replayed_refused_and_logged_as_any_other(server):
@@ -110,6 +138,13 @@ def test_a_worker_whose_heavy_worker_is_killed_does_the_work_itself(tmp_path, da
         wait_for(lambda: player.save(LARGE).status_code == 200, "the save to be stored")
         assert player.text() == compact(LARGE)
         assert server.log.count("The heavy worker has ended") == 1
+
+
+def test_a_heavy_worker_that_is_stuck_dies_with_its_worker(tmp_path, database_url):
+    with started(tmp_path, database_url) as server:
+        server.heavy.suspend()
+        server.worker.kill()
+        wait_until_gone([server.heavy])
 
 
 def test_ctrl_c_lets_a_large_save_finish_and_leaves_no_process(tmp_path, database_url):

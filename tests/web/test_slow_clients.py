@@ -108,13 +108,19 @@ def test_a_listeners_connections_inherit_the_kernels_deadline():
 
 
 def test_one_callers_large_bodies_share_one_pace_and_anothers_do_not(monkeypatch):
-    waits, yielding, keeper = [], asyncio.sleep, pace.Pace()
-    monkeypatch.setattr(pace, "monotonic", lambda: 0)
-    monkeypatch.setattr(asyncio, "sleep", lambda seconds: waits.append(seconds) or yielding(0))
+    waits, now, keeper = [], 0, pace.Pace()
 
-    async def send():
-        await asyncio.gather(*(keeper.keep(each, pace.BYTES_A_SECOND) for each in ("a", "a", "b", "a")))
-        await keeper.keep("a", pace.BYTES_A_SECOND)
+    async def note(seconds):
+        waits.append(round(seconds, 4))
 
-    asyncio.run(send())
-    assert waits == [1, 2, 1, 3, 1]
+    def send(callers, seconds):
+        for each in callers:
+            asyncio.run(keeper.keep(each, seconds * pace.BYTES_A_SECOND))
+
+    monkeypatch.setattr(pace, "monotonic", lambda: now)
+    monkeypatch.setattr(asyncio, "sleep", note)
+    send("aaba", 1)
+    now = 3
+    send("a", 1)
+    send("cccccc", 0.0004)
+    assert waits[:5] == [1, 2, 1, 3, 1] and waits[-1] == 0.0024

@@ -56,7 +56,11 @@ async def saves(rig: Rig, count: int, rounds: int) -> None:
     print(table(scenarios))
     ratios = [more / less for more, less in zip(cold.cpu_ms, patch.cpu_ms, strict=True)]
     print(f"\nCPU of a patch with ten times the cold data, against the usual: {spread(ratios)}")
-    print(f"The worker's memory afterwards: {rig.tower.worker().memory_info().rss / 1e6:.0f} MB")
+    print(
+        "The worker's memory afterwards: {:.0f} MB, and its heavy worker's: {:.0f} MB".format(
+            *rig.tower.memory_mb()
+        )
+    )
 
 
 async def others(rig: Rig, count: int, rounds: int) -> None:

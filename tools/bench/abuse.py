@@ -68,7 +68,7 @@ async def measure(rig: Rig, count: int, seconds: int) -> None:
             plans = await _plans(honest, dice, seconds)
             async with _abusing(target, tallies[name]):
                 await _follow(plans, abused[name])
-        memory = [each.memory_info().rss / 1e6 for each in (server.worker(), *server.worker().children())]
+        memory = server.memory_mb()
         for player in honest:
             player.http.close()
     print(f"\n{count} honest players send a request a second each. Each abuse lasts {seconds} s.\n")
@@ -85,9 +85,7 @@ async def measure(rig: Rig, count: int, seconds: int) -> None:
     print(
         f"\nThe worst p99 is {worst:.2f} times the quiet one, which is {verdict} the target of {_MOST_RATIO}."
     )
-    print(
-        f"Memory afterwards, of the worker and its heavy worker: {', '.join(f'{mb:.0f} MB' for mb in memory)}"
-    )
+    print("The worker's memory afterwards: {:.0f} MB, and its heavy worker's: {:.0f} MB".format(*memory))
 
 
 async def _abusive_player(rig: Rig, server: Server) -> Player:

@@ -37,6 +37,11 @@ class Server:
     def worker(self) -> psutil.Process:
         return max(self.process.children(), key=lambda child: child.memory_info().rss)
 
+    def memory_mb(self) -> tuple[float, float]:
+        """Of the worker, and what its heavy worker has beyond the pages that they share."""
+        heavy = sum(each.memory_full_info().uss for each in self.worker().children())
+        return self.worker().memory_info().rss / 1e6, heavy / 1e6
+
 
 @dataclass
 class Rig:

@@ -35,8 +35,8 @@ def hurry() -> None:
 
     replace("grantlane.facade.memory", "recall", recall)
     handover = find("grantlane.web.handover", "Handover")
-    is_dear = handover.is_dear
-    handover.is_dear = lambda *given: random() < _HANDS_OVER or is_dear(*given)
+    most_to_keep = handover.most_to_keep
+    handover.most_to_keep = lambda *given: 0 if random() < _HANDS_OVER else most_to_keep(*given)
 
 
 def hurry_jobs() -> None:

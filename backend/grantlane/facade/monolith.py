@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from asyncpg import Record
 
-from grantlane.call import Call
+from grantlane.call import Call, HandOver
 from grantlane.facade import folding, format1, queries
 from grantlane.facade.head import Head
 from grantlane.facade.replay import Replay
@@ -32,6 +32,17 @@ async def compute(call: Call, size: int, work: Callable[[], T]) -> T:
 async def fetch(call: Call, known: Stored | None = None) -> Record | None:
     """The row, with the entries that lead to it from `known`, or else from the base."""
     return await call.db.one(queries.READ, call.account, call.realm, known.head.ver if known else 0)
+
+
+async def fetch_or_hand_over(call: Call, known: Stored | None) -> Record | None:
+    """The same. While nothing is written, a save that is too large for this process raises HandOver."""
+    if call.largest_save is None or call.db.written:
+        return await fetch(call, known)
+    since = known.head.ver if known else 0
+    row = await call.db.one(queries.READ_UP_TO, call.account, call.realm, since, call.largest_save)
+    if row and row["size"] > call.largest_save:
+        raise HandOver
+    return row
 
 
 def head_in(row: Record) -> Head:

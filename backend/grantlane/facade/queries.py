@@ -30,7 +30,7 @@ def one_moment() -> Query:
     return Query("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
 
 
-def _reading(after: str, more: str, joined: str = "") -> Query:
+def _reading(after: str, more: str, joined: str = "", wanted: str = "true") -> Query:
     """One statement, so that the tables are seen at one moment. `entries` are those past the version `after`."""
     return Query(f"""
         SELECT {", ".join(f"s.{column}" for column in HEAD)}, s.size, s.checksum, s.base_ver, s.load, {more},
@@ -38,6 +38,7 @@ def _reading(after: str, more: str, joined: str = "") -> Query:
             ARRAY(
                 SELECT CASE WHEN j.ver = s.base_ver THEN j.base ELSE j.delta END FROM save_journal j
                 WHERE j.account_id = $1 AND j.realm = $2 AND j.ver >= greatest(s.base_ver, {after} + 1)
+                    AND {wanted}
                 ORDER BY j.ver
             ) AS entries
         FROM saves s LEFT JOIN save_parts_mark m ON m.account_id = s.account_id AND m.realm = s.realm {joined}
@@ -46,7 +47,10 @@ def _reading(after: str, more: str, joined: str = "") -> Query:
 
 
 # $3 is the version that the reader has, or 0. The four columns are empty, except in a row of format 1.
-READ = _reading("$3::bigint", "s.layout, s.key_marks, s.overlay, s.base")
+_FORMAT_1 = "s.layout, s.key_marks, s.overlay, s.base"
+READ = _reading("$3::bigint", _FORMAT_1)
+# The same, with no entries for a save that is larger than $4.
+READ_UP_TO = _reading("$3::bigint", _FORMAT_1, wanted="s.size <= $4")
 
 # $3 is the size up to which every part comes along.
 READ_BY_PARTS = _reading(

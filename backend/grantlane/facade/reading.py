@@ -44,7 +44,7 @@ async def load(call: Call) -> Stored:
 
 
 async def _read(call: Call, known: Stored | None) -> Stored:
-    row = await monolith.fetch(call, known)
+    row = await monolith.fetch_or_hand_over(call, known)
     if row is None:
         return Stored()
     if monolith.is_format_1(row) or not row["in_step"]:

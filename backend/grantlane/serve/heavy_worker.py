@@ -1,18 +1,17 @@
 """A worker's second process, which takes the requests that `web.handover` finds heavy."""
 
 import asyncio
-import logging
 import os
 import signal
 import socket
-from contextlib import AsyncExitStack
 from dataclasses import replace
-from typing import NoReturn
 
 from grantlane.app import create_heavy_service
+from grantlane.db.embedded.children import on_parent_death
 from grantlane.game.model import Game
 from grantlane.settings import Settings, heavy_pool_size
-from grantlane.web.handover import Handover, Outcome, Request, take_requests
+from grantlane.web.handover import Handover, take_requests
+from grantlane.web.service import bug
 
 # When every core is busy, it gets about a tenth of what the worker does.
 _NICENESS = 10
@@ -21,37 +20,33 @@ _NICENESS = 10
 def start(game: Game, settings: Settings) -> Handover:
     """Forks, so that the two share the memory of the loaded code. The process must have no threads yet."""
     ours, theirs = socket.socketpair()
+    die_with_worker = on_parent_death(signal.SIGKILL)
+    assert die_with_worker, "only Linux has a heavy worker"
     if os.fork() == 0:
         try:
             ours.close()
-            # It outlives a signal to the whole group, until its worker has finished the requests under way.
+            die_with_worker()
+            # It outlives a signal to the whole group, while its worker finishes the requests under way.
             for each in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
                 signal.signal(each, signal.SIG_IGN)
             os.nice(_NICENESS)
-            with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-                runner.run(
-                    _serve(game, replace(settings, pool_size=heavy_pool_size(settings.pool_size)), theirs)
-                )
+            # Until its first request it does nothing, and has no connection to the database.
+            if not theirs.recv(1, socket.MSG_PEEK):
+                os._exit(0)
+            own = replace(settings, pool_size=heavy_pool_size(settings.pool_size))
+            asyncio.SelectorEventLoop().run_until_complete(_serve(game, own, theirs))
         except Exception as error:
-            logging.getLogger("grantlane").error("The heavy worker failed with %s", type(error).__name__)
+            bug("The heavy worker", error)
         finally:
-            os._exit(1)
+            os._exit(0)
     theirs.close()
     return Handover(ours)
 
 
-async def _serve(game: Game, settings: Settings, control: socket.socket) -> NoReturn:
-    """Until its first request it does nothing, and has no connection to the database."""
+async def _serve(game: Game, settings: Settings, control: socket.socket) -> None:
     service, doors, running = create_heavy_service(game, settings)
-    named, background = {door.name: door for door in doors}, AsyncExitStack()
-    started: asyncio.Task[None] | None = None
-
-    async def serve(request: Request, body: bytes) -> tuple[Outcome, bytes]:
-        nonlocal started
-        started = started or asyncio.create_task(background.enter_async_context(running(service.call)))
-        await started
-        return await service.serve_handed(named[request.door], request, body)
-
-    await take_requests(control, serve)
-    # Nobody is left to take an answer, and it holds a copy of the worker's listening socket.
-    os._exit(0)
+    named = {door.name: door for door in doors}
+    async with running(service.call):
+        await take_requests(
+            control, lambda request, body: service.serve_handed(named[request.door], request, body)
+        )

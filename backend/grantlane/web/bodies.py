@@ -82,12 +82,12 @@ class Body:
         return message["body"]
 
 
-async def unpack(flight: Flight, sent: list[bytes], encoding: bytes, most: int) -> bytes | None:
+async def unpack(flight: Flight, sent: list[bytes], headers: dict[bytes, bytes], most: int) -> bytes | None:
     """None when there are more than `most` bytes."""
     if sum(map(len, sent)) > most:
         return None
-    body = b"".join(sent)
-    if encoding in (b"", b"identity"):
+    body, encoding = b"".join(sent), headers.get(b"content-encoding", b"").lower()
+    if not sent or encoding in (b"", b"identity"):
         return body
     # A bomb gives itself away within the first step, and the rest of it is inflated off the loop.
     guess = min(most, max(_USUAL_RATIO * len(body), _STEP_BYTES))

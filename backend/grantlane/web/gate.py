@@ -17,6 +17,7 @@ from grantlane.web.door import Door, Who
 from grantlane.web.fields import Realm
 from grantlane.web.limits import Buckets
 from grantlane.web.revocations import Revocations
+from grantlane.web.revocations import read as read_standing
 
 T = TypeVar("T")
 
@@ -72,6 +73,15 @@ class Gate:
             if target.account == NOBODY or not await call.db.value(_ACCOUNT_EXISTS, target.account):
                 raise Refusal("not_found", f"there is no account {target.account}")
             call.account, call.realm = target.account, target.realm
+
+    async def readmit(self, call: Call, token: tokens.Token) -> None:
+        """In the heavy worker. It reads the table, to know of whatever the worker that admitted the token does."""
+        call.account, revocations = token.account, call.kept(Revocations)
+        standing = await read_standing(call)
+        standing.check(token, call.now)
+        revocations.note(call.account, standing)
+        tokens.shown.set(token)
+        call.access = partial(revocations.check, token)
 
     async def _admit_player(self, call: Call, bearer: bytes) -> None:
         token = tokens.read(call, bearer)

@@ -9,7 +9,7 @@ import logging
 import socket
 import struct
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from datetime import datetime
 from io import BytesIO
 from typing import Any, TypeVar
@@ -18,7 +18,10 @@ from msgspec import Struct, msgpack
 
 from grantlane.call import Call
 from grantlane.errors import Refusal
+from grantlane.offload import effort
+from grantlane.web import tokens
 from grantlane.web.answers import Answer
+from grantlane.web.door import Door
 from grantlane.web.flights import SMALL_BYTES
 from grantlane.web.limits import Buckets
 
@@ -26,24 +29,31 @@ log = logging.getLogger("grantlane")
 
 T = TypeVar("T")
 
-# A body that is larger, once inflated, is handed over.
-LARGE_BYTES = 1_000_000
-# So is a request of an account that has more than this many under way.
+# A request is handed over if its body is larger, once inflated, or if it reads a stored save that is.
+LARGE_UPLOAD, LARGE_BODY, LARGE_SAVE = 1_000_000, 64_000, 4_000_000
+# So is any upload of an account that has more than this many requests under way,
 _MOST_AT_ONCE = 4
-# And any of an account whose dear requests have taken over a hundredth of the time, beyond a first allowance.
+# or whose dear requests have taken over a hundredth of the time, beyond a first allowance.
 _DEAR_SECONDS = 0.004
 _MS_A_SECOND, _ALLOWANCE_MS = 10, 20
 _LONGEST_SECONDS = 600
+# Twice what the database is given for one statement.
+PATIENCE_SECONDS = 120
 
 _SIZES = struct.Struct("!IQ")
 _READ_BYTES = 256_000
 # What a door reads of an ASGI scope.
-_SCOPE = ("headers", "query_string", "client", "path_params")
+_SCOPE = ("headers", "query_string", "path_params")
 
 
 class Request(Struct):
+    """One that the worker has admitted."""
+
     door: str
     scope: dict[str, Any]
+    token: tokens.Token
+    realm: str
+    address: str
     now: datetime
 
 
@@ -59,7 +69,11 @@ class Outcome(Struct):
     seconds: float
 
 
-class _Relayed(Answer):
+class Handed(Answer):
+    """The heavy worker has compressed it, and stored its flags."""
+
+
+class _Relayed(Handed):
     """A large answer stays in the heavy worker, and is read only as fast as the client takes it."""
 
     def __init__(self, outcome: Outcome, line: socket.socket, size: int) -> None:
@@ -84,32 +98,44 @@ class Handover:
         control.setblocking(False)
         self._control = control
         self._dear = Buckets(_MS_A_SECOND, _ALLOWANCE_MS)
-        self.is_open = True
+        self._is_open = True
 
-    def is_dear(self, call: Call, under_way: int) -> bool:
-        return under_way > _MOST_AT_ONCE or self._dear.wait(call.account.int, call.now.timestamp()) > 0
+    def takes(self, door: Door) -> bool:
+        return self._is_open and door.who == "player"
+
+    def most_to_keep(self, call: Call, door: Door, under_way: int) -> int:
+        """The most bytes of this request's body that the worker unpacks itself."""
+        if "upload" not in door.parameters:
+            return LARGE_BODY
+        is_dear = under_way > _MOST_AT_ONCE or self._dear.wait(call.account.int, call.now.timestamp())
+        return 0 if is_dear else LARGE_UPLOAD
 
     def note(self, call: Call, seconds: float) -> None:
         if seconds >= _DEAR_SECONDS:
             self._dear.spend(call.account.int, call.now.timestamp(), 1000 * seconds, _LONGEST_SECONDS)
 
-    async def ask(self, call: Call, door: str, scope: Any, sent: Sequence[bytes]) -> tuple[Answer, Outcome]:
+    async def ask(self, call: Call, door: str, scope: Any, sent: Sequence[bytes]) -> Handed:
         """`sent` is the body as it came. Raises `unavailable`, and the request may then have been carried out."""
-        request = Request(door, {name: scope.get(name) for name in _SCOPE}, call.now)
+        call.db.release()
+        parts = {name: scope.get(name) for name in _SCOPE}
+        request = Request(door, parts, tokens.shown.get(), call.realm, call.address, call.now)
         try:
             with ExitStack() as stack:
                 line = stack.enter_context(self._connect())
-                await _send(line, request, sent)
+                async with asyncio.timeout(PATIENCE_SECONDS):
+                    await _send(line, request, sent)
                 outcome, size = await _read_head(line, Outcome)
-                if size > SMALL_BYTES:
-                    stack.pop_all()
-                    return _Relayed(outcome, line, size), outcome
-                body = await _read(line, size)
-        except OSError:
+                _charge(call, outcome)
+                if size <= SMALL_BYTES:
+                    return Handed(
+                        outcome.status, outcome.media_type, await _read(line, size), outcome.headers
+                    )
+                stack.pop_all()
+                return _Relayed(outcome, line, size)
+        except OSError:  # TimeoutError is one
             raise Refusal(
                 "unavailable", "the server could not finish a large request; send it again", retry_after=1
             ) from None
-        return Answer(outcome.status, outcome.media_type, body, outcome.headers), outcome
 
     def _connect(self) -> socket.socket:
         ours, theirs = socket.socketpair()
@@ -118,34 +144,36 @@ class Handover:
                 socket.send_fds(self._control, [b"."], [theirs.fileno()])
         except OSError as error:
             ours.close()
-            if isinstance(error, ConnectionError) and self.is_open:
-                self.is_open = False
+            if isinstance(error, ConnectionError) and self._is_open:
+                self._is_open = False
                 log.error("The heavy worker has ended, so this worker now serves large requests itself")
             raise
         ours.setblocking(False)
         return ours
 
 
+def _charge(call: Call, outcome: Outcome) -> None:
+    call.db.written += outcome.written
+    call.db.trips += outcome.trips
+    call.flags = outcome.flags
+    if work := effort.get():
+        work.seconds += outcome.seconds
+
+
 async def take_requests(
     control: socket.socket, serve: Callable[[Request, bytes], Awaitable[tuple[Outcome, bytes]]]
 ) -> None:
-    """The heavy worker's end. It returns as soon as the worker has gone."""
+    """The heavy worker's end. It returns once the worker has closed its own."""
 
     async def answer(line: socket.socket) -> None:
-        with line:
+        with line, suppress(ConnectionError, TimeoutError):  # nobody waits for it any more
             line.setblocking(False)
-            try:
-                request, size = await _read_head(line, Request)
-                outcome, body = await serve(request, await _read(line, size))
-                await _send(line, outcome, [body])
-            except ConnectionError:
-                pass  # nobody waits for it any more
+            request, size = await _read_head(line, Request)
+            outcome, body = await serve(request, await _read(line, size))
+            await _send(line, outcome, [body])
 
     def take() -> None:
-        try:
-            sign, descriptors, _, _ = socket.recv_fds(control, 1, 1)
-        except ConnectionError:
-            sign, descriptors = b"", []
+        sign, descriptors, _, _ = socket.recv_fds(control, 1, 1)
         if not sign:
             gone.set()
         for each in descriptors:
@@ -172,7 +200,8 @@ async def _read_head(line: socket.socket, shape: type[T]) -> tuple[T, int]:
 
 async def _read(line: socket.socket, size: int) -> bytes:
     found = BytesIO()
-    while left := size - found.tell():
-        if not found.write(await asyncio.get_running_loop().sock_recv(line, min(left, _READ_BYTES))):
-            raise ConnectionResetError
+    async with asyncio.timeout(PATIENCE_SECONDS):
+        while left := size - found.tell():
+            if not found.write(await asyncio.get_running_loop().sock_recv(line, min(left, _READ_BYTES))):
+                raise ConnectionResetError
     return found.getvalue()

@@ -5,18 +5,19 @@ from collections.abc import Hashable
 from time import monotonic
 
 BYTES_A_SECOND = 25_000_000
+# A timer cannot wait less.
+_LEAST_SECONDS = 0.002
 
 
 class Pace:
     def __init__(self) -> None:
-        # Of each caller that waits: when all that it has sent so far will have been due.
+        # When all that each caller has sent will have been due, oldest first.
         self._due_at: dict[Hashable, float] = {}
 
     async def keep(self, caller: Hashable, size: int) -> None:
-        now = monotonic()
-        due_at = self._due_at[caller] = max(self._due_at.get(caller, now), now) + size / BYTES_A_SECOND
-        try:
-            await asyncio.sleep(due_at - now)
-        finally:
-            if self._due_at.get(caller) == due_at:
-                del self._due_at[caller]
+        now, due = monotonic(), self._due_at
+        while due and due[oldest := next(iter(due))] <= now:
+            del due[oldest]
+        due[caller] = max(due.pop(caller, now), now) + size / BYTES_A_SECOND
+        if due[caller] - now >= _LEAST_SECONDS:
+            await asyncio.sleep(due[caller] - now)

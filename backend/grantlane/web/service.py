@@ -3,15 +3,16 @@
 import logging
 import traceback
 from collections.abc import Awaitable, Callable, Hashable
+from contextlib import suppress
 from functools import partial
 from hashlib import sha256
 from time import perf_counter
 from typing import Any, Protocol, cast
 from urllib.parse import parse_qsl
 
-from litestar.types import HTTPScope, Receive, ReceiveMessage
+from litestar.types import HTTPScope, Receive
 
-from grantlane.call import Call
+from grantlane.call import Call, HandOver
 from grantlane.clock import Clock
 from grantlane.db.pool import Pool
 from grantlane.db.session import Session
@@ -27,7 +28,7 @@ from grantlane.web.bodies import Body, decode, too_large, unpack
 from grantlane.web.door import Door
 from grantlane.web.flights import ENVELOPE_BYTES, Flight, Flights
 from grantlane.web.gate import BURST_SECONDS, Gate, read_query
-from grantlane.web.handover import LARGE_BYTES, Handover, Outcome, Request
+from grantlane.web.handover import LARGE_SAVE, Handed, Handover, Outcome, Request
 
 log = logging.getLogger("grantlane")
 
@@ -82,10 +83,10 @@ class Service:
         headers = dict(scope["headers"])
         body = Body(call, receive, headers)
         try:
-            answer = await self._answer(door, call, scope, headers, body)
+            answer = await self._answer(door, call, headers, self._take(door, call, scope, headers, body))
             if answer.size > flights.SMALL_BYTES:
                 answer = self._under_way(answer, call)
-            if self._handover and (work := effort.get()):
+            if self._handover and door.who == "player" and (work := effort.get()):
                 self._handover.note(call, work.seconds)
             await self._watcher.after(call, door, answer, perf_counter() - started)
         finally:
@@ -96,57 +97,43 @@ class Service:
 
     async def serve_handed(self, door: Door, request: Request, sent: bytes) -> tuple[Outcome, bytes]:
         """In the heavy worker. The worker that handed the request over charges and logs it."""
+        call, scope, headers = self.call(), cast("HTTPScope", request.scope), dict(request.scope["headers"])
+        call.realm, call.address, call.now = request.realm, request.address, request.now
 
-        async def receive() -> ReceiveMessage:
-            return {"type": "http.request", "body": sent, "more_body": False}
+        async def take() -> Answer:
+            await self._gate.readmit(call, request.token)
+            with self._flight(call, door) as flight:
+                flight.hold(len(sent))
+                most, limit = self._bounds(door)
+                if (content := await unpack(flight, [sent] if sent else [], headers, most)) is None:
+                    raise too_large(limit)
+                arguments = _read_address(door, scope, _parse_query(scope["query_string"]))
+                return await _handle(door, call, arguments, content)
 
-        call, scope = self.call(), cast("HTTPScope", request.scope)
-        call.now, headers = request.now, dict(scope["headers"])
         try:
-            answer = await self._answer(
-                door, call, scope, headers, Body(call, receive, headers), is_handed=True
-            )
+            answer, db = await self._answer(door, call, headers, take()), call.db
         finally:
             call.db.release()
         seconds = work.seconds if (work := effort.get()) else 0
-        db = call.db
         head = Outcome(
             answer.status, answer.media_type, answer.headers, db.written, db.trips, call.flags, seconds
         )
         return head, answer.body
 
     async def _answer(
-        self,
-        door: Door,
-        call: Call,
-        scope: HTTPScope,
-        headers: dict[bytes, bytes],
-        body: Body,
-        *,
-        is_handed: bool = False,
+        self, door: Door, call: Call, headers: dict[bytes, bytes], work: Awaitable[Answer]
     ) -> Answer:
+        """Whatever comes of `work`, ready to be sent."""
         try:
-            query = _parse_query(scope["query_string"])
-            await self._gate.admit(call, door, scope, headers, query)
-            self._watcher.before(call, door)
-            with self._flight(call, door) as flight:
-                if door.who == "player":
-                    flight.check_requests()
-                arguments = _read_address(door, scope, query)
-                sent, content = await self._read_body(door, call, headers, body, flight)
-                if sent and not is_handed:
-                    call.now = self._clock()
-                    call.check_access()
-                if content is None:
-                    return await self._hand_over(door, call, scope, sent)
-                del sent
-                answer = success(await _handle(door, call, arguments, content))
+            answer = await work
         except Refusal as refusal:
             if door.who == "player" and refusal.code not in ("unauthorized", "unavailable"):
                 call.flag(refusal.code, f"{door.name}: {refusal.detail}")
             answer = problem(refusal)
         except Exception as error:
             answer = problem(bug(door.name, error))
+        if isinstance(answer, Handed):
+            return answer
         await self._store_flags(call)
         if len(answer.body) >= COMPRESS_BYTES:
             call.db.release()
@@ -155,6 +142,38 @@ class Service:
             except Refusal as refusal:
                 return problem(refusal)
         return answer
+
+    async def _take(
+        self, door: Door, call: Call, scope: HTTPScope, headers: dict[bytes, bytes], body: Body
+    ) -> Answer:
+        query = _parse_query(scope["query_string"])
+        await self._gate.admit(call, door, scope, headers, query)
+        self._watcher.before(call, door)
+        with self._flight(call, door) as flight:
+            if door.who == "player":
+                flight.check_requests()
+            arguments, (most, limit) = _read_address(door, scope, query), self._bounds(door)
+            sent = await body.receive(flight, most, limit) if most else []
+            handover = self._handover if self._handover and self._handover.takes(door) else None
+            ours = min(most, handover.most_to_keep(call, door, flight.requests)) if handover else most
+            content = await unpack(flight, sent, headers, ours)
+            if most:
+                call.now = self._clock()
+                call.check_access()
+            if content is None and ours == most:
+                raise too_large(limit)
+            if content is not None:
+                call.largest_save = LARGE_SAVE if handover else None
+                with suppress(HandOver):
+                    return await _handle(door, call, arguments, content)
+            assert handover
+            return await handover.ask(call, door.name, scope, sent)
+
+    def _bounds(self, door: Door) -> tuple[int, int]:
+        """The most bytes of its body, or 0 if it takes none, and the limit that a refusal names."""
+        if "upload" in door.parameters:
+            return self.game.limits.save_bytes + ENVELOPE_BYTES, self.game.limits.save_bytes
+        return ENVELOPE_BYTES * ("body" in door.parameters), ENVELOPE_BYTES
 
     def _flight(self, call: Call, door: Door) -> Flight:
         """From here on, the request waits behind its caller's others for connections and threads."""
@@ -167,37 +186,6 @@ class Service:
         call.db.owner = owner
         effort.set(Effort(self._heavy, owner))
         return Flight(self._flights, owner)
-
-    async def _read_body(
-        self, door: Door, call: Call, headers: dict[bytes, bytes], body: Body, flight: Flight
-    ) -> tuple[list[bytes], bytes | None]:
-        """As it was sent, and unpacked. The second is None if the request is for the heavy worker."""
-        is_upload, handover = "upload" in door.parameters, self._handover
-        limit = self.game.limits.save_bytes if is_upload else ENVELOPE_BYTES
-        most = limit + ENVELOPE_BYTES if is_upload else limit
-        sent = await body.receive(flight, most, limit) if is_upload or "body" in door.parameters else []
-        ours = most
-        # A logout must reach this worker's own revocations at once.
-        if handover and handover.is_open and door.who == "player" and not door.vital:
-            if handover.is_dear(call, flight.requests):
-                return sent, None
-            ours = min(most, LARGE_BYTES)
-        if not sent:
-            return sent, b""
-        content = await unpack(flight, sent, headers.get(b"content-encoding", b"").lower(), ours)
-        if content is None and ours == most:
-            raise too_large(limit)
-        return sent, content
-
-    async def _hand_over(self, door: Door, call: Call, scope: HTTPScope, sent: list[bytes]) -> Answer:
-        work = effort.get()
-        assert self._handover and work
-        answer, outcome = await self._handover.ask(call, door.name, scope, sent)
-        call.db.written += outcome.written
-        call.db.trips += outcome.trips
-        call.flags |= outcome.flags
-        work.seconds += outcome.seconds
-        return answer
 
     def _under_way(self, answer: Answer, call: Call) -> Answer:
         """A large answer counts against its owner's bytes until the client has taken it."""
@@ -219,14 +207,14 @@ def _read_address(door: Door, scope: HTTPScope, query: dict[str, str]) -> dict[s
     }
 
 
-async def _handle(door: Door, call: Call, arguments: dict[str, Any], content: bytes) -> object:
+async def _handle(door: Door, call: Call, arguments: dict[str, Any], content: bytes) -> Answer:
     if "upload" in door.parameters:
         arguments["upload"] = content
     elif shape := door.parameters.get("body"):
         arguments["body"] = await offload(len(content), partial(decode, content, shape))
     if door.is_ops and door.writes:
-        return await _audited(door, call, arguments)
-    return await door.handler(call, **arguments)
+        return success(await _audited(door, call, arguments))
+    return success(await door.handler(call, **arguments))
 
 
 async def _audited(door: Door, call: Call, arguments: dict[str, Any]) -> object:

@@ -47,7 +47,7 @@ class Fleet:
     clock: SharedClock
 
     def largest_worker_mb(self) -> float:
-        return max(server.worker().memory_info().rss for server in self.servers) / 1e6
+        return max(sum(server.memory_mb()) for server in self.servers)
 
 
 @dataclass
