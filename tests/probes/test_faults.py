@@ -75,6 +75,7 @@ def test_nothing_is_lost_under_faults():
     ],
 )
 @pytest.mark.long
+@pytest.mark.sabotage
 def test_a_sabotage_is_caught(name, broken, intact):
     # The broken ack shows only after a lost answer or a lost save, a few times in 500 operations.
     operations = {"ack": 2000, "settle": 1000, "attack": 1000}.get(name, 500)

@@ -19,6 +19,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "long: runs only with --long, or when its file is named")
+    config.addinivalue_line("markers", "sabotage: a long test of the fault probe itself, which CI leaves out")
     config.addinivalue_line("markers", "chromium_only(reason): skipped in Firefox, for this reason")
     if config.option.firefox and config.args_source != pytest.Config.ArgsSource.ARGS:
         config.args = _SDK_FOLDERS

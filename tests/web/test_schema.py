@@ -29,3 +29,10 @@ def test_an_alias_answers_as_its_namesake(tower, player, door):
     headers = {"Authorization": f"Bearer {tower.ops_key}"}
     alias = ok(player.request("GET", f"/api/backup/{door}", headers=headers, account=player.account))
     assert alias == ok(player.ops(door)) and any(alias.values())
+
+
+def test_the_document_is_built_once(serve, monkeypatch):
+    api = serve("")
+    first = ok(api.http.get("/schema"))
+    monkeypatch.setattr("grantlane.web.openapi.document", None)
+    assert ok(api.http.get("/schema/openapi.json")) == first
