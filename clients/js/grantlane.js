@@ -3774,7 +3774,8 @@ var BrowserTabs = class {
     const { signal } = this.waiting = new AbortController();
     let queued = new AbortController();
     let isGone = false;
-    const soon = () => void pause2(LAST_WORD_MS).then(() => signal.aborted || freed());
+    const isFree = () => !signal.aborted && (this.hasLocks || isGone);
+    const soon = () => void pause2(LAST_WORD_MS).then(() => isFree() && freed());
     const queue = () => {
       queued.abort();
       if (signal.aborted || document.hidden) return;

@@ -42,9 +42,38 @@ def test_without_web_locks_the_older_tab_stops_and_overwrites_nothing(tiny, new_
 
     play(first, "state.gold = 100")
     shows(first, "Open in another tab")
+    first.close()
     second.reload()
     assert play(second, "await ready")["state"] == "saved"
     assert second.evaluate("state.gold") == tiny.player(second).data()["gold"] == 2
+
+
+NOTE_CHANNEL = """window.said = [];
+window.BroadcastChannel = class extends BroadcastChannel {
+  constructor(name) { super(name); window.channel = this; }
+  postMessage(message) { said.push(message); super.postMessage(message); }
+}"""
+# The tab hears these messages, and the timers that they start then run out at once.
+HEAR = """async (messages) => {
+  const later = setTimeout, due = [];
+  window.setTimeout = (work) => due.push(work);
+  said.length = 0;
+  for (const data of messages) channel.onmessage({ data });
+  window.setTimeout = later;
+  for (const work of due) work();
+  await new Promise((resolve) => later(resolve));
+  return said;
+}"""
+
+
+def test_without_web_locks_a_waiting_tab_leaves_the_realm_to_one_that_has_reloaded(tiny, new_device):
+    device = new_device()
+    first = tiny.open(device, before=f"{NO_LOCKS}; {NOTE_CHANNEL}")
+    tiny.open(device, before=NO_LOCKS)
+    shows(first, "Open in another tab")
+    first.bring_to_front()
+    assert first.evaluate(HEAR, ["gone", "give up"]) == []
+    assert first.evaluate(HEAR, ["gone"]) == ["give up"]
 
 
 @pytest.mark.parametrize(("button", "kept"), [("this device's", MARKUP), ("the cloud", "Cy")])

@@ -50,7 +50,9 @@ export class BrowserTabs implements Tabs {
     const { signal } = (this.waiting = new AbortController());
     let queued = new AbortController();
     let isGone = false;
-    const soon = () => void pause(LAST_WORD_MS).then(() => signal.aborted || freed());
+    // With no lock to show it, a tab that has asked in the meantime is the owner. A reload does that.
+    const isFree = () => !signal.aborted && (this.hasLocks || isGone);
+    const soon = () => void pause(LAST_WORD_MS).then(() => isFree() && freed());
     const queue = () => {
       queued.abort();
       if (signal.aborted || document.hidden) return;
