@@ -1402,6 +1402,14 @@ function showsRewind(run, { code, problem }) {
 
 // clients/js/src/machine/steps/grants.ts
 async function drain(run) {
+  run.due.drain = false;
+  const grants = await pending(run).catch((error) => {
+    run.due.drain = true;
+    throw error;
+  });
+  await applyGrants(run, grants, true);
+}
+async function pending(run) {
   const grants = [];
   for (let more = true; more; ) {
     const after = grants.at(-1)?.seq ?? run.copy.ack?.through ?? 0;
@@ -1412,8 +1420,7 @@ async function drain(run) {
   const { through, also } = run.copy.ack ?? { through: 0, also: [] };
   const known = /* @__PURE__ */ new Set([...also, ...grants.map((grant) => grant.seq)]);
   if ([...known].some((seq) => seq > through + known.size)) await checkStanding(run);
-  run.due.drain = false;
-  await applyGrants(run, grants, true);
+  return grants;
 }
 async function claimTimeAway(run) {
   const names = run.copy.shape?.offline_rewards ?? [];

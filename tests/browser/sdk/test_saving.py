@@ -102,3 +102,13 @@ def test_random_edits_leave_the_server_with_the_same_save(tiny, new_device):
     assert page.evaluate(edits, [20300107, 80]) is None
     # Wrong edits could hide behind the whole save that follows `bad_patch`.
     assert [each.method for each in sent()[1:]] == ["PATCH"] * 80
+
+
+def test_a_drain_that_is_asked_for_during_a_poll_polls_again(tiny, new_device):
+    page = tiny.open(new_device(), HOLDING)
+    page.evaluate("lane.drain()")
+    page.evaluate("hold = '/api/grants/pending'; void lane.drain()")
+    until(page, "!hold")
+    tiny.player(page).gift("oak-club")
+    page.evaluate("async () => { const drained = lane.drain(); release(); await drained; }")
+    assert len(page.evaluate("state.bag")) == 1

@@ -12,6 +12,16 @@ import type { Run } from "../run.js";
 import { checkStanding } from "./standing.js";
 
 export async function drain(run: Run): Promise<void> {
+  // Before the poll, whose answer is too old for whoever asks while it is under way.
+  run.due.drain = false;
+  const grants = await pending(run).catch((error: unknown) => {
+    run.due.drain = true;
+    throw error;
+  });
+  await applyGrants(run, grants, true);
+}
+
+async function pending(run: Run): Promise<Grant[]> {
   const grants: Grant[] = [];
   for (let more = true; more;) {
     const after = grants.at(-1)?.seq ?? run.copy.ack?.through ?? 0;
@@ -23,8 +33,7 @@ export async function drain(run: Run): Promise<void> {
   const { through, also } = run.copy.ack ?? { through: 0, also: [] };
   const known = new Set([...also, ...grants.map((grant) => grant.seq)]);
   if ([...known].some((seq) => seq > through + known.size)) await checkStanding(run);
-  run.due.drain = false;
-  await applyGrants(run, grants, true);
+  return grants;
 }
 
 /** Any save ends the time away, so this comes first. A claim whose answer is lost is still drained. */
