@@ -96,6 +96,11 @@ def heavy_pool_size(pool_size: int) -> int:
     return max(pool_size // 3, 2)
 
 
+def connections_of(workers: int, pool_size: int) -> int:
+    """The most that these workers hold, with their heavy workers."""
+    return workers * (pool_size + heavy_pool_size(pool_size))
+
+
 @dataclass(frozen=True)
 class Environment:
     """The GRANTLANE_* variables. Where one of the first three is None, the data folder supplies it."""

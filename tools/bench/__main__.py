@@ -56,11 +56,7 @@ async def saves(rig: Rig, count: int, rounds: int) -> None:
     print(table(scenarios))
     ratios = [more / less for more, less in zip(cold.cpu_ms, patch.cpu_ms, strict=True)]
     print(f"\nCPU of a patch with ten times the cold data, against the usual: {spread(ratios)}")
-    print(
-        "The worker's memory afterwards: {:.0f} MB, and its heavy worker's: {:.0f} MB".format(
-            *rig.tower.memory_mb()
-        )
-    )
+    print(rig.tower.memory_afterwards())
 
 
 async def others(rig: Rig, count: int, rounds: int) -> None:

@@ -68,7 +68,7 @@ async def measure(rig: Rig, count: int, seconds: int) -> None:
             plans = await _plans(honest, dice, seconds)
             async with _abusing(target, tallies[name]):
                 await _follow(plans, abused[name])
-        memory = server.memory_mb()
+        memory = server.memory_afterwards()
         for player in honest:
             player.http.close()
     print(f"\n{count} honest players send a request a second each. Each abuse lasts {seconds} s.\n")
@@ -85,7 +85,7 @@ async def measure(rig: Rig, count: int, seconds: int) -> None:
     print(
         f"\nThe worst p99 is {worst:.2f} times the quiet one, which is {verdict} the target of {_MOST_RATIO}."
     )
-    print("The worker's memory afterwards: {:.0f} MB, and its heavy worker's: {:.0f} MB".format(*memory))
+    print(memory)
 
 
 async def _abusive_player(rig: Rig, server: Server) -> Player:

@@ -42,6 +42,10 @@ class Server:
         heavy = sum(each.memory_full_info().uss for each in self.worker().children())
         return self.worker().memory_info().rss / 1e6, heavy / 1e6
 
+    def memory_afterwards(self) -> str:
+        own, heavy = self.memory_mb()
+        return f"The worker's memory afterwards: {own:.0f} MB, and its heavy worker's: {heavy:.0f} MB"
+
 
 @dataclass
 class Rig:

@@ -29,7 +29,7 @@ from grantlane.db.embedded.install import install, shared_prefix
 from grantlane.db.migrate import migrate
 from grantlane.game.load import load_game
 from grantlane.game.model import Game
-from grantlane.settings import Settings, heavy_pool_size, read_environment
+from grantlane.settings import Settings, connections_of, read_environment
 from grantlane.web.service import Service
 from tools.faults.clocks import VARIABLE, Clocks
 from tools.faults.database import fetch
@@ -169,7 +169,7 @@ def rigged(sabotage: str | None) -> Iterator[Rig]:
         url = stack.enter_context(
             own_database(
                 folder,
-                connections=SERVERS * (Settings.pool_size + heavy_pool_size(Settings.pool_size)) + 3,
+                connections=connections_of(SERVERS, Settings.pool_size) + 3,
                 programs=given.postgres_bin or install(shared_prefix()),
                 user=given.postgres_user,
             )

@@ -16,7 +16,7 @@ from grantlane.db.embedded import own_database
 from grantlane.db.embedded.programs import OLDEST_MAJOR
 from grantlane.db.migrate import migrate
 from grantlane.serve.errors import StartError
-from grantlane.settings import Environment, heavy_pool_size
+from grantlane.settings import Environment, connections_of
 
 _CONNECT_SECONDS = 10
 # OpenSSL's codes for a certificate of another host name, and of another address.
@@ -33,7 +33,7 @@ def migrated_database(environment: Environment, data: Path, workers: int) -> Ite
             url = stack.enter_context(
                 own_database(
                     data,
-                    connections=workers * (environment.pool_size + heavy_pool_size(environment.pool_size)),
+                    connections=connections_of(workers, environment.pool_size),
                     programs=environment.postgres_bin,
                     user=environment.postgres_user,
                 )

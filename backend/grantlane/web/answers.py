@@ -68,10 +68,8 @@ class Answer:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         """An answer is an ASGI app."""
-        headers, size = (
-            [(name.encode(), value.encode("latin-1")) for name, value in self.headers.items()],
-            self.size,
-        )
+        size = self.size
+        headers = [(name.encode(), value.encode("latin-1")) for name, value in self.headers.items()]
         headers += [(b"content-type", self.media_type.encode()), (b"content-length", b"%d" % size)]
         start_line: HTTPResponseStartEvent = {
             "type": "http.response.start",

@@ -57,8 +57,7 @@ class Body:
             if self.size > most:
                 raise too_large(limit)
             flight.hold(len(chunks[-1]))
-            if self._more:
-                await self._keep_pace(chunks[-1])
+            await self._keep_pace(chunks[-1])
         return chunks
 
     async def drain(self) -> None:

@@ -63,7 +63,7 @@ class Flight:
         return self._held.requests
 
     def check_requests(self) -> None:
-        if 0 < self._all.requests_each < self._held.requests:
+        if 0 < self._all.requests_each < self.requests:
             raise Refusal("rate_limited", "too many requests from this account are under way", retry_after=1)
 
     def add(self, size: int) -> None:

@@ -38,7 +38,7 @@ _DEAR_SECONDS = 0.004
 _MS_A_SECOND, _ALLOWANCE_MS = 10, 20
 _LONGEST_SECONDS = 600
 # Twice what the database is given for one statement.
-PATIENCE_SECONDS = 120
+_PATIENCE_SECONDS = 120
 
 _SIZES = struct.Struct("!IQ")
 _READ_BYTES = 256_000
@@ -122,7 +122,7 @@ class Handover:
         try:
             with ExitStack() as stack:
                 line = stack.enter_context(self._connect())
-                async with asyncio.timeout(PATIENCE_SECONDS):
+                async with asyncio.timeout(_PATIENCE_SECONDS):
                     await _send(line, request, sent)
                 outcome, size = await _read_head(line, Outcome)
                 _charge(call, outcome)
@@ -200,7 +200,7 @@ async def _read_head(line: socket.socket, shape: type[T]) -> tuple[T, int]:
 
 async def _read(line: socket.socket, size: int) -> bytes:
     found = BytesIO()
-    async with asyncio.timeout(PATIENCE_SECONDS):
+    async with asyncio.timeout(_PATIENCE_SECONDS):
         while left := size - found.tell():
             if not found.write(await asyncio.get_running_loop().sock_recv(line, min(left, _READ_BYTES))):
                 raise ConnectionResetError
