@@ -109,11 +109,18 @@ def test_health_answers_head(plain):
     assert (response.status_code, response.content) == (200, b"")
 
 
-def test_a_read_only_database_is_not_healthy_until_it_is_promoted(admin_url, own_database_url, serve):
+def test_a_read_only_database_is_not_healthy_until_it_is_promoted(admin_url, own_database_url, serve, caplog):
     name = urlsplit(own_database_url).path[1:]
     query(admin_url, f"ALTER DATABASE {name} SET default_transaction_read_only = on")
     api = serve("", url=own_database_url)
     assert "read-only" in refused(api.http.get("/healthz"), 503, "unavailable")["detail"]
+    caplog.set_level("INFO", "grantlane")
+    for _ in range(3):
+        refused(api.http.post("/api/auth/device", json={"device_id": "d" * 32}), 503, "unavailable")
+        api.http.get("/healthz")
+    assert [each for each in caplog.messages if "database is" in each] == [
+        "The database is read-only, so nothing can be saved"
+    ]
     query(admin_url, f"ALTER DATABASE {name} RESET default_transaction_read_only")
     ok(api.http.get("/healthz"))
 

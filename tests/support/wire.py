@@ -24,6 +24,10 @@ class Stalled:
     def __exit__(self, *_):
         self.socket.close()
 
+    def send(self, size):
+        self.socket.sendall(self._rest[:size])
+        self._rest = self._rest[size:]
+
     def finish(self):
         self.socket.sendall(self._rest)
         return self.answer()

@@ -29,7 +29,8 @@ def started(folder, database_url, toml=""):
     ):
         server.api = Api(http, server.ops_key, None, database_url)
         [server.worker] = server.workers()
-        [server.heavy] = server.worker.children()
+        [server.keeper] = server.worker.children()
+        [server.heavy] = wait_for(server.keeper.children, "the heavy worker")
         yield server
 
 
@@ -129,11 +130,16 @@ def test_its_work_is_charged_in_the_worker(tmp_path, database_url):
         assert refused(send_zeros(player), 429, "rate_limited")["budget"] == "cpu_ms"
 
 
-def test_a_worker_whose_heavy_worker_is_killed_does_the_work_itself(tmp_path, database_url):
+def test_a_killed_heavy_worker_is_replaced_and_failing_that_the_worker_does_the_work(tmp_path, database_url):
     with started(tmp_path, database_url) as server:
         player = server.api.player()
-        with held_up(server, lambda: player.save(LARGE)) as saving:
+        with held_up(server, lambda: player.save(LARGE | {"gold": 0})) as saving:
             server.heavy.kill()
+            ok(saving.result())
+        assert "The heavy worker was killed by signal 9" in server.log
+        [server.heavy] = server.keeper.children()
+        with held_up(server, lambda: player.save(LARGE)) as saving:
+            server.keeper.kill()
             refused(saving.result(), 503, "unavailable")
         wait_for(lambda: player.save(LARGE).status_code == 200, "the save to be stored")
         assert player.text() == compact(LARGE)

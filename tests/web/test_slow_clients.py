@@ -33,13 +33,45 @@ def half_a_save(player, size):
     return Stalled(player, "POST", "/api/save", player.body("data", {"pad": "x" * size}), sent=size)
 
 
-def test_a_phone_at_the_slowest_pace_is_never_cut_off_and_a_trickle_is():
-    def is_cut(bytes_a_second, seconds):
-        return any(now + 1 > deadlines.deadline(0, now, int(now * bytes_a_second)) for now in range(seconds))
+def test_a_phone_at_the_slowest_pace_is_never_cut_off_and_a_trickle_is_however_fast_it_began(monkeypatch):
+    def lasts(at_once, bytes_a_second):
+        clock[0] = 0
+        transfer = deadlines.Transfer("phone")
+        transfer.moved(at_once)
+        while clock[0] < min(transfer.due, 16_000):
+            clock[0] += 1
+            transfer.moved(bytes_a_second)
+        return clock[0]
 
-    assert not is_cut(1000, 16_000)
-    assert is_cut(1, 120)
-    assert deadlines.deadline(0, 10, 16_000_000) == 10 + deadlines.PAUSE_SECONDS
+    clock = [0]
+    monkeypatch.setattr(deadlines, "monotonic", lambda: clock[0])
+    assert (lasts(0, 1000), lasts(0, 1), lasts(16_000_000, 1), lasts(16_000_000, 0)) == (16_000, 61, 61, 60)
+
+
+def test_a_body_is_dropped_at_its_next_byte_once_its_sender_is_shut_out(serve, workers):
+    player = serve(LIMITS).player()
+    with half_a_save(player, 100_000) as stalled:
+        wait_for(lambda: workers[0].bytes == 100_000, "the half")
+        ok(player.ops("logout", {}))
+        stalled.send(1)
+        wait_for(lambda: not workers[0].owners, "the body to be let go")
+
+
+@pytest.mark.parametrize(("bound", "status"), [("bytes_each", 429), ("most_bytes", 503)])
+def test_when_there_is_no_room_a_transfer_that_has_crawled_for_long_makes_some(serve, workers, bound, status):
+    api = serve(LIMITS)
+    slow = api.player()
+    setattr(workers[0], bound, 1_000_000)
+    honest, save = slow if bound == "bytes_each" else api.player(), {"pad": "x" * 400_000}
+    with half_a_save(slow, 900_000) as stalled:
+        waiting = workers[0].deadlines._waiting
+        wait_for(lambda: [each.held for each in [*waiting.values()]] == [900_000], "the half")
+        [transfer] = waiting.values()
+        assert (honest.save(save).status_code, transfer.due > 0) == (status, True)
+        transfer.started -= deadlines.PAUSE_SECONDS
+        assert honest.save(save).status_code == status
+        assert stalled.answer() == (503, "unavailable")
+    ok(honest.save(save))
 
 
 def test_half_a_body_is_given_up_with_an_answer_that_says_to_send_it_again(serve, workers, monkeypatch):

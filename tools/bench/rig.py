@@ -39,7 +39,7 @@ class Server:
 
     def memory_mb(self) -> tuple[float, float]:
         """Of the worker, and what its heavy worker has beyond the pages that they share."""
-        heavy = sum(each.memory_full_info().uss for each in self.worker().children())
+        heavy = sum(each.memory_full_info().uss for each in self.worker().children(recursive=True))
         return self.worker().memory_info().rss / 1e6, heavy / 1e6
 
     def memory_afterwards(self) -> str:

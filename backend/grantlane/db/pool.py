@@ -8,6 +8,7 @@ import asyncio
 import logging
 from collections.abc import Hashable
 from contextlib import suppress
+from time import monotonic
 
 import asyncpg
 
@@ -29,6 +30,7 @@ _LOCK_SECONDS = 5
 # A transaction that is idle for this long belongs to a server that has frozen, and PostgreSQL ends it.
 _IDLE_SECONDS = 60
 _CLOSE_SECONDS = 2
+_REMIND_SECONDS = 60
 # One account may use a fifth of the connections, so that a lock on its rows does not take them all.
 _SHARES = 5
 
@@ -51,6 +53,7 @@ class Pool:
         self._idle: list[Connection] = []
         self._closing: set[asyncio.Task[None]] = set()
         self._away = False
+        self._quiet_until = 0.0
         self.failures = 0
         self.turns = Turns(max(settings.pool_size // _SHARES, 1))
         # PgBouncer keeps no setting for longer than a transaction.
@@ -94,10 +97,15 @@ class Pool:
             raise _busy() from None
 
     def lost(self, error: Exception) -> Refusal:
-        if not self._away:
+        if isinstance(error, asyncpg.ReadOnlySQLTransactionError):
+            # Reads go on working, so none of them shows that this is over.
+            if monotonic() >= self._quiet_until:
+                log.warning("The database is read-only, so nothing can be saved")
+                self._quiet_until = monotonic() + _REMIND_SECONDS
+        elif not self._away:
             # The class alone: a connection error's text can quote the URL.
             log.warning("The database is away (%s)", type(error).__name__)
-        self._away = True
+            self._away = True
         self.failures += 1
         return Refusal("unavailable", "the database is away; send the same request again", retry_after=1)
 

@@ -8,7 +8,6 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from http import HTTPStatus
-from time import monotonic
 
 import msgspec
 from litestar.types import HTTPResponseStartEvent, Receive, Scope, Send
@@ -16,6 +15,7 @@ from litestar.types import HTTPResponseStartEvent, Receive, Scope, Send
 from grantlane.document import frames
 from grantlane.errors import STATUS, Refusal
 from grantlane.offload import offload
+from grantlane.web.deadlines import Transfer
 from grantlane.web.flights import Flight
 
 # A smaller body fits in one packet as it is.
@@ -84,12 +84,14 @@ class Answer:
         with closing(self), self.flight as flight, suppress(TimeoutError, ConnectionError):
             flight.add(size)
             await send(start_line)
-            started = monotonic()
+            transfer = Transfer(flight.owner, size)
             for start in range(0, size, _SLICE_BYTES):
                 end = min(start + _SLICE_BYTES, size)
                 piece = await self.slice(start, end)
                 sent = send({"type": "http.response.body", "body": piece, "more_body": end < size})
-                await flight.deadlines.within(sent, started, start)
+                await flight.deadlines.within(sent, transfer)
+                transfer.moved(len(piece))
+                await flight.keep_pace(len(piece))
 
 
 def success(result: object) -> Answer:

@@ -4,7 +4,6 @@ import asyncio
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from time import monotonic
 from typing import TypeVar
 
 import msgspec
@@ -16,6 +15,8 @@ from grantlane.document import typed
 from grantlane.document.text import Malformed, admit
 from grantlane.errors import Refusal
 from grantlane.offload import offload
+from grantlane.web import addresses
+from grantlane.web.deadlines import Transfer
 from grantlane.web.flights import SMALL_BYTES, Flight
 from grantlane.web.pace import Pace
 
@@ -42,12 +43,12 @@ class Body:
 
     async def receive(self, flight: Flight, most: int, limit: int) -> list[bytes]:
         """As it came over the wire. Past `most` bytes it refuses, and names `limit`."""
-        if self._length and self._length.isdigit() and int(self._length) > most:
+        if self._declared > most:
             raise too_large(limit)
-        chunks, started = [], monotonic()
+        chunks, transfer = [], Transfer(flight.owner)
         while self._more:
             try:
-                chunks.append(self._take(await flight.deadlines.within(self._receive(), started, self.size)))
+                chunks.append(self._take(await flight.deadlines.within(self._receive(), transfer)))
             except TimeoutError:
                 self._more = False
                 # No 408, since the SDKs send a request again only after a 5xx.
@@ -57,7 +58,12 @@ class Body:
             if self.size > most:
                 raise too_large(limit)
             flight.hold(len(chunks[-1]))
-            await self._keep_pace(chunks[-1])
+            if self._more:
+                # So that one who has been shut out does not go on holding the account's share.
+                self._call.check_access()
+                transfer.held = self.size
+                transfer.moved(len(chunks[-1]))
+                await self._keep_pace(chunks[-1])
         return chunks
 
     async def drain(self) -> None:
@@ -66,10 +72,15 @@ class Body:
                 while self._more and self.size < _DRAIN_BYTES:
                     await self._keep_pace(self._take(await self._receive()))
 
+    @property
+    def _declared(self) -> int:
+        return int(self._length) if self._length and self._length.isdigit() else 0
+
     async def _keep_pace(self, chunk: bytes) -> None:
-        if self._more and self.size > SMALL_BYTES:
+        if self._more and max(self.size, self._declared) > SMALL_BYTES:
             call = self._call
-            await call.kept(Pace).keep((call.actor, call.account.int or call.address), len(chunk))
+            caller = call.actor, call.account.int or addresses.limited_as(call.address)
+            await call.kept(Pace).keep(caller, len(chunk))
 
     def _take(self, message: ReceiveMessage) -> bytes:
         if message["type"] != "http.request":

@@ -7,6 +7,7 @@ from msgspec import Struct
 from grantlane.errors import Refusal
 from grantlane.game.model import Limits
 from grantlane.web.deadlines import Deadlines
+from grantlane.web.pace import Pace
 
 # All of a body but the save itself: claims, an ops grant, a login.
 ENVELOPE_BYTES = 1_000_000
@@ -33,6 +34,7 @@ class Flights:
         self.requests_each = max(requests_each, _LEAST_REQUESTS) if requests_each else 0
         self.bytes = 0
         self.deadlines = Deadlines()
+        self.answers = Pace()
         self.owners: dict[Hashable, _Held] = {}
 
 
@@ -71,12 +73,18 @@ class Flight:
         self._held.bytes += size
         self._all.bytes += size
 
+    async def keep_pace(self, size: int) -> None:
+        """Of an answer."""
+        await self._all.answers.keep(self.owner, size)
+
     def hold(self, size: int) -> None:
-        """Add bytes of the request's body, unless they are too many."""
+        """Add bytes of the request's body, unless they are too many. A slow transfer then makes room for the retry."""
         if self._held.bytes + size > self._all.bytes_each:
+            self.deadlines.make_room(SMALL_BYTES, self.owner)
             raise Refusal("rate_limited", "too many bytes from this caller are under way", retry_after=2)
         most = self._all.most_bytes
         if self._all.bytes + size > (most if self._bytes + size > SMALL_BYTES else most + most // 2):
+            self.deadlines.make_room(SMALL_BYTES)
             raise _busy()
         self.add(size)
 
@@ -84,7 +92,9 @@ class Flight:
 def check_answer(flights: Flights, owner: Hashable, size: int) -> None:
     """The request may have written, so this is no 429. An export can be over any bound, so one always fits."""
     held = flights.owners[owner].bytes if owner in flights.owners else 0
-    if (held and held + size > flights.bytes_each) or flights.bytes >= flights.most_bytes:
+    is_over_share = held and held + size > flights.bytes_each
+    if is_over_share or flights.bytes >= flights.most_bytes:
+        flights.deadlines.make_room(SMALL_BYTES, owner if is_over_share else None)
         raise _busy()
 
 

@@ -1,4 +1,4 @@
-"""Take one caller's large bodies no faster than a good line brings them. Copying bytes is the event loop's work."""
+"""Move one caller's large bodies or answers no faster than a good line. Copying bytes is the event loop's work."""
 
 import asyncio
 from collections.abc import Hashable
