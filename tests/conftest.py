@@ -7,7 +7,7 @@ import pytest
 
 from grantlane.db.migrate import migrate
 from tests.support import citus
-from tests.support.app import serving
+from tests.support.app import TOWER_RULES, serving
 from tests.support.browser import browser, new_device, other_origin  # noqa: F401 - fixtures
 from tests.support.postgres import fresh_database, postgres_url
 
@@ -49,7 +49,7 @@ def own_database_url(admin_url):
 @pytest.fixture(scope="session")
 def tower(database_url):
     """The example game. Its clock is shared, so a test may move it on but not count on where it starts."""
-    with serving(database_url) as api:
+    with serving(database_url, files=TOWER_RULES) as api:
         yield api
 
 

@@ -5,6 +5,7 @@
     def judge_save(old: Save | None, new: Save) -> Verdict | None
     def compute_reward(claim: Claim, listed: Reward, dice: Random) -> Reward
     def run_fight(fight: Fight) -> Bout
+    def judge_match(match: Match) -> Ruling | None
 
 Each must be quick and pure: no clock, no I/O, and no randomness but `dice` or the fight's seed.
 """
@@ -13,7 +14,21 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-__all__ = ["Bout", "Claim", "Fight", "IllegalAction", "Item", "Reward", "Save", "Team", "Unit", "Verdict"]
+__all__ = [
+    "Bout",
+    "Claim",
+    "Fight",
+    "IllegalAction",
+    "Item",
+    "Match",
+    "Reward",
+    "Ruling",
+    "Save",
+    "Team",
+    "Turn",
+    "Unit",
+    "Verdict",
+]
 
 Save = dict[str, Any]
 
@@ -98,5 +113,30 @@ class Bout:
     prompt: Mapping[str, Any] | None = None
 
 
+@dataclass(frozen=True)
+class Turn:
+    """`data` is the player's word, and may hold anything."""
+
+    side: Literal[0, 1]
+    data: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Match:
+    """A live match so far. `seed` is 32 hex digits, and both players know it."""
+
+    queue: str
+    seed: str
+    turns: Sequence[Turn] = ()
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """With a `winner`, the match is over. Until then, the side that is `to_move` is on the clock."""
+
+    winner: Literal[0, 1, "draw"] | None = None
+    to_move: Literal[0, 1] | None = None
+
+
 class IllegalAction(Exception):
-    """The last action is not allowed. Only what the attacker has already been shown may decide that."""
+    """The last action or turn is not allowed. Only what its player has already been shown may decide that."""

@@ -35,11 +35,11 @@ def answer(player, door, queue="duel"):
     return player.ticket["status"]
 
 
-def checked(*players):
+def checked(*players, queue="duel"):
     """Both are shown a ready check."""
     for player in players:
-        join(player)
-    assert [poll(player) for player in players] == ["ready_check"] * 2
+        join(player, queue)
+    assert [poll(player, queue) for player in players] == ["ready_check"] * 2
     return players
 
 
@@ -52,6 +52,11 @@ def matched(*players):
 
 def play(player, door="match", **body):
     return ask(player, door, match=player.ticket["match"], **body)
+
+
+def settled(player):
+    outcome = ok(play(player))["settled"]
+    return outcome and (outcome["ending"], outcome["result"], outcome["rating_change"])
 
 
 def record(player):
@@ -69,5 +74,6 @@ def pass_time(api, seconds):
         UPDATE pvp_tickets SET queued_at = {nearer("queued_at")}, lease_until = {nearer("lease_until")},
             barred_until = {nearer("barred_until")};
         UPDATE pvp_matches SET made_at = {nearer("made_at")}, deadline = {nearer("deadline")},
+            move_due = {nearer("move_due")},
             due = ARRAY(SELECT {nearer("each")} FROM unnest(due) each);
     END $$""")

@@ -6,13 +6,8 @@ import pytest
 
 from grantlane.pvp.upkeep import JOB
 from tests.backup.site import Site
-from tests.pvp.steps import GAME, ask, join, matched, pass_time, play, poll, record
+from tests.pvp.steps import GAME, ask, join, matched, pass_time, play, poll, record, settled
 from tests.support.client import ok, refused, together
-
-
-def settled(player):
-    outcome = ok(play(player))["settled"]
-    return outcome and (outcome["ending"], outcome["result"], outcome["rating_change"])
 
 
 def test_turns_reach_both_in_one_order_and_each_once(api, pair):
@@ -67,6 +62,35 @@ def test_a_disagreement_is_flagged_and_moves_no_rating(api, pair):
         assert (settled(player), record(player)["games"]) == (("disputed", None, 0), 0)
         assert "pvp_disputed" in player.flags()
     assert ok(api.ops("pvpq"))["matches"][0]["reports"] == ["win", "win"]
+
+
+@pytest.mark.parametrize(
+    ("reports", "loser"), [(("loss", "loss"), 0), (("loss", "draw"), 0), (("draw", "loss"), 1)]
+)
+def test_the_first_to_resign_loses_and_nobody_is_flagged(pair, reports, loser):
+    for player, result in zip(matched(*pair), reports, strict=True):
+        ok(play(player, "report", result=result))
+    assert settled(pair[loser]) == ("conceded", "loss", -162)
+    assert settled(pair[1 - loser]) == ("conceded", "win", 162)
+    assert [player.flags() for player in pair] == [{}, {}]
+
+
+def test_one_who_keeps_causing_disputes_is_overruled_until_ten_matches_have_passed(api):
+    def meet(other, *reports):
+        api.sql("DELETE FROM ratings")  # so that any two are within the band
+        for player, result in zip(matched(liar, other), reports, strict=True):
+            ok(play(player, "report", result=result))
+        return settled(other)[:2]
+
+    liar, victim, honest = api.player(), api.player(), api.player()
+    # However often it happens between the same two, neither is marked.
+    assert [meet(victim, "win", "win") for _ in range(3)] == [("disputed", None)] * 3
+    assert meet(api.player(), "win", "win") == ("disputed", None)
+    assert meet(honest, "win", "win") == ("overruled", "win")
+    assert (settled(liar), honest.flags()) == (("overruled", "loss", -162), {})
+    for _ in range(8):
+        meet(victim, "loss", "win")
+    assert meet(api.player(), "win", "win") == ("disputed", None)
 
 
 def test_a_lone_report_stands_only_after_a_whole_wait_that_turns_cannot_lengthen(api, pair):

@@ -24,6 +24,7 @@ OPS_KEY = "ops-key-for-tests"
 NO_RATE_LIMITS = "\n[limits]\nrequests_per_second = 0\nlogins_per_minute = 0\n"
 TOWER = (example_game_folder() / "game.toml").read_text()
 TOWER_ITEMS = (example_game_folder() / "items.csv").read_text()
+TOWER_RULES = {"rules.py": (example_game_folder() / "rules.py").read_text()}
 TOWER_PUBLIC = example_game_folder() / "public"
 
 

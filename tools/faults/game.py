@@ -96,6 +96,8 @@ JOURNAL_PAGES = 100
 def write_game(folder: Path) -> None:
     shutil.copytree(example_game_folder(), folder)
     (folder / "game.toml").write_text(_TOML)
+    # With no judge, a match is settled by two reports that can race, repeat and lie.
+    (folder / "rules.py").unlink()
 
 
 def new_save(dice: Random) -> Json:

@@ -7,7 +7,7 @@ from random import Random
 from types import ModuleType
 from typing import Any
 
-from grantlane.rules import Bout, Claim, Fight, Item, Reward, Save, Verdict
+from grantlane.rules import Bout, Claim, Fight, Item, Match, Reward, Ruling, Save, Verdict
 
 FILE = "rules.py"
 
@@ -19,6 +19,7 @@ class Hooks:
     judge_save: Callable[[Save | None, Save], Verdict | None] | None = None
     compute_reward: Callable[[Claim, Reward, Random], Reward] | None = None
     run_fight: Callable[[Fight], Bout] | None = None
+    judge_match: Callable[[Match], Ruling | None] | None = None
 
 
 def run_rules(source: str) -> ModuleType:

@@ -311,6 +311,8 @@ class Queue:
     penalty_seconds: int | float = 10
     silence_seconds: int | float = 60
     match_seconds: int | float = 3600
+    # For the side that `judge_match` says is to move.
+    turn_seconds: int | float = 60
 
 
 @dataclass(frozen=True)

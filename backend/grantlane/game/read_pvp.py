@@ -26,7 +26,8 @@ def read_queues(node: Node) -> dict[str, Queue]:
 
 
 def _read_queue(node: Node) -> Queue:
-    ranges = dict.fromkeys(("lease_seconds", "ready_seconds", "silence_seconds"), (1, _DAY)) | {
+    waits = "lease_seconds", "ready_seconds", "silence_seconds", "turn_seconds"
+    ranges = dict.fromkeys(waits, (1, _DAY)) | {
         "band": (0, _RATING),
         "band_per_second": (0, _RATING),
         "penalty_seconds": (0, 3600),

@@ -17,6 +17,7 @@ HOOKS = {
     "judge_save": ("old", "new"),
     "compute_reward": ("claim", "listed", "dice"),
     "run_fight": ("fight",),
+    "judge_match": ("match",),
 }
 # Stricter than for a key of game.toml, since other names are welcome here: `roll_itme` is near, `roll_tier` not.
 _NEAR = 0.85

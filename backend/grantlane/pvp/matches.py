@@ -12,10 +12,11 @@ from msgspec.structs import astuple
 from grantlane import facade, facts, glicko, ratings
 from grantlane.call import DEFAULT_REALM, Call
 from grantlane.clock import is_ahead
+from grantlane.errors import Refusal
 from grantlane.facade import Locked
 from grantlane.flags.recorder import Recorder
 from grantlane.game.model import Queue
-from grantlane.pvp import queries, rules
+from grantlane.pvp import judge, queries, rules
 from grantlane.pvp.alarm import Alarm
 from grantlane.pvp.model import Ending, Look, Match, Result, Status
 from grantlane.web.revocations import BANNED_AMONG
@@ -47,6 +48,12 @@ class Held:
         if all(match.accepted):
             match.state, match.due = "playing", [self._after(self._queue.silence_seconds)] * 2
             await self._bind(match.players, "matched")
+            try:
+                await self._judge()
+            except Refusal as refusal:
+                if refusal.code != "rule_failed":
+                    raise
+                await self._settle("abandoned", None)
 
     async def decline(self, side: int) -> None:
         """One who cancels before being shown the ready check has only lost a race, and has dodged nothing."""
@@ -59,13 +66,29 @@ class Held:
         if match.state == "playing" and rules.can_renew(match, side):
             if not rules.is_there(self._queue, match, side, self.now):
                 match.due[1 - side] = due
+                if match.to_move == 1 - side:
+                    match.move_due = self._after(self._queue.turn_seconds)
             match.due[side] = due
 
-    def report(self, side: int, result: Result) -> None:
+    async def add_turn(self, side: int, text: bytes) -> None:
+        match = self.match
+        match.turns[side] += 1
+        await self.call.db.run(queries.ADD_TURN, match.id, sum(match.turns), side, match.turns[side], text)
         self.hear(side)
-        if not any(self.match.reports):  # so that the other has a whole wait in which to answer
-            self.match.due[1 - side] = self._after(self._queue.silence_seconds)
-        self.match.reports[side] = result
+        if match.judged:
+            await self._judge(side)
+
+    async def report(self, side: int, result: Result) -> None:
+        """Before a judge, a player can only give up."""
+        match = self.match
+        self.hear(side)
+        if match.judged and result != "loss":
+            return
+        if not any(match.reports):  # so that the other has a whole wait in which to answer
+            match.due[1 - side] = self._after(self._queue.silence_seconds)
+        match.reports[side] = result
+        if (loser := rules.conceder(match, side)) is not None:
+            await self._settle("conceded", rules.score_of(loser, "loss"))
 
     async def catch_up(self) -> None:
         match = self.match
@@ -79,6 +102,17 @@ class Held:
             await self._settle(*verdict)
         elif match.state == "playing":
             match.deadline = rules.next_deadline(self._queue, match, self.now)
+
+    async def _judge(self, mover: int | None = None) -> None:
+        """A turn of the side that is waiting leaves the other's clock running."""
+        match, ruling = self.match, await judge.ruling(self.call, self.match)
+        match.judged = ruling is not None
+        to_move = ruling.to_move if ruling else None
+        if to_move != match.to_move or to_move == mover:
+            match.to_move = to_move
+            match.move_due = None if to_move is None else self._after(self._queue.turn_seconds)
+        if ruling and (winner := ruling.winner) is not None:
+            await self._settle("judged", 0.5 if winner == "draw" else rules.score_of(winner, "win"))
 
     async def _break_up(self, leavers: Sequence[int], status: Status, *, penalised: bool) -> None:
         """Whoever stays keeps `queued_at`, and so their wider band."""
@@ -98,6 +132,11 @@ class Held:
 
     async def _settle(self, ending: Ending, score: float | None) -> None:
         match = self.match
+        if ending == "disputed":
+            ending, score = await self._dispute()
+        elif score is not None and not match.judged:
+            for account in match.players:
+                await self.call.db.run(queries.NOTE_DISPUTE, account, match.queue, None)
         if score is not None:
             sides = [replace(self.call, account=account) for account in match.players]
             before = [await ratings.exact(each, match.queue) for each in sides]
@@ -107,17 +146,29 @@ class Held:
                     await ratings.store(tx, match.queue, after, games=1, wins=int(own == 1))
                     await facts.tell(tx, facts.Rated(match.queue, round(after.rating)))
                     match.changes[side] = round(after.rating) - round(before[side].rating)
-        for tx in self.locks.values() if ending == "disputed" else ():
-            said = ", ".join(
-                f"{who} said {what}" for who, what in zip(match.players, match.reports, strict=True)
-            )
-            tx.flag("pvp_disputed", f"match {match.id}: {said}")
         await self._bind(match.players, "done")
         await self._end(ending, score)
+
+    async def _dispute(self) -> tuple[Ending, float | None]:
+        """Against a player who keeps causing them, the other's report stands."""
+        match, db = self.match, self.call.db
+        disputes = [
+            await db.value(queries.NOTE_DISPUTE, account, match.queue, match.players[1 - side]) or []
+            for side, account in enumerate(match.players)
+        ]
+        cause = rules.disputer(disputes)
+        said = ", ".join(f"{who} said {what}" for who, what in zip(match.players, match.reports, strict=True))
+        for side, account in enumerate(match.players):
+            if cause in (None, side) and (tx := self.locks.get(account)):
+                tx.flag("pvp_disputed", f"match {match.id}: {said}")
+        if cause is not None and (believed := match.reports[1 - cause]):
+            return "overruled", rules.score_of(1 - cause, believed)
+        return "disputed", None
 
     async def _end(self, ending: Ending, score: float | None) -> None:
         match = self.match
         match.state, match.ending, match.score, match.deadline = "ended", ending, score, None
+        match.to_move = match.move_due = None
         await self.call.db.run(queries.UNSEAT, match.players)
 
     async def _bind(self, accounts: Sequence[UUID], status: Status) -> None:

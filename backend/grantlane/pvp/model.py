@@ -5,6 +5,7 @@ waits for none.
 """
 
 from datetime import datetime
+from hashlib import blake2s
 from typing import Literal
 from uuid import UUID
 
@@ -13,7 +14,9 @@ from msgspec import Struct, field
 
 Status = Literal["queued", "ready_check", "matched", "done", "cancelled", "expired"]
 Result = Literal["win", "loss", "draw"]
-Ending = Literal["agreed", "disputed", "silence", "abandoned", "dodged"]
+Ending = Literal[
+    "agreed", "conceded", "disputed", "overruled", "judged", "late", "silence", "abandoned", "dodged"
+]
 
 ACTIVE = ("queued", "ready_check", "matched")
 
@@ -54,6 +57,14 @@ class Match(Struct):
     # The first player's: 1, 0.5 or 0. None if no rating moved.
     score: float | None = None
     changes: list[int] = field(default_factory=lambda: [0, 0])
+    # Whether `judge_match` decides it. If so, it may have put one side on the clock.
+    judged: bool = False
+    to_move: int | None = None
+    move_due: datetime | None = None
+
+    @property
+    def seed(self) -> str:
+        return blake2s(self.id.bytes, digest_size=16).hexdigest()
 
 
 class Look(Struct):

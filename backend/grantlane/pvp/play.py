@@ -1,7 +1,6 @@
 """A match, as its two players use it: turns, reports, and the polls that show they are still there."""
 
 from datetime import datetime
-from hashlib import blake2s
 from uuid import UUID
 
 import msgspec
@@ -42,6 +41,7 @@ class OwnMatch(Struct):
     """`turns` are those after `after`; if there are `more`, ask again. `sent` counts the player's own.
 
     `seconds` is how long the player has to be heard from, or to report once the opponent has.
+    `move_seconds` is what the side that is `to_move` has left, where the game judges the match.
     """
 
     match: UUID
@@ -57,6 +57,8 @@ class OwnMatch(Struct):
     opponent_report: Result | None
     seconds: float | None
     settled: Settled | None
+    to_move: int | None
+    move_seconds: float | None
 
 
 async def watch(call: Call, match_id: UUID, after: int) -> OwnMatch:
@@ -84,9 +86,7 @@ async def send(call: Call, match_id: UUID, number: int, data: Raw, after: int) -
         elif number > match.turns[side] + 1:
             raise Refusal("bad_request", f"this player's next turn is number {match.turns[side] + 1}")
         elif match.state == "playing":
-            match.turns[side] = number
-            await call.db.run(queries.ADD_TURN, match.id, sum(match.turns), side, number, text)
-            hold.hear(side)
+            await hold.add_turn(side, text)
     if number > match.turns[side]:
         raise Refusal("match_over", "the match has ended")
     return await _shown(call, hold.now, match, after)
@@ -99,7 +99,7 @@ async def report(call: Call, match_id: UUID, result: Result, after: int) -> OwnM
         if hold.match.reports[side] not in (None, result):
             raise Refusal("key_reused", f"this player has already reported a {hold.match.reports[side]}")
         if hold.match.state == "playing":
-            hold.report(side, result)
+            await hold.report(side, result)
     return await _shown(call, hold.now, hold.match, after)
 
 
@@ -139,7 +139,7 @@ async def _shown(call: Call, now: datetime, match: Match, after: int) -> OwnMatc
         queue=match.queue,
         side=side,
         opponent=Player(other, (await names.of(call, [other]))[other]),
-        seed=blake2s(match.id.bytes, digest_size=16).hexdigest(),
+        seed=match.seed,
         turns=[Turn(seq, by, Raw(data)) for seq, by, data in rows],
         more=last > after + len(rows),
         sent=match.turns[side],
@@ -147,4 +147,6 @@ async def _shown(call: Call, now: datetime, match: Match, after: int) -> OwnMatc
         opponent_report=match.reports[1 - side],
         seconds=None if settled or match.reports[side] else max((match.due[side] - now).total_seconds(), 0),
         settled=settled,
+        to_move=match.to_move,
+        move_seconds=max((match.move_due - now).total_seconds(), 0) if match.move_due else None,
     )

@@ -2,6 +2,7 @@
 
 from grantlane.db.query import Query
 from grantlane.pvp.model import Match, Ticket
+from grantlane.pvp.rules import RECENT_MATCHES
 
 _OWN = "account_id = $1 AND queue = $2"
 _TICKET = ", ".join(f"t.{name}" for name in Ticket.__struct_fields__)
@@ -81,6 +82,14 @@ REQUEUE = Query(
     writes="pvp_tickets",
 )
 PENALISE = Query(f"UPDATE pvp_tickets SET dodges = $3, barred_until = $4 WHERE {_OWN}", writes="pvp_tickets")
+# $3 is the opponent if the match was disputed, and else null. With no dispute to remember, it writes nothing.
+NOTE_DISPUTE = Query(
+    f"""
+    UPDATE pvp_tickets SET disputes = (array_prepend($3::uuid, disputes))[1:{RECENT_MATCHES}]
+    WHERE {_OWN} AND ($3::uuid IS NOT NULL OR cardinality(array_remove(disputes, NULL)) > 0) RETURNING disputes
+    """,
+    writes="pvp_tickets",
+)
 
 MATCH = Query(f"SELECT {NOW}, {_MATCH} FROM pvp_matches m WHERE id = $1")
 HOLD_MATCH = Query(f"SELECT {_MATCH} FROM pvp_matches m WHERE id = $1 FOR UPDATE")

@@ -95,15 +95,15 @@ async def watch_match(call: Call, body: OfMatch) -> OwnMatch:
     return await play.watch(call, body.match, body.after)
 
 
-@door("POST", "/api/pvp/turn", refusals=("not_found", "match_over", "key_reused"), vital=True)
+@door("POST", "/api/pvp/turn", refusals=("not_found", "match_over", "key_reused", "rule_failed"), vital=True)
 async def send_turn(call: Call, body: Sending) -> OwnMatch:
-    """Add a turn. The server orders and relays turns, and does not read them."""
+    """Add a turn. The server orders and relays turns. Only the game's `judge_match` reads them."""
     return await play.send(call, body.match, body.number, body.data, body.after)
 
 
 @door("POST", "/api/pvp/report", refusals=("not_found", "key_reused"), vital=True)
 async def report_result(call: Call, body: Reporting) -> OwnMatch:
-    """Say how the match ended for this player. It settles once both have."""
+    """Say how the match ended for this player. It settles once both have. Before a judge, only a loss counts."""
     return await play.report(call, body.match, body.result, body.after)
 
 

@@ -1,6 +1,8 @@
 """Who may meet, what a dodge costs, and when a match is over. `now` is the database's clock."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
+from uuid import UUID
 
 from grantlane.clock import LONG_AGO, healed, is_ahead
 from grantlane.game.model import Queue
@@ -11,6 +13,10 @@ _FORGIVEN_AFTER = timedelta(days=1)
 _SCORES: dict[Result, float] = {"win": 1, "draw": 0.5, "loss": 0}
 # A lease is renewed once this share of it has gone, so most polls write nothing.
 _WORN = 0.25
+# How far back disputes count.
+RECENT_MATCHES = 10
+# How many more opponents a player must have had disputes with than the other, to be taken for the cause.
+_HABIT = 2
 
 
 def band(queue: Queue, ticket: Ticket, now: datetime) -> float:
@@ -79,16 +85,33 @@ def verdict(queue: Queue, match: Match, now: datetime) -> tuple[Ending, float | 
     if max(match.due) <= now or _cap(queue, match) <= now:
         return "abandoned", None
     for side in (0, 1):
-        if is_there(queue, match, side, now) and match.due[1 - side] <= now:
-            return "silence", score_of(side, "win")
+        if is_there(queue, match, side, now):
+            if match.to_move == 1 - side and match.move_due and match.move_due <= now:
+                return "late", score_of(side, "win")
+            if match.due[1 - side] <= now:
+                return "silence", score_of(side, "win")
     return None
+
+
+def conceder(match: Match, side: int) -> int | None:
+    """Who has given the match up, once `side` has reported. A loss needs no support, and the first one stands."""
+    own, other = match.reports[side], match.reports[1 - side]
+    if other == "loss" and own != "win":
+        return 1 - side
+    return side if own == "loss" and (match.judged or other == "draw") else None
+
+
+def disputer(disputes: Sequence[Sequence[UUID | None]]) -> int | None:
+    """The side that keeps causing them, if either does. Opponents count once, so no one player can mark another."""
+    first, second = (len(set(each) - {None}) for each in disputes)
+    return None if abs(first - second) < _HABIT else int(second > first)
 
 
 def next_deadline(queue: Queue, match: Match, now: datetime) -> datetime:
     """Of a match that has no verdict."""
     if any(match.reports):
         return match.due[match.reports.index(None)]
-    return min(_cap(queue, match), *(due for due in match.due if due > now))
+    return min(_cap(queue, match), *(due for due in (*match.due, match.move_due) if due and due > now))
 
 
 def _cap(queue: Queue, match: Match) -> datetime:

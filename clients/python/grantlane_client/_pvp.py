@@ -34,7 +34,7 @@ class InQueue(TypedDict):
 
 
 class Settled(TypedDict):
-    ending: Literal["agreed", "disputed", "silence", "abandoned"]
+    ending: Literal["agreed", "conceded", "disputed", "overruled", "judged", "late", "silence", "abandoned"]
     result: Result | None
     rating_change: int
 
@@ -58,6 +58,9 @@ class MatchState(TypedDict):
     opponent_report: Result | None
     seconds: float | None
     settled: Settled | None
+    # Where the game judges the match: the side that is on the clock, and what it has left.
+    to_move: int | None
+    move_seconds: float | None
 
 
 class Match:

@@ -50,6 +50,8 @@ Table(
     Column("match_id", Uuid),
     has("dodges", Integer),
     Column("barred_until", Time),
+    # Of the last matches, newest first: the opponent if it was disputed, and else null.
+    Column("disputes", ARRAY(Uuid), info={"secret": True}),
     Index("pvp_waiting", "queue", "rating", "queued_at", postgresql_where=_QUEUED),
     Index("pvp_leases", "lease_until", postgresql_where=_QUEUED),
     info={"disposable": True, "owner": "account_id"},
@@ -75,6 +77,9 @@ Table(
     Column("ending", Text),
     Column("score", Double),
     has("changes", ARRAY(Integer)),
+    Column("judged", Boolean, nullable=False, server_default=text("false")),
+    Column("to_move", Integer),
+    Column("move_due", Time),
     Index("pvp_deadlines", "deadline", postgresql_where=text("deadline IS NOT NULL")),
     Index("pvp_matches_by_time", "made_at"),
     info={"disposable": True},
