@@ -9,7 +9,7 @@ from grantlane.accounts.running import running as accounts_running
 from grantlane.battle import routes as battle
 from grantlane.call import Call
 from grantlane.clock import Clock, system_clock
-from grantlane.economy import dismantle, nursery, payments, rewards, shop
+from grantlane.economy import dismantle, nursery, payments, payouts, rewards, shop
 from grantlane.economy.welcome import welcome
 from grantlane.facade import routes as parts
 from grantlane.flags import routes as flags
@@ -49,6 +49,7 @@ _FEATURES = (
     nursery,
     dismantle,
     payments,
+    payouts,
     recall,
     support,
     jobs,

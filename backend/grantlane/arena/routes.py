@@ -67,14 +67,16 @@ async def enter_arena(call: Call, body: Entering) -> Lobby:
 async def start_attack(call: Call, body: Attacking) -> FightView:
     """Spend a ticket, and attack with the stored save's team. Until it is won, it counts as lost."""
     async with facade.locked(defences.at_home(call)) as tx:
-        return view.shown(tx, await attacks.start(tx, body.request_id, body.offer, autoplay=body.autoplay))
+        return await view.shown(
+            tx, await attacks.start(tx, body.request_id, body.offer, autoplay=body.autoplay)
+        )
 
 
 @door("POST", "/api/arena/act", refusals=("not_found", "match_over", "rule_failed", "key_reused"))
 async def act_in_fight(call: Call, body: Acting) -> FightView:
     """Make the attacker's next move."""
     async with facade.locked(defences.at_home(call)) as tx:
-        return view.shown(tx, await attacks.act(tx, body.fight, body.number, body.action))
+        return await view.shown(tx, await attacks.act(tx, body.fight, body.number, body.action))
 
 
 @door("GET", "/api/arena/fight", refusals=("not_found", "rule_failed"))

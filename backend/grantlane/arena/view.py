@@ -42,6 +42,7 @@ class FightView(Struct):
 
     Then `replay` gives these same `events`. It has no winner of its own if the attack was `abandoned`.
     `rating` and `rating_change` are the attacker's, and are null for the defender.
+    `player` is the other one, or null if they are banned.
     """
 
     fight: UUID
@@ -56,6 +57,7 @@ class FightView(Struct):
     rating: int | None
     rating_change: int | None
     replay: Fight | None
+    player: Player | None
 
 
 class LogEntry(Struct):
@@ -96,13 +98,14 @@ async def find(call: Call, attack_id: UUID) -> FightView:
     attack = Attack(*row) if row else None
     if attack is None or (attack.account_id != call.account and attack.is_open(call.now)):
         raise Refusal("not_found", f"this account has no fight {attack_id}")
-    return shown(call, attack)
+    return await shown(call, attack)
 
 
-def shown(call: Call, attack: Attack) -> FightView:
+async def shown(call: Call, attack: Attack) -> FightView:
     fight, is_open, is_own = attack.fight, attack.is_open(call.now), attack.account_id == call.account
     bout = combat.replay(call, fight)
     tells_rating = is_own and not is_open
+    other = attack.defender if is_own else attack.account_id
     return FightView(
         fight=attack.id,
         attacker=list(fight.attacker.units),
@@ -116,6 +119,7 @@ def shown(call: Call, attack: Attack) -> FightView:
         rating=attack.rating_after if tells_rating else None,
         rating_change=attack.rating_after - attack.rating_before if tells_rating else None,
         replay=None if is_open else fight,
+        player=(await names.players(call, [other])).get(other),
     )
 
 
