@@ -856,6 +856,7 @@ var Session = class {
 
 // clients/js/src/api/account.ts
 var spelled = (proof) => proof && ("password" in proof ? { password: proof.password } : { recovery_code: proof.recoveryCode });
+var isWayBack = (login) => typeof login?.deviceId === "string";
 var linkDevice = (deviceId) => post("/api/me/link/device", { device_id: deviceId });
 function account(client) {
   const { settings } = client;
@@ -892,15 +893,26 @@ function account(client) {
     );
   }
   return {
+    get id() {
+      return client.engine?.run.copy.account ?? client.session.token?.account_id ?? null;
+    },
     me,
     export: (after) => client.read(get("/api/me/export", { after })),
     async logIn(login) {
-      const [kind, body] = credentials(login);
+      const [kind, body] = isWayBack(login) ? ["device", { device_id: login.deviceId }] : credentials(login);
       await beforeLeaving();
       const token = await client.session.exchange(post(`/api/auth/${kind}`, body));
+      if (isWayBack(login) && token.account_id !== login.accountId) {
+        throw new GrantlaneError("signed_out", "this device no longer leads to that account");
+      }
       const { run } = client.owner();
       if (token.account_id === run.copy.account && run.halt?.code !== "signed_out") return;
-      await enter(token.account_id, await deviceIdFor(token));
+      await enter(token.account_id, isWayBack(login) ? login.deviceId : await deviceIdFor(token));
+    },
+    async wayBack() {
+      demand(!settings.login, "the game's `login` option decides the account");
+      const { copy, session } = client.owner().run;
+      return { accountId: copy.account ?? (await session.logIn()).account_id, deviceId: session.deviceId };
     },
     async reclaim(proof) {
       const [kind, body] = credentials(proof);
@@ -1030,332 +1042,6 @@ function tiles(client) {
     take: (tiles2, maxPrice) => deal("take", { tiles: tiles2, max_price: maxPrice }),
     heat: (tile, amount) => deal("heat", { tile, amount })
   };
-}
-
-// clients/js/src/api/economy.ts
-function economy(client) {
-  const field = async (path, name) => (await client.read(get(path)))[name];
-  const keyed = (body) => ({ ...body, request_id: client.newKey() });
-  const granted = (path, body) => client.write(path, body, (answer) => answer.grant);
-  const offered = /* @__PURE__ */ new Map();
-  const quoted = /* @__PURE__ */ new Map();
-  return {
-    battle: (encounter, { won = true, chain = "main" } = {}) => client.write(
-      "/api/battle",
-      { event_id: client.newKey(), chain, encounter, won },
-      ({ credited, reason, grant, replay, events }) => ({
-        credited,
-        reason,
-        grant,
-        ...replay && { replay, events }
-      })
-    ),
-    wallet: () => field("/api/wallet", "balances"),
-    ledger: (query) => client.read(get("/api/wallet/ledger", query)),
-    async shop() {
-      const offers = await field("/api/shop", "offers");
-      for (const [name, { price }] of Object.entries(offers)) offered.set(name, { ...price });
-      return offers;
-    },
-    buy: (offer, count, { maxPrice = times(offered.get(offer), count ?? 1) } = {}) => granted("/api/shop/buy", keyed({ offer, count, max_price: maxPrice })),
-    spend: (currency, extra) => granted("/api/spend", keyed({ currency, extra })),
-    rewards: () => field("/api/rewards", "rewards"),
-    claim: (reward) => granted(`/api/claim/${encodeURIComponent(reward)}`, keyed({})),
-    hatch: (egg) => granted("/api/hatch", keyed({ uid: String(egg) })),
-    async breedingQuote(parents) {
-      const [first, second] = parents;
-      const quote = await client.read(get("/api/breed/quote", { first, second }));
-      quoted.set(couple([first, second]), { ...quote.price });
-      return quote;
-    },
-    breed: (parents, { maxPrice = quoted.get(couple(parents)) } = {}) => client.write(
-      "/api/breed",
-      keyed({ parents: parents.map(String), max_price: maxPrice }),
-      (answer) => answer.breeding
-    ),
-    breedings: () => field("/api/breed", "breedings"),
-    collect: (id) => granted("/api/breed/collect", { id }),
-    dismantle: (uids, reason) => granted("/api/dismantle", keyed({ uids, reason }))
-  };
-}
-function times(price, count) {
-  const total = (each) => Math.min(each * count, Number.MAX_SAFE_INTEGER);
-  return price && Object.fromEntries(Object.entries(price).map(([name, each]) => [name, total(each)]));
-}
-var couple = (parents) => JSON.stringify(parents.map(String).sort());
-
-// clients/js/src/api/pvp.ts
-var POLL_SECONDS = 1;
-var JOIN_TRIES = 3;
-function pvp(client) {
-  const ask2 = (door, body, tries = Infinity) => patiently(
-    client.ports.clock,
-    () => client.read(post(`/api/pvp/${door}`, body)),
-    tries,
-    client.life.signal
-  );
-  return {
-    queues: async () => (await client.read(get("/api/pvp"))).queues,
-    async find(queue, search = {}) {
-      const { match } = await queueUp(client, ask2, queue, search);
-      return match ? follow(client, ask2, match, search) : null;
-    }
-  };
-}
-async function queueUp(client, ask2, queue, search) {
-  const { onReadyCheck = () => true, onTicket, signal } = search;
-  let ticket = await ask2("join", { queue, request_id: client.newKey() }, JOIN_TRIES);
-  let question = null;
-  for (; ; ) {
-    client.game.tell("onTicket", () => onTicket?.(ticket));
-    if (ticket.status !== "queued" && ticket.status !== "ready_check") return ticket;
-    const { seconds } = ticket;
-    if (ticket.status === "queued" || ticket.accepted) question = null;
-    else if (!question) {
-      const asking = {
-        asked: (async () => onReadyCheck(seconds ?? 0))().then(
-          (answer2) => asking.answer = Boolean(answer2),
-          (cause) => {
-            asking.answer = false;
-            client.game.report(failure("hook_failed", "`onReadyCheck` failed", cause));
-          }
-        )
-      };
-      question = asking;
-    }
-    if (!signal?.aborted)
-      await Promise.race([pause(client.ports.clock, POLL_SECONDS), ...question ? [question.asked] : []]);
-    const answer = question?.answer;
-    if (answer) question = null;
-    const door = signal?.aborted || answer === false ? "cancel" : answer ? "accept" : "poll";
-    ticket = await ask2(door, { queue, ticket: ticket.ticket });
-  }
-}
-async function follow(client, ask2, id, { onChange }) {
-  let state;
-  let last = Promise.resolve();
-  let hasLeft = false;
-  async function exchange2(door, body) {
-    const before = state?.turns ?? [];
-    const { more, ...answer } = await ask2(door, {
-      ...body,
-      match: id,
-      after: before.length
-    });
-    const isNews = ["report", "opponent_report"].some((name) => answer[name] !== state?.[name]);
-    const hasChanged = isNews || answer.turns.length > 0 || Boolean(answer.settled) !== Boolean(state?.settled);
-    const now = state = { ...answer, turns: [...before, ...answer.turns] };
-    if (more) return exchange2("match", {});
-    if (hasChanged) client.game.tell("onChange", () => onChange?.(now));
-    return now;
-  }
-  function inTurn(door, body) {
-    const next = last.then(() => exchange2(door, body()));
-    last = next.catch(() => {
-    });
-    return next;
-  }
-  async function watch(first2) {
-    const isOff = () => hasLeft || client.life.signal.aborted;
-    try {
-      while (!(state ?? first2).settled && !isOff()) {
-        await pause(client.ports.clock, POLL_SECONDS);
-        if (!isOff()) await inTurn("match", () => ({}));
-      }
-    } catch (cause) {
-      if (!isOff()) client.game.report(failure("internal", "the match could not be followed", cause));
-    }
-    return (state ?? first2).settled;
-  }
-  const first = await inTurn("match", () => ({}));
-  return {
-    get state() {
-      return state ?? first;
-    },
-    ended: watch(first),
-    send: async (data) => void await inTurn("turn", () => ({ number: (state ?? first).sent + 1, data })),
-    report: async (result2) => void await inTurn("report", () => ({ result: result2 })),
-    leave: () => void (hasLeft = true)
-  };
-}
-
-// clients/js/src/api/lane.ts
-async function started(client, lane) {
-  try {
-    await client.start(false);
-    await client.steady();
-  } catch (error) {
-    client.life.abort();
-    throw error;
-  }
-  return lane;
-}
-function laneOf(client) {
-  let closing = null;
-  async function save() {
-    await client.steady();
-    const { engine } = client;
-    client.capture();
-    await engine?.hurry();
-    await engine?.run.flush();
-    return client.status;
-  }
-  return {
-    ...economy(client),
-    account: account(client),
-    boards: boards(client),
-    tiles: tiles(client),
-    pvp: pvp(client),
-    arena: arena(client, save),
-    get status() {
-      return client.status;
-    },
-    save,
-    changed() {
-      const mirror = client.engine?.run.mirror;
-      if (!mirror?.attached || mirror.dirty) return;
-      mirror.dirty = true;
-      client.changed();
-    },
-    drain() {
-      client.engine?.poll();
-      return save();
-    },
-    consume(uid, reason) {
-      consume(client.owner().run, uid, reason);
-    },
-    async takeOver() {
-      await client.start(true);
-      const { engine } = client;
-      if (engine) engine.run.startsAnew = engine.run.halt?.code === "signed_out";
-      if (engine && !engine.run.halt) {
-        engine.poll();
-        await engine.hurry();
-      }
-      if (engine?.run.halt) engine.run.reopen();
-      return save();
-    },
-    async freshStart(state) {
-      if (client.owner().run.copy.outbox.length) await save();
-      freshStart(client.owner().run, state);
-      return save();
-    },
-    async revert() {
-      const { run } = client.owner();
-      if (run.conflict) run.conflict.choose("theirs");
-      else run.reverting = true;
-      return save();
-    },
-    exportSave: () => exportSave(client.owner().run),
-    refusedSave: () => client.engine?.run.copy.refused ?? null,
-    async importSave(file) {
-      importSave(client.owner().run, file);
-      return save();
-    },
-    close() {
-      if (client.life.signal.aborted) return Promise.resolve();
-      client.capture();
-      client.seal();
-      return closing ??= client.close(new GrantlaneError("closed", "the lane is closed"));
-    }
-  };
-}
-
-// clients/js/src/json/crc32.ts
-var TABLE = new Int32Array(8 * 256);
-for (let at = 0; at < TABLE.length; at++) {
-  let crc = at < 256 ? at : TABLE[at - 256];
-  for (let bit = 0; bit < 8; bit++) crc = crc & 1 ? 3988292384 ^ crc >>> 1 : crc >>> 1;
-  TABLE[at] = crc;
-}
-var PIECE_BYTES = 16384;
-function crc32(text) {
-  const encoder = new TextEncoder();
-  const bytes = new Uint8Array(PIECE_BYTES);
-  const view = new DataView(bytes.buffer);
-  let crc = -1;
-  for (let at = 0; at < text.length; ) {
-    const { read: read2, written } = encoder.encodeInto(text.slice(at, at + PIECE_BYTES), bytes);
-    crc = advanced(crc, view, written, TABLE);
-    at += read2;
-  }
-  return ~crc >>> 0;
-}
-function advanced(crc, view, length, table) {
-  let at = 0;
-  for (; at + 8 <= length; at += 8) {
-    const low = crc ^ view.getInt32(at, true);
-    const high = view.getInt32(at + 4, true);
-    crc = table[1792 + (low & 255)] ^ table[1536 + (low >>> 8 & 255)] ^ table[1280 + (low >>> 16 & 255)] ^ table[1024 + (low >>> 24)] ^ table[768 + (high & 255)] ^ table[512 + (high >>> 8 & 255)] ^ table[256 + (high >>> 16 & 255)] ^ table[high >>> 24];
-  }
-  for (; at < length; at++) crc = table[(crc ^ view.getUint8(at)) & 255] ^ crc >>> 8;
-  return crc;
-}
-
-// clients/js/src/machine/copy.ts
-function newCopy(state, schema, now, writer) {
-  return {
-    account: null,
-    login: null,
-    generation: null,
-    shape: null,
-    schema,
-    state,
-    played: false,
-    changedAt: now,
-    ack: null,
-    receipts: [],
-    base: { ver: 0, state: null },
-    epoch: null,
-    savedAt: null,
-    claims: [],
-    force: false,
-    flights: [],
-    outbox: [],
-    asides: [],
-    refused: null,
-    marks: [],
-    writer,
-    lineage: [],
-    deleting: false
-  };
-}
-function copyFrom(stored2) {
-  const copy = stored2;
-  if (!isDoc(stored2) || !isDoc(copy.state) || typeof copy.base?.ver !== "number") return void 0;
-  if (![copy.claims, copy.flights, copy.outbox, copy.lineage].every(Array.isArray)) return void 0;
-  if (typeof copy.played === "boolean") return copy;
-  return { ...newCopy(copy.state, 0, 0, ""), ...copy, played: !equal(copy.state, copy.base.state) };
-}
-
-// clients/js/src/machine/adoption.ts
-function firstCopy(lane, ports, page2, others) {
-  const { game } = lane;
-  const { adopt, schema, get: get2 } = game.settings;
-  const now = ports.clock.now();
-  const start = (state2) => newCopy(state2, schema, now, ports.random(4));
-  if (!others || adopt === false || get2() == null) return { copy: start(game.fresh()), isAdopted: false };
-  const text = game.text();
-  const state = JSON.parse(text);
-  const played = !game.isFresh(state, now);
-  const isKept = others.some((copy2) => alike(state, copy2.state, now));
-  const mayBeAnothers = () => others.some((copy2) => copy2.marks.includes(crc32(text)) || copy2.shape && ackIn(state, copy2.shape)) || page2.hasRead(lane, state, now);
-  if (adopt || !played || !(isKept || mayBeAnothers())) {
-    return { copy: { ...start(state), played, marks: [crc32(text)] }, isAdopted: true };
-  }
-  const copy = start(game.fresh());
-  if (isKept) return { copy, isAdopted: false };
-  const detail = "the game's state seems to be another slot's, so this one starts anew; see the option `adopt`";
-  game.report(new GrantlaneError("not_adopted", detail));
-  return { copy: { ...copy, refused: fileOf(copy, game.settings.realm, "save", text) }, isAdopted: false };
-}
-function displaced(lane, copy, page2, now) {
-  const { game } = lane;
-  const state = game.settings.adopt === false || game.lastState !== void 0 ? null : game.read();
-  if (!state) return null;
-  const text = JSON.stringify(state);
-  const isKnown = copy.marks.includes(crc32(text)) || alike(stamped(state, copy), copy.state, now);
-  return isKnown || game.isFresh(state, now) || page2.hasRead(lane, state, now) ? null : text;
 }
 
 // clients/js/src/json/merge.ts
@@ -1636,6 +1322,362 @@ async function sendDismantle(run, entry) {
   run.update({ outbox: run.copy.outbox.filter((each) => each.id !== entry.id) });
   if (answer.grant && run.epoch) await applyGrants(run, [answer.grant], false);
   finishEntry(run, entry, answer);
+}
+
+// clients/js/src/api/economy.ts
+var PAYOUTS_AT_ONCE = 1e3;
+function economy(client) {
+  const field = async (path, name) => (await client.read(get(path)))[name];
+  const keyed = (body) => ({ ...body, request_id: client.newKey() });
+  const granted = (path, body) => client.write(path, body, (answer) => answer.grant);
+  const offered = /* @__PURE__ */ new Map();
+  const quoted = /* @__PURE__ */ new Map();
+  return {
+    battle: (encounter, { won = true, chain = "main" } = {}) => client.write(
+      "/api/battle",
+      { event_id: client.newKey(), chain, encounter, won },
+      ({ credited, reason, grant, replay, events }) => ({
+        credited,
+        reason,
+        grant,
+        ...replay && { replay, events }
+      })
+    ),
+    wallet: () => field("/api/wallet", "balances"),
+    ledger: (query) => client.read(get("/api/wallet/ledger", query)),
+    async shop() {
+      const offers = await field("/api/shop", "offers");
+      for (const [name, { price }] of Object.entries(offers)) offered.set(name, { ...price });
+      return offers;
+    },
+    buy: (offer, count, { maxPrice = times(offered.get(offer), count ?? 1) } = {}) => granted("/api/shop/buy", keyed({ offer, count, max_price: maxPrice })),
+    spend: (currency, extra) => granted("/api/spend", keyed({ currency, extra })),
+    rewards: () => field("/api/rewards", "rewards"),
+    claim: (reward) => granted(`/api/claim/${encodeURIComponent(reward)}`, keyed({})),
+    hatch: (egg) => granted("/api/hatch", keyed({ uid: String(egg) })),
+    async breedingQuote(parents) {
+      const [first, second] = parents;
+      const quote = await client.read(get("/api/breed/quote", { first, second }));
+      quoted.set(couple([first, second]), { ...quote.price });
+      return quote;
+    },
+    breed: (parents, { maxPrice = quoted.get(couple(parents)) } = {}) => client.write(
+      "/api/breed",
+      keyed({ parents: parents.map(String), max_price: maxPrice }),
+      (answer) => answer.breeding
+    ),
+    breedings: () => field("/api/breed", "breedings"),
+    collect: (id) => granted("/api/breed/collect", { id }),
+    dismantle: (uids, reason) => granted("/api/dismantle", keyed({ uids, reason })),
+    async payouts(uids, reason) {
+      const found = {};
+      for (let start = 0; start < uids.length; start += PAYOUTS_AT_ONCE) {
+        const call = post("/api/payouts", { uids: uids.slice(start, start + PAYOUTS_AT_ONCE), reason });
+        Object.assign(found, (await client.read(call)).payouts);
+      }
+      return found;
+    },
+    leaving: () => new Set(client.engine?.run.copy.outbox.flatMap(destroyedBy).map(String))
+  };
+}
+function destroyedBy(entry) {
+  if (isDismantle(entry)) return entry.body.uids;
+  return entry.path === "/api/hatch" ? [entry.body.uid] : [];
+}
+function times(price, count) {
+  const total = (each) => Math.min(each * count, Number.MAX_SAFE_INTEGER);
+  return price && Object.fromEntries(Object.entries(price).map(([name, each]) => [name, total(each)]));
+}
+var couple = (parents) => JSON.stringify(parents.map(String).sort());
+
+// clients/js/src/api/pvp.ts
+var POLL_SECONDS = 1;
+var JOIN_TRIES = 3;
+function pvp(client) {
+  const queues = async () => (await client.read(get("/api/pvp"))).queues;
+  async function seek(queue, search, start) {
+    const { deviceId } = client.session;
+    const ask2 = (door, body, tries = Infinity) => patiently(
+      client.ports.clock,
+      () => {
+        if (client.session.deviceId === deviceId) return client.read(post(`/api/pvp/${door}`, body));
+        throw new GrantlaneError("account_changed", "the player has switched accounts");
+      },
+      tries,
+      client.life.signal
+    );
+    try {
+      const ticket = await start(ask2);
+      const match = ticket && (await queueUp(client, ask2, queue, ticket, search)).match;
+      return match ? await follow(client, ask2, match, search) : null;
+    } catch (error) {
+      if (hasCode(error, "account_changed")) return null;
+      throw error;
+    }
+  }
+  return {
+    queues,
+    find: (queue, search = {}) => seek(queue, search, (ask2) => ask2("join", { queue, request_id: client.newKey() }, JOIN_TRIES)),
+    resume: (queue, search = {}) => seek(queue, search, async () => (await queues())[queue]?.ticket).catch((error) => {
+      if (hasCode(error, "not_found")) return null;
+      throw error;
+    })
+  };
+}
+async function queueUp(client, ask2, queue, ticket, search) {
+  const { onReadyCheck = () => true, onTicket, signal } = search;
+  let question = null;
+  for (; ; ) {
+    client.game.tell("onTicket", () => onTicket?.(ticket));
+    if (ticket.status !== "queued" && ticket.status !== "ready_check") return ticket;
+    const { seconds } = ticket;
+    if (ticket.status === "queued" || ticket.accepted) question = null;
+    else if (!question) {
+      const asking = {
+        asked: (async () => onReadyCheck(seconds ?? 0))().then(
+          (answer2) => asking.answer = Boolean(answer2),
+          (cause) => {
+            asking.answer = false;
+            client.game.report(failure("hook_failed", "`onReadyCheck` failed", cause));
+          }
+        )
+      };
+      question = asking;
+    }
+    if (!signal?.aborted)
+      await Promise.race([pause(client.ports.clock, POLL_SECONDS), ...question ? [question.asked] : []]);
+    const answer = question?.answer;
+    if (answer) question = null;
+    const door = signal?.aborted || answer === false ? "cancel" : answer ? "accept" : "poll";
+    ticket = await ask2(door, { queue, ticket: ticket.ticket });
+  }
+}
+async function follow(client, ask2, id, { onChange }) {
+  let state;
+  let last = Promise.resolve();
+  let hasLeft = false;
+  async function exchange2(door, body) {
+    const before = state?.turns ?? [];
+    const { more, ...answer } = await ask2(door, {
+      ...body,
+      match: id,
+      after: before.length
+    });
+    const isNews = ["report", "opponent_report"].some((name) => answer[name] !== state?.[name]);
+    const hasChanged = isNews || answer.turns.length > 0 || Boolean(answer.settled) !== Boolean(state?.settled);
+    const now = state = { ...answer, turns: [...before, ...answer.turns] };
+    if (more) return exchange2("match", {});
+    if (hasChanged) client.game.tell("onChange", () => onChange?.(now));
+    return now;
+  }
+  function inTurn(door, body) {
+    const next = last.then(() => exchange2(door, body()));
+    last = next.catch(() => {
+    });
+    return next;
+  }
+  async function watch(first2) {
+    const isOff = () => hasLeft || client.life.signal.aborted;
+    try {
+      while (!(state ?? first2).settled && !isOff()) {
+        await pause(client.ports.clock, POLL_SECONDS);
+        if (!isOff()) await inTurn("match", () => ({}));
+      }
+    } catch (cause) {
+      if (!isOff() && !hasCode(cause, "account_changed"))
+        client.game.report(failure("internal", "the match could not be followed", cause));
+    }
+    return (state ?? first2).settled;
+  }
+  const first = await inTurn("match", () => ({}));
+  return {
+    get state() {
+      return state ?? first;
+    },
+    ended: watch(first),
+    send: async (data) => void await inTurn("turn", () => ({ number: (state ?? first).sent + 1, data })),
+    report: async (result2) => void await inTurn("report", () => ({ result: result2 })),
+    leave: () => void (hasLeft = true)
+  };
+}
+
+// clients/js/src/api/lane.ts
+async function started(client, lane) {
+  try {
+    await client.start(false);
+    await client.steady();
+  } catch (error) {
+    client.life.abort();
+    throw error;
+  }
+  return lane;
+}
+function laneOf(client) {
+  let closing = null;
+  async function save() {
+    await client.steady();
+    const { engine } = client;
+    client.capture();
+    await engine?.hurry();
+    await engine?.run.flush();
+    return client.status;
+  }
+  return {
+    ...economy(client),
+    account: account(client),
+    boards: boards(client),
+    tiles: tiles(client),
+    pvp: pvp(client),
+    arena: arena(client, save),
+    get status() {
+      return client.status;
+    },
+    save,
+    changed() {
+      const mirror = client.engine?.run.mirror;
+      if (!mirror?.attached || mirror.dirty) return;
+      mirror.dirty = true;
+      client.changed();
+    },
+    drain() {
+      client.engine?.poll();
+      return save();
+    },
+    consume(uid, reason) {
+      consume(client.owner().run, uid, reason);
+    },
+    async takeOver() {
+      await client.start(true);
+      const { engine } = client;
+      if (engine) engine.run.startsAnew = engine.run.halt?.code === "signed_out";
+      if (engine && !engine.run.halt) {
+        engine.poll();
+        await engine.hurry();
+      }
+      if (engine?.run.halt) engine.run.reopen();
+      return save();
+    },
+    async freshStart(state) {
+      if (client.owner().run.copy.outbox.length) await save();
+      freshStart(client.owner().run, state);
+      return save();
+    },
+    async revert() {
+      const { run } = client.owner();
+      if (run.conflict) run.conflict.choose("theirs");
+      else run.reverting = true;
+      return save();
+    },
+    exportSave: () => exportSave(client.owner().run),
+    refusedSave: () => client.engine?.run.copy.refused ?? null,
+    async importSave(file) {
+      importSave(client.owner().run, file);
+      return save();
+    },
+    close() {
+      if (client.life.signal.aborted) return Promise.resolve();
+      client.capture();
+      client.seal();
+      return closing ??= client.close(new GrantlaneError("closed", "the lane is closed"));
+    }
+  };
+}
+
+// clients/js/src/json/crc32.ts
+var TABLE = new Int32Array(8 * 256);
+for (let at = 0; at < TABLE.length; at++) {
+  let crc = at < 256 ? at : TABLE[at - 256];
+  for (let bit = 0; bit < 8; bit++) crc = crc & 1 ? 3988292384 ^ crc >>> 1 : crc >>> 1;
+  TABLE[at] = crc;
+}
+var PIECE_BYTES = 16384;
+function crc32(text) {
+  const encoder = new TextEncoder();
+  const bytes = new Uint8Array(PIECE_BYTES);
+  const view = new DataView(bytes.buffer);
+  let crc = -1;
+  for (let at = 0; at < text.length; ) {
+    const { read: read2, written } = encoder.encodeInto(text.slice(at, at + PIECE_BYTES), bytes);
+    crc = advanced(crc, view, written, TABLE);
+    at += read2;
+  }
+  return ~crc >>> 0;
+}
+function advanced(crc, view, length, table) {
+  let at = 0;
+  for (; at + 8 <= length; at += 8) {
+    const low = crc ^ view.getInt32(at, true);
+    const high = view.getInt32(at + 4, true);
+    crc = table[1792 + (low & 255)] ^ table[1536 + (low >>> 8 & 255)] ^ table[1280 + (low >>> 16 & 255)] ^ table[1024 + (low >>> 24)] ^ table[768 + (high & 255)] ^ table[512 + (high >>> 8 & 255)] ^ table[256 + (high >>> 16 & 255)] ^ table[high >>> 24];
+  }
+  for (; at < length; at++) crc = table[(crc ^ view.getUint8(at)) & 255] ^ crc >>> 8;
+  return crc;
+}
+
+// clients/js/src/machine/copy.ts
+function newCopy(state, schema, now, writer) {
+  return {
+    account: null,
+    login: null,
+    generation: null,
+    shape: null,
+    schema,
+    state,
+    played: false,
+    changedAt: now,
+    ack: null,
+    receipts: [],
+    base: { ver: 0, state: null },
+    epoch: null,
+    savedAt: null,
+    claims: [],
+    force: false,
+    flights: [],
+    outbox: [],
+    asides: [],
+    refused: null,
+    marks: [],
+    writer,
+    lineage: [],
+    deleting: false
+  };
+}
+function copyFrom(stored2) {
+  const copy = stored2;
+  if (!isDoc(stored2) || !isDoc(copy.state) || typeof copy.base?.ver !== "number") return void 0;
+  if (![copy.claims, copy.flights, copy.outbox, copy.lineage].every(Array.isArray)) return void 0;
+  if (typeof copy.played === "boolean") return copy;
+  return { ...newCopy(copy.state, 0, 0, ""), ...copy, played: !equal(copy.state, copy.base.state) };
+}
+
+// clients/js/src/machine/adoption.ts
+function firstCopy(lane, ports, page2, others) {
+  const { game } = lane;
+  const { adopt, schema, get: get2 } = game.settings;
+  const now = ports.clock.now();
+  const start = (state2) => newCopy(state2, schema, now, ports.random(4));
+  if (!others || adopt === false || get2() == null) return { copy: start(game.fresh()), isAdopted: false };
+  const text = game.text();
+  const state = JSON.parse(text);
+  const played = !game.isFresh(state, now);
+  const isKept = others.some((copy2) => alike(state, copy2.state, now));
+  const mayBeAnothers = () => others.some((copy2) => copy2.marks.includes(crc32(text)) || copy2.shape && ackIn(state, copy2.shape)) || page2.hasRead(lane, state, now);
+  if (adopt || !played || !(isKept || mayBeAnothers())) {
+    return { copy: { ...start(state), played, marks: [crc32(text)] }, isAdopted: true };
+  }
+  const copy = start(game.fresh());
+  if (isKept) return { copy, isAdopted: false };
+  const detail = "the game's state seems to be another slot's, so this one starts anew; see the option `adopt`";
+  game.report(new GrantlaneError("not_adopted", detail));
+  return { copy: { ...copy, refused: fileOf(copy, game.settings.realm, "save", text) }, isAdopted: false };
+}
+function displaced(lane, copy, page2, now) {
+  const { game } = lane;
+  const state = game.settings.adopt === false || game.lastState !== void 0 ? null : game.read();
+  if (!state) return null;
+  const text = JSON.stringify(state);
+  const isKnown = copy.marks.includes(crc32(text)) || alike(stamped(state, copy), copy.state, now);
+  return isKnown || game.isFresh(state, now) || page2.hasRead(lane, state, now) ? null : text;
 }
 
 // clients/js/src/json/edits.ts
@@ -3063,6 +3105,8 @@ var THEME = `
 [hidden] { display: none !important; }
 button { min-height: 44px; padding: 0 16px; border: 1px solid transparent; border-radius: 10px; font: inherit;
   font-weight: 600; color: var(--on-accent); background: var(--accent); cursor: pointer; }
+button { animation: arrive 0.4s; }
+@keyframes arrive { from, to { pointer-events: none; } }
 button:hover { filter: brightness(1.1); }
 button:disabled { opacity: 0.6; cursor: progress; }
 button:focus-visible { outline: 3px solid var(--accent); outline-offset: 2px; }
@@ -3073,7 +3117,7 @@ function element(tag2, attributes = {}, ...children) {
   node.append(...children);
   return node;
 }
-function mount(tag2, css, content2, signal) {
+function mount(tag2, css, content2, signal, parent) {
   const host = document.createElement(tag2);
   const root = host.attachShadow({ mode: "open" });
   if (root.adoptedStyleSheets) {
@@ -3085,7 +3129,7 @@ function mount(tag2, css, content2, signal) {
   }
   root.append(content2);
   host.lang = "en";
-  document.documentElement.append(host);
+  (parent ?? document.documentElement).append(host);
   signal.addEventListener("abort", () => host.remove());
 }
 
@@ -3224,6 +3268,7 @@ var CSS = `
   max-width: min(420px, 100vw - 24px); padding: 4px 12px 4px 10px; border: 1px solid var(--line); border-radius: 14px;
   font-size: 13px; color: var(--ink); background: var(--paper); box-shadow: 0 2px 10px #0003;
   pointer-events: none; --tone: var(--good); }
+.badge.placed { position: static; width: fit-content; max-width: 100%; box-shadow: none; }
 .badge.wide { gap: 12px; padding: 10px 14px; font-size: 14px; border-color: var(--tone); }
 .badge::before { content: ""; flex: none; width: 9px; height: 9px; border-radius: 50%; background: var(--tone); }
 [data-state="saving"] { --tone: var(--soft); }
@@ -3237,7 +3282,7 @@ button { flex: none; pointer-events: auto; }
 `;
 var ACTIONS = { takeOver: "Play here", resume: "Continue", revert: "Go back", dismiss: "OK" };
 var REVERT_WARNING = "Go back to the last save? Your progress since then will be lost.";
-function showBadge(lane, signal) {
+function showBadge(lane, signal, parent) {
   const title = element("strong");
   const text = element("span");
   const words = element("div", { class: "words", role: "status" }, title, text);
@@ -3268,7 +3313,8 @@ function showBadge(lane, signal) {
     button.disabled = true;
     await lane[action === "revert" ? action : "takeOver"]().finally(() => button.disabled = false);
   };
-  mount("grantlane-badge", CSS, badge, signal);
+  badge.classList.toggle("placed", Boolean(parent));
+  mount("grantlane-badge", CSS, badge, signal, parent);
   return {
     show: (now) => (status = now, draw()),
     tell: ({ code }) => (news = newsFor(code), draw())
@@ -3873,7 +3919,8 @@ async function connectFrom(script, options) {
   const client = new Client(settings, ports, slot, page);
   client.life.signal.addEventListener("abort", () => life.abort());
   const lane = laneOf(client);
-  if (badge) client.game.tell("the badge", () => Object.assign(player, showBadge(lane, life.signal)));
+  const parent = badge instanceof Element ? badge : void 0;
+  if (badge) client.game.tell("the badge", () => Object.assign(player, showBadge(lane, life.signal, parent)));
   if (persist) void askToPersist();
   watchPage(client);
   return started(client, lane);
@@ -3885,6 +3932,93 @@ async function askToPersist() {
   }
 }
 
+// clients/js/src/ui/refusals.ts
+var OUR_FAULT = "Something went wrong in the game. Please try again later.";
+var AWAY = "The server cannot be reached just now. Please try again.";
+var ELSEWHERE = "This game is open somewhere else.";
+var STALE = "Your game has changed somewhere else. Please try again.";
+var SENTENCES = {
+  account_changed: "You have switched to another game.",
+  already_claimed: "You have already claimed that.",
+  bad_request: "That cannot be done. Check what you entered.",
+  banned: "This account is banned.",
+  client_outdated: "This version of the game is too old. Reload or update it.",
+  forbidden: "That password or code is not the right one.",
+  insufficient_funds: "You cannot afford that.",
+  item_unavailable: "That item is gone, or is in use.",
+  last_login: "Only this device leads to this game. Make a recovery code or link a login first.",
+  loading: "Your game is still loading.",
+  locked: "You have not unlocked that yet.",
+  login_failed: "You could not be logged in. Please try again.",
+  login_taken: "That login belongs to another game. Log in with it instead.",
+  match_over: "That match is already over.",
+  no_team: "You have nobody who can fight.",
+  not_found: "That is no longer there.",
+  not_ready: "That is not ready yet.",
+  offer_expired: "That opponent is no longer on offer. Pick another.",
+  offline: AWAY,
+  other_tab: ELSEWHERE,
+  penalised: "You missed a match, so you cannot queue yet.",
+  price_rose: "The price has gone up, so you were not charged.",
+  queue_full: "Too much is waiting to be sent. Go online to carry on.",
+  rate_limited: "That was too many tries.",
+  regression: STALE,
+  reset: "Support has reset your save.",
+  rolled_back: "Support has restored another save.",
+  save_rejected: "The server did not accept your save.",
+  signed_out: "This device was signed out of that game. Log in to get it back.",
+  sold_out: "That is sold out.",
+  stale_epoch: ELSEWHERE,
+  storage_failed: "This device cannot store your progress, so stay online.",
+  tile_unavailable: "That cannot be taken just now.",
+  too_large: "That is too large to send.",
+  unauthorized: "That login is not right. Check it, and try again.",
+  unavailable: AWAY,
+  version_conflict: STALE
+};
+function sentenceFor(error, own = {}) {
+  if (!(error instanceof GrantlaneError)) return own.internal ?? OUR_FAULT;
+  const { code, problem } = error;
+  if (!SENTENCES[code]) return own[code] ?? own.internal ?? OUR_FAULT;
+  const seconds = Number(problem.retry_in ?? (code === "rate_limited" && problem.retry_after));
+  return own[code] ?? SENTENCES[code] + (seconds > 0 ? ` Try again ${timeAhead(seconds)}.` : "");
+}
+function timeAhead(seconds) {
+  const [count, unit] = seconds > 90 ? [seconds / 60, "minute"] : [seconds, "second"];
+  return new Intl.RelativeTimeFormat("en").format(Math.ceil(count), unit);
+}
+
+// clients/js/src/ui/taps.ts
+var DOUBLE_TAP_MS = 500;
+var DOUBLE_TAP_PX = 32;
+var CONTROLS = "button, a[href], [role=button], input[type=submit], input[type=button]";
+function ignoreDoubleTaps() {
+  let last = null;
+  function judge2(event) {
+    const control = event.composedPath().find((each) => each instanceof Element && each.matches(CONTROLS));
+    if (!(control instanceof Element) || !event.isTrusted) return;
+    const tap = {
+      at: event.timeStamp,
+      ...spotOf(event, control),
+      isRapid: Boolean(control.closest("[data-rapid]"))
+    };
+    if (!last || !repeats(tap, last)) return void (last = tap);
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+  addEventListener("click", judge2, true);
+  return () => removeEventListener("click", judge2, true);
+}
+function spotOf({ detail, clientX, clientY }, control) {
+  if (detail > 0) return { x: clientX, y: clientY };
+  const { x, y, width, height } = control.getBoundingClientRect();
+  return { x: x + width / 2, y: y + height / 2 };
+}
+function repeats(tap, last) {
+  const isNear = Math.hypot(tap.x - last.x, tap.y - last.y) <= DOUBLE_TAP_PX;
+  return isNear && tap.at - last.at < DOUBLE_TAP_MS && !(tap.isRapid && last.isRapid);
+}
+
 // clients/js/src/index.ts
 function connect(options) {
   return connectFrom(import.meta.url, options);
@@ -3892,5 +4026,7 @@ function connect(options) {
 export {
   GrantlaneError,
   connect,
+  ignoreDoubleTaps,
+  sentenceFor,
   tagged
 };

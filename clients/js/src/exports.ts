@@ -2,7 +2,9 @@
 
 export { GrantlaneError } from "./errors.js";
 export { tagged } from "./json/tagged.js";
-export type { Account, Proof } from "./api/account.js";
+export { sentenceFor } from "./ui/refusals.js";
+export { ignoreDoubleTaps } from "./ui/taps.js";
+export type { Account, Proof, WayBack } from "./api/account.js";
 export type { Arena, Fight, Lobby, LogEntry } from "./api/arena.js";
 export type {
   Board,

@@ -1,7 +1,9 @@
 /** What the module and the classic script have in common. */
 export { GrantlaneError } from "./errors.js";
 export { tagged } from "./json/tagged.js";
-export type { Account, Proof } from "./api/account.js";
+export { sentenceFor } from "./ui/refusals.js";
+export { ignoreDoubleTaps } from "./ui/taps.js";
+export type { Account, Proof, WayBack } from "./api/account.js";
 export type { Arena, Fight, Lobby, LogEntry } from "./api/arena.js";
 export type { Board, BoardEntry, BoardPage, Boards, Deal, OwnTiles, Standing, Tile, TilePage, Tiles, } from "./api/boards.js";
 export type { Economy, PriceLimit } from "./api/economy.js";

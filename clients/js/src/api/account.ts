@@ -13,10 +13,20 @@ import type { ExportPage, LoginKind, Me } from "../wire.js";
 /** Needed once the account has a password. */
 export type Proof = { password: string } | { recoveryCode: string };
 
+/** It is as secret as a password. */
+export interface WayBack {
+  accountId: string;
+  deviceId: string;
+}
+
 export interface Account {
+  /** For the player to quote to support. It is known offline too, once this device has logged in. */
+  readonly id: string | null;
   me(): Promise<Me>;
   /** Switches to that login's account, and loads its save. The account left behind keeps its own. */
-  logIn(login: Login | { recoveryCode: string }): Promise<void>;
+  logIn(login: Login | { recoveryCode: string } | WayBack): Promise<void>;
+  /** What `logIn` takes to return to this account. A game keeps it if the player wants the device to remember. */
+  wayBack(): Promise<WayBack>;
   /** Adds a login to this account, and gives the kinds that it now has. */
   link(login: Login): Promise<LoginKind[]>;
   unlink(kind: LoginKind, proof?: Proof): Promise<LoginKind[]>;
@@ -36,6 +46,8 @@ type Logins = { logins: LoginKind[] };
 
 const spelled = (proof?: Proof) =>
   proof && ("password" in proof ? { password: proof.password } : { recovery_code: proof.recoveryCode });
+const isWayBack = (login: unknown): login is WayBack =>
+  typeof (login as WayBack | null)?.deviceId === "string";
 const linkDevice = (deviceId: string) => post("/api/me/link/device", { device_id: deviceId });
 
 export function account(client: Client): Account {
@@ -79,16 +91,28 @@ export function account(client: Client): Account {
   }
 
   return {
+    get id() {
+      return client.engine?.run.copy.account ?? client.session.token?.account_id ?? null;
+    },
     me,
     export: (after) => client.read(get("/api/me/export", { after })),
 
     async logIn(login) {
-      const [kind, body] = credentials(login);
+      const [kind, body] = isWayBack(login) ? ["device", { device_id: login.deviceId }] : credentials(login);
       await beforeLeaving();
       const token = await client.session.exchange<Token>(post(`/api/auth/${kind}`, body));
+      if (isWayBack(login) && token.account_id !== login.accountId) {
+        throw new GrantlaneError("signed_out", "this device no longer leads to that account");
+      }
       const { run } = client.owner();
       if (token.account_id === run.copy.account && run.halt?.code !== "signed_out") return;
-      await enter(token.account_id, await deviceIdFor(token));
+      await enter(token.account_id, isWayBack(login) ? login.deviceId : await deviceIdFor(token));
+    },
+
+    async wayBack() {
+      demand(!settings.login, "the game's `login` option decides the account");
+      const { copy, session } = client.owner().run;
+      return { accountId: copy.account ?? (await session.logIn()).account_id, deviceId: session.deviceId };
     },
 
     async reclaim(proof) {

@@ -33,6 +33,8 @@ export interface Fight {
   rating: number | null;
   rating_change: number | null;
   replay: Replay | null;
+  /** The other player, or null if they are banned. */
+  player: Player | null;
 }
 
 export interface LogEntry {

@@ -1,5 +1,7 @@
 import type { Client } from "../machine/client.js";
-import { get } from "../machine/net/session.js";
+import type { Entry } from "../machine/copy.js";
+import { get, post } from "../machine/net/session.js";
+import { isDismantle } from "../machine/steps/dismantle.js";
 import type {
   Amounts,
   BattleResult,
@@ -11,6 +13,8 @@ import type {
   Reward,
   Uid,
 } from "../wire.js";
+
+const PAYOUTS_AT_ONCE = 1000;
 
 /** The most to pay in all. By default it is the price that this lane last read, if it has read one. Null is any. */
 export interface PriceLimit {
@@ -34,6 +38,10 @@ export interface Economy {
   collect(breeding: string): Promise<Grant>;
   /** Has the server take the items out of the save, and pay for them. */
   dismantle(uids: Uid[], reason?: string): Promise<Grant | null>;
+  /** What `consume` or `dismantle` would pay for each live item, by uid. */
+  payouts(uids: Uid[], reason: string): Promise<Record<string, Amounts>>;
+  /** The uids that a waiting `dismantle` or `hatch` will destroy. They are still in the state: let nobody use them. */
+  leaving(): Set<string>;
 }
 
 export function economy(client: Client): Economy {
@@ -86,7 +94,21 @@ export function economy(client: Client): Economy {
     breedings: () => field("/api/breed", "breedings"),
     collect: (id) => granted("/api/breed/collect", { id }),
     dismantle: (uids, reason) => granted("/api/dismantle", keyed({ uids, reason })),
+    async payouts(uids, reason) {
+      const found: Record<string, Amounts> = {};
+      for (let start = 0; start < uids.length; start += PAYOUTS_AT_ONCE) {
+        const call = post("/api/payouts", { uids: uids.slice(start, start + PAYOUTS_AT_ONCE), reason });
+        Object.assign(found, (await client.read<{ payouts: typeof found }>(call)).payouts);
+      }
+      return found;
+    },
+    leaving: () => new Set(client.engine?.run.copy.outbox.flatMap(destroyedBy).map(String)),
   };
+}
+
+function destroyedBy(entry: Entry): Uid[] {
+  if (isDismantle(entry)) return entry.body.uids as Uid[];
+  return entry.path === "/api/hatch" ? [entry.body.uid as Uid] : [];
 }
 
 function times(price: Amounts | undefined, count: number): Amounts | undefined {

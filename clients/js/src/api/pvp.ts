@@ -1,7 +1,7 @@
 /** Live matches. The SDK does the polling, and reads no clock: the server says how many seconds are left. */
 
 import type { Client } from "../machine/client.js";
-import { failure } from "../errors.js";
+import { GrantlaneError, failure, hasCode } from "../errors.js";
 import { pause, patiently } from "../machine/net/patience.js";
 import { get, post } from "../machine/net/session.js";
 import type { Player, Rating } from "../wire.js";
@@ -22,7 +22,7 @@ export interface Ticket {
 }
 
 export interface Settled {
-  ending: "agreed" | "disputed" | "silence" | "abandoned";
+  ending: "agreed" | "conceded" | "disputed" | "overruled" | "judged" | "late" | "silence" | "abandoned";
   /** Null if no rating moved. */
   result: Result | null;
   rating_change: number;
@@ -41,11 +41,14 @@ export interface MatchState {
   opponent_report: Result | null;
   seconds: number | null;
   settled: Settled | null;
+  /** Where the game judges the match: the side that is on the clock, and what it had left at the last poll. */
+  to_move: 0 | 1 | null;
+  move_seconds: number | null;
 }
 
 export interface Match {
   readonly state: MatchState;
-  /** Null if the player left, or the lane was closed, before it settled. */
+  /** Null if the player left or switched accounts, or the lane was closed, before it settled. */
   readonly ended: Promise<Settled | null>;
   send(data: object): Promise<void>;
   report(result: Result): Promise<void>;
@@ -68,31 +71,64 @@ export interface Pvp {
   queues(): Promise<Record<string, { record: Rating; ticket: Ticket | null }>>;
   /** Null if the ticket was cancelled or expired. After a reload, it picks up the ticket or match that was on. */
   find(queue: string, search?: Search): Promise<Match | null>;
+  /** As `find`, but it never joins. It also gives the last match if that has ended, so the player can be told how. */
+  resume(queue: string, search?: Search): Promise<Match | null>;
 }
 
 type Question = { answer?: boolean; asked: Promise<unknown> };
 type Ask = <T>(door: string, body: object, tries?: number) => Promise<T>;
 
 export function pvp(client: Client): Pvp {
-  const ask: Ask = (door, body, tries = Infinity) =>
-    patiently(
-      client.ports.clock,
-      () => client.read(post(`/api/pvp/${door}`, body)),
-      tries,
-      client.life.signal,
-    );
+  const queues: Pvp["queues"] = async () => (await client.read<{ queues: never }>(get("/api/pvp"))).queues;
+
+  /** `start` gives the ticket. All that follows is asked as the account that has it, or not at all. */
+  async function seek(
+    queue: string,
+    search: Search,
+    start: (ask: Ask) => Promise<Ticket | null | undefined>,
+  ) {
+    const { deviceId } = client.session;
+    const ask: Ask = (door, body, tries = Infinity) =>
+      patiently(
+        client.ports.clock,
+        () => {
+          if (client.session.deviceId === deviceId) return client.read(post(`/api/pvp/${door}`, body));
+          throw new GrantlaneError("account_changed", "the player has switched accounts");
+        },
+        tries,
+        client.life.signal,
+      );
+    try {
+      const ticket = await start(ask);
+      const match = ticket && (await queueUp(client, ask, queue, ticket, search)).match;
+      return match ? await follow(client, ask, match, search) : null;
+    } catch (error) {
+      if (hasCode(error, "account_changed")) return null;
+      throw error;
+    }
+  }
+
   return {
-    queues: async () => (await client.read<{ queues: never }>(get("/api/pvp"))).queues,
-    async find(queue, search = {}) {
-      const { match } = await queueUp(client, ask, queue, search);
-      return match ? follow(client, ask, match, search) : null;
-    },
+    queues,
+    find: (queue, search = {}) =>
+      seek(queue, search, (ask) => ask("join", { queue, request_id: client.newKey() }, JOIN_TRIES)),
+    resume: (queue, search = {}) =>
+      seek(queue, search, async () => (await queues())[queue]?.ticket).catch((error: unknown) => {
+        // The last match is so old that the server has forgotten it.
+        if (hasCode(error, "not_found")) return null;
+        throw error;
+      }),
   };
 }
 
-async function queueUp(client: Client, ask: Ask, queue: string, search: Search): Promise<Ticket> {
+async function queueUp(
+  client: Client,
+  ask: Ask,
+  queue: string,
+  ticket: Ticket,
+  search: Search,
+): Promise<Ticket> {
   const { onReadyCheck = () => true, onTicket, signal } = search;
-  let ticket = await ask<Ticket>("join", { queue, request_id: client.newKey() }, JOIN_TRIES);
   // The player's answer to the present ready check. Polling goes on while they think.
   let question: Question | null = null;
   for (;;) {
@@ -157,7 +193,8 @@ async function follow(client: Client, ask: Ask, id: string, { onChange }: Search
         if (!isOff()) await inTurn("match", () => ({}));
       }
     } catch (cause) {
-      if (!isOff()) client.game.report(failure("internal", "the match could not be followed", cause));
+      if (!isOff() && !hasCode(cause, "account_changed"))
+        client.game.report(failure("internal", "the match could not be followed", cause));
     }
     return (state ?? first).settled;
   }

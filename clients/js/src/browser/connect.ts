@@ -19,8 +19,8 @@ export interface Options<S extends State> extends GameOptions<S> {
   url?: string;
   /** What this device keeps its login and unsent progress under. By default `url`. */
   storageKey?: string;
-  /** Whether to show the ready-made status badge. By default true. */
-  badge?: boolean;
+  /** Whether to show the ready-made status badge. By default true. Given an element, it goes there and covers nothing. */
+  badge?: boolean | Element;
   /** Whether to ask the browser not to clear the site's storage when space runs low. By default true. */
   persist?: boolean;
   fetch?: typeof fetch;
@@ -62,7 +62,8 @@ export async function connectFrom<S extends State>(script: string, options: Opti
   const client = new Client(settings, ports, slot, page);
   client.life.signal.addEventListener("abort", () => life.abort());
   const lane = laneOf<S>(client);
-  if (badge) client.game.tell("the badge", () => Object.assign(player, showBadge(lane, life.signal)));
+  const parent = badge instanceof Element ? badge : undefined;
+  if (badge) client.game.tell("the badge", () => Object.assign(player, showBadge(lane, life.signal, parent)));
   if (persist) void askToPersist();
   watchPage(client);
   return started(client, lane);

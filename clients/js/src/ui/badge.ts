@@ -11,6 +11,7 @@ const CSS = `
   max-width: min(420px, 100vw - 24px); padding: 4px 12px 4px 10px; border: 1px solid var(--line); border-radius: 14px;
   font-size: 13px; color: var(--ink); background: var(--paper); box-shadow: 0 2px 10px #0003;
   pointer-events: none; --tone: var(--good); }
+.badge.placed { position: static; width: fit-content; max-width: 100%; box-shadow: none; }
 .badge.wide { gap: 12px; padding: 10px 14px; font-size: 14px; border-color: var(--tone); }
 .badge::before { content: ""; flex: none; width: 9px; height: 9px; border-radius: 50%; background: var(--tone); }
 [data-state="saving"] { --tone: var(--soft); }
@@ -28,7 +29,7 @@ const REVERT_WARNING = "Go back to the last save? Your progress since then will 
 
 type Calls = Record<"takeOver" | "revert", () => Promise<unknown>>;
 
-export function showBadge(lane: Calls, signal: AbortSignal): Pick<Player, "show" | "tell"> {
+export function showBadge(lane: Calls, signal: AbortSignal, parent?: Element): Pick<Player, "show" | "tell"> {
   const title = element("strong");
   const text = element("span");
   const words = element("div", { class: "words", role: "status" }, title, text);
@@ -63,7 +64,8 @@ export function showBadge(lane: Calls, signal: AbortSignal): Pick<Player, "show"
     button.disabled = true;
     await lane[action === "revert" ? action : "takeOver"]().finally(() => (button.disabled = false));
   };
-  mount("grantlane-badge", CSS, badge, signal);
+  badge.classList.toggle("placed", Boolean(parent));
+  mount("grantlane-badge", CSS, badge, signal, parent);
 
   return {
     show: (now) => ((status = now), draw()),

@@ -1,5 +1,6 @@
 /** Elements are built from text alone, and styles are constructed, which no content security policy blocks. */
 
+// A button that has just appeared takes no tap, since the finger was on its way to something else.
 const THEME = `
 :host { all: initial; color-scheme: light dark; font: 15px/1.4 system-ui, sans-serif;
   --paper: #fff; --ink: #1b1f27; --soft: #566072; --line: #d5d9e2; --card: #f5f6f9;
@@ -12,6 +13,8 @@ const THEME = `
 [hidden] { display: none !important; }
 button { min-height: 44px; padding: 0 16px; border: 1px solid transparent; border-radius: 10px; font: inherit;
   font-weight: 600; color: var(--on-accent); background: var(--accent); cursor: pointer; }
+button { animation: arrive 0.4s; }
+@keyframes arrive { from, to { pointer-events: none; } }
 button:hover { filter: brightness(1.1); }
 button:disabled { opacity: 0.6; cursor: progress; }
 button:focus-visible { outline: 3px solid var(--accent); outline-offset: 2px; }
@@ -29,7 +32,7 @@ export function element<K extends keyof HTMLElementTagNameMap>(
 }
 
 /** Shows `content` apart from the page's own styles, until `signal` aborts. */
-export function mount(tag: string, css: string, content: Node, signal: AbortSignal): void {
+export function mount(tag: string, css: string, content: Node, signal: AbortSignal, parent?: Element): void {
   const host = document.createElement(tag);
   const root = host.attachShadow({ mode: "open" });
   if (root.adoptedStyleSheets) {
@@ -41,7 +44,7 @@ export function mount(tag: string, css: string, content: Node, signal: AbortSign
   }
   root.append(content);
   host.lang = "en";
-  // Not in the body, which a game may well replace.
-  document.documentElement.append(host);
+  // By default not in the body, which a game may well replace.
+  (parent ?? document.documentElement).append(host);
   signal.addEventListener("abort", () => host.remove());
 }

@@ -8,12 +8,21 @@ export type Proof = {
 } | {
     recoveryCode: string;
 };
+/** It is as secret as a password. */
+export interface WayBack {
+    accountId: string;
+    deviceId: string;
+}
 export interface Account {
+    /** For the player to quote to support. It is known offline too, once this device has logged in. */
+    readonly id: string | null;
     me(): Promise<Me>;
     /** Switches to that login's account, and loads its save. The account left behind keeps its own. */
     logIn(login: Login | {
         recoveryCode: string;
-    }): Promise<void>;
+    } | WayBack): Promise<void>;
+    /** What `logIn` takes to return to this account. A game keeps it if the player wants the device to remember. */
+    wayBack(): Promise<WayBack>;
     /** Adds a login to this account, and gives the kinds that it now has. */
     link(login: Login): Promise<LoginKind[]>;
     unlink(kind: LoginKind, proof?: Proof): Promise<LoginKind[]>;

@@ -28,5 +28,9 @@ export interface Economy {
     collect(breeding: string): Promise<Grant>;
     /** Has the server take the items out of the save, and pay for them. */
     dismantle(uids: Uid[], reason?: string): Promise<Grant | null>;
+    /** What `consume` or `dismantle` would pay for each live item, by uid. */
+    payouts(uids: Uid[], reason: string): Promise<Record<string, Amounts>>;
+    /** The uids that a waiting `dismantle` or `hatch` will destroy. They are still in the state: let nobody use them. */
+    leaving(): Set<string>;
 }
 export declare function economy(client: Client): Economy;

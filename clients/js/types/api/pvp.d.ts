@@ -11,7 +11,7 @@ export interface Ticket {
     match: string | null;
 }
 export interface Settled {
-    ending: "agreed" | "disputed" | "silence" | "abandoned";
+    ending: "agreed" | "conceded" | "disputed" | "overruled" | "judged" | "late" | "silence" | "abandoned";
     /** Null if no rating moved. */
     result: Result | null;
     rating_change: number;
@@ -33,10 +33,13 @@ export interface MatchState {
     opponent_report: Result | null;
     seconds: number | null;
     settled: Settled | null;
+    /** Where the game judges the match: the side that is on the clock, and what it had left at the last poll. */
+    to_move: 0 | 1 | null;
+    move_seconds: number | null;
 }
 export interface Match {
     readonly state: MatchState;
-    /** Null if the player left, or the lane was closed, before it settled. */
+    /** Null if the player left or switched accounts, or the lane was closed, before it settled. */
     readonly ended: Promise<Settled | null>;
     send(data: object): Promise<void>;
     report(result: Result): Promise<void>;
@@ -60,5 +63,7 @@ export interface Pvp {
     }>>;
     /** Null if the ticket was cancelled or expired. After a reload, it picks up the ticket or match that was on. */
     find(queue: string, search?: Search): Promise<Match | null>;
+    /** As `find`, but it never joins. It also gives the last match if that has ended, so the player can be told how. */
+    resume(queue: string, search?: Search): Promise<Match | null>;
 }
 export declare function pvp(client: Client): Pvp;

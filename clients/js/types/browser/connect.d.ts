@@ -6,8 +6,8 @@ export interface Options<S extends State> extends GameOptions<S> {
     url?: string;
     /** What this device keeps its login and unsent progress under. By default `url`. */
     storageKey?: string;
-    /** Whether to show the ready-made status badge. By default true. */
-    badge?: boolean;
+    /** Whether to show the ready-made status badge. By default true. Given an element, it goes there and covers nothing. */
+    badge?: boolean | Element;
     /** Whether to ask the browser not to clear the site's storage when space runs low. By default true. */
     persist?: boolean;
     fetch?: typeof fetch;
