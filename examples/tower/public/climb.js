@@ -3,12 +3,14 @@
 /** @import { Phase } from "./game.js" */
 /** @import { Fight } from "./rules/fight.js" */
 import { game, isPaused, redraw } from "./game.js";
-import { reportStars, reportWin } from "./lane.js";
+import { lane } from "./lane.js";
+import { refresh } from "./records.js";
 import { beat, BEAT_MS, drinkIfNeeded, FULL_CHARGE, isOver, startFight, strike } from "./rules/fight.js";
 import { advance, floorOf, FLOORS } from "./rules/floors.js";
 import { learn, levelOf } from "./rules/stats.js";
 import { pause } from "./ui/dom.js";
 import { showBanner, showBlow, showNumber } from "./ui/effects.js";
+import { complain, tellUncredited } from "./ui/toasts.js";
 
 const WALK_MS = 1300;
 /** For a foe to come in, or to fall. */
@@ -84,4 +86,24 @@ function settle(won) {
   else if (record)
     showBanner(save.maxFloor === FLOORS.length ? "The tower is yours!" : `Floor ${save.maxFloor} cleared!`);
   else if (levelOf(save) > before.level) showBanner(`Level ${levelOf(save)}!`);
+}
+
+/**
+ * Tell the server of a win. It rolls the drop, which comes back through the hooks in lane.js.
+ * Nobody waits for this: offline, the SDK keeps the battle, and the climb goes on.
+ * @param {number} floor
+ * @param {boolean} record Whether the win raised `maxFloor`, which opens offers and rewards.
+ */
+async function reportWin(floor, record) {
+  try {
+    tellUncredited(await lane.battle(`floor-${floor}`));
+    if (record) await refresh();
+  } catch (error) {
+    complain(error);
+  }
+}
+
+/** @param {number} stars From 1 to 5. This board takes the client's word; the others score by themselves. */
+function reportStars(stars) {
+  lane.boards.submit("stars", stars).catch(complain);
 }

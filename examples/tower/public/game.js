@@ -1,6 +1,6 @@
-// All that the screens draw from. Only `save` is saved.
+// What the screens draw from, beside the server's records in records.js. Only `save` is saved.
 
-/** @import { Amounts, Breeding, LoginKind, Offer, Reward, Status } from "/sdk/grantlane.js" */
+/** @import { Status } from "/sdk/grantlane.js" */
 /** @import { Fight } from "./rules/fight.js" */
 import { newSave } from "./rules/save.js";
 
@@ -12,18 +12,6 @@ export const game = {
   save: newSave(),
   /** @type {Status} */
   status: { state: "saving", nearLimit: false },
-
-  // The server's own records, as last read.
-  /** @type {Amounts} */
-  wallet: {},
-  /** @type {Record<string, Offer>} */
-  offers: {},
-  /** @type {Record<string, Reward>} */
-  rewards: {},
-  /** @type {Breeding[]} */
-  breedings: [],
-  /** @type {LoginKind[]} */
-  logins: [],
   /** The server's clock less `performance.now()`. The device's wall clock may be wrong. */
   clockOffset: 0,
 

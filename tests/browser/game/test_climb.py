@@ -13,7 +13,7 @@ def test_the_first_fight_drops_a_weapon_that_outlives_a_reload(visit):
 
     game.reload()
     game.press("Party")
-    game.see(game.card("Wren").get_by_text(weapon["name"]))
+    game.see(game.card(game.hero).get_by_text(weapon["name"]))
     game.see(game.gold(10))
     assert game.player.pending() == []
 

@@ -1,4 +1,5 @@
 import json
+import re
 import time
 from dataclasses import replace
 from random import Random
@@ -7,12 +8,11 @@ import msgspec
 import pytest
 
 from grantlane.combat.engine import run
-from tests.browser.game.conftest import Visit
-from tests.support.client import ok
+from tests.browser.game.conftest import PHONE
+from tests.pvp.steps import answer, join, pass_time, play, poll
+from tests.support.client import key, ok
 from tests.support.server import wait_for
 from tools import fights
-
-CHEAP = {"reduced_motion": "reduce", "viewport": {"width": 820, "height": 560}}
 
 
 @pytest.fixture
@@ -22,8 +22,8 @@ def tower(tower):
     return tower
 
 
-def test_two_browsers_one_220_s_fast_match_finish_and_queue_again(tower, new_device):
-    games = [Visit(tower, new_device(**CHEAP).new_page(), time.time() - 60 + ahead) for ahead in (0, 220)]
+def test_two_browsers_one_220_s_fast_match_finish_and_queue_again(tower, visit):
+    games = [visit(time=time.time() - 60 + ahead) for ahead in (0, 220)]
 
     def both(condition, what):
         def step():
@@ -61,11 +61,96 @@ def test_two_browsers_one_220_s_fast_match_finish_and_queue_again(tower, new_dev
     )  # or they would wait for the band to widen
     start()
     games[1].reload()
-    games[1].press("Duel")
     games[1].press("Resign")
+    games[1].press("Give up")
     both(lambda: len(verdicts()) == 2, "the second end")
     assert [text[:7] for text in verdicts()] == ["You won", "You los"]
-    assert [match["ending"] for match in ok(tower.ops("pvpq"))["matches"]] == ["agreed"] * 2
+    assert [match["ending"] for match in ok(tower.ops("pvpq"))["matches"]] == ["conceded", "judged"]
+
+
+def meet(game, rival):
+    """Up to the ready check."""
+    game.see(game.text("Looking for an opponent"))
+    wait_for(lambda: game.player.get("/api/pvp")["queues"]["duel"]["ticket"], "the ticket")
+    join(rival)
+    game.see(game.page.get_by_role("dialog").get_by_role("timer"))
+
+
+def test_on_a_phone_a_duel_outlives_reloads_shows_its_clocks_and_tells_of_a_forfeit(tower, visit):
+    game, rival = visit(**PHONE), tower.player()
+    game.press("Duel")
+    game.press("Find a duel")
+    wait_for(lambda: game.player.get("/api/pvp")["queues"]["duel"]["ticket"], "the ticket")
+    game.reload()
+    frozen = game.page.add_style_tag(
+        content="dialog button.weighty { animation-play-state: paused !important }"
+    )
+    join(rival)
+    # It stands over whichever tab is open, and at first takes no tap that was meant for that.
+    game.see(game.page.get_by_role("dialog").get_by_role("timer"))
+    assert not game.is_in_reach(game.button("Decline"))
+    frozen.evaluate("(style) => style.remove()")
+    wait_for(lambda: game.is_in_reach(game.button("Decline")), "the buttons to take taps")
+    game.page.keyboard.press("Enter")
+    game.enabled("Accept").dblclick()
+    answer(rival, "accept")
+    game.see(game.page.locator(".torches"))
+    assert poll(rival) == "matched"
+    if (state := ok(play(rival)))["to_move"] == state["side"]:
+        ok(play(rival, "turn", number=1, data={"count": 1}))
+
+    game.reload()
+    game.see(game.text("Your turn 0:4"))
+    buttons = game.page.locator("#panel button")
+    wait_for(lambda: game.is_in_reach(buttons), "every button to be in reach")
+    game.page.goto("about:blank")
+    for seconds in (14, 14, 14, 4):
+        pass_time(tower, seconds)
+        ok(play(rival))
+    game.page.goto(tower.url)
+    game.see(game.text("You lost. Your time ran out."))
+    game.stored(lambda save: save.get("lastDuel") == rival.ticket["match"])
+    assert (game.player.flags(), rival.flags()) == ({}, {})
+
+
+def test_switching_accounts_in_a_duel_warns_and_leaves_a_clean_screen(tower, visit):
+    game, rival, other = visit(), tower.player(), tower.player()
+    code = ok(other.request("POST", "/api/me/recovery-code", {}))["recovery_code"]
+    game.press("Duel")
+    game.press("Find a duel")
+    meet(game, rival)
+    game.press("Accept")
+    answer(rival, "accept")
+    game.see(game.page.locator(".torches"))
+    game.press("Login")
+    game.page.get_by_label("Recovery code", exact=True).fill(code)
+    game.press("Log in with the code")
+    game.press("Leave")
+    game.see(game.text(other.account))
+    game.press("Duel")
+    game.see(game.button("Find a duel"))
+    game.wait(2)
+    assert (game.page.locator(".torches").count(), other.flags()) == (0, {})
+
+
+def test_the_arena_follows_and_lists_every_attack_with_its_time_and_name(tower, visit):
+    game = visit()
+    game.press("Arena")
+    game.see(game.text("Nobody else is here"))
+    for number in range(11):
+        rival = tower.player()
+        ok(rival.save({"heroName": f"Rival {number}", "party": [{"id": "hero"}]}))
+        [opponent] = rival.get("/api/arena")["opponents"]
+        ok(rival.request("POST", "/api/arena/attack", {"request_id": key(), "offer": opponent["offer"]}))
+        tower.sql("DELETE FROM arena_defences WHERE account_id = $1", rival.account)
+    tower.clock.advance(minutes=5)
+    game.wait(10)
+    game.until(lambda: game.button("Watch").count() == 11, "all the attacks")
+    game.press("Arena")
+    game.see(game.card("Rival 0").get_by_text("5 min ago"))
+    game.press("Watch", within="Rival 0")
+    game.see(game.page.locator(".bout"))
+    assert game.page.locator(".bout > b").all_inner_texts() == ["Rival 0", game.hero]
 
 
 def test_the_game_shows_exactly_what_the_server_fought(tower, visit):
@@ -74,13 +159,19 @@ def test_the_game_shows_exactly_what_the_server_fought(tower, visit):
     ok(rival.request("POST", "/api/arena/enter", {}))
     game = visit()
     game.press("Arena")
-    for name in ("Ultimate on turn 3", "Lead", "Strike 2", "Auto", "Skip"):
+    game.press("Ultimate on turn 3")
+    game.press("Lead")
+    game.see(game.text("Finish within"))
+    game.reload()
+    game.see(game.text(re.compile("Finish within [45]:")))
+    for name in ("Strike 2", "Auto", "Skip"):
         game.press(name)
     game.see(game.page.locator(".verdict"))
     [logged] = rival.get("/api/arena/log")["defences"]
     fight = rival.get("/api/arena/fight", fight=logged["fight"])
     assert fight["replay"]["attacker"]["tactics"]["ultimate"] == "never"
-    assert game.page.locator(".verdict").inner_text().startswith(f"The {fight['winner']} wins.")
+    winner = game.hero if fight["winner"] == "attacker" else "<b>Bo"
+    assert game.page.locator(".verdict").inner_text().startswith(f"{winner} wins.")
     health = {
         (side, place): unit["stats"]["health"]
         for side in ("attacker", "defender")

@@ -1,5 +1,5 @@
 MARKUP = '<img src=x onerror="throw 1">'
-PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
+SMALL_PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
 SIDEWAYS = """[document.documentElement, ...document.querySelectorAll("#tabs, #tabs button, #panel")]
   .some((element) => element.scrollWidth > element.clientWidth)"""
 
@@ -41,9 +41,9 @@ def test_dismantling_takes_only_spares_and_selling_pays(visit):
         "iron-sword", "oak-club", "rusty-sword", "hunters-bow", "chain-shirt", "padded-vest", "warm-egg"
     )
     game.press("Equip best")
-    game.press("Sell", within="Oak Club")
+    game.press("Sell 5 gold", within="Oak Club")
     game.see(game.gold(5))
-    game.press("Dismantle all")
+    game.press("Dismantle all 21 gold")
     game.see(game.gold(5 + 3 + 15 + 3))
     save = game.player.data()
     assert [item["id"] for item in save["bag"]] == ["chain-shirt", "warm-egg"]
@@ -73,12 +73,12 @@ def test_a_hero_named_with_markup_is_text_on_a_second_device_too(visit):
     second.press("Log in with the code")
     second.see(second.page.get_by_text(f"Now playing as {MARKUP}"))
     for game in (first, second):
-        assert game.page.locator("h1 span").inner_text() == MARKUP
+        assert game.hero == MARKUP
         assert game.page.locator("img").count() == 0
 
 
 def test_no_screen_scrolls_sideways_on_a_small_phone(visit):
-    game = visit(**PHONE)
+    game = visit(**SMALL_PHONE)
     creatures = ["spire-drake", "gargoyle", "snow-owl"]
     game.give("salamander-hide", "steel-halberd", "humming-egg", *creatures, currency={"gold": 10**7})
     rename(game, "W" * 32)

@@ -4,6 +4,14 @@
 import { companions, PARTY_SIZE } from "./save.js";
 import { armorOf, powerOf } from "./stats.js";
 
+/** @param {Save} save */
+export const allItems = (save) => [
+  ...save.bag,
+  ...save.souls,
+  ...companions(save),
+  ...save.party.flatMap(({ weapon }) => weapon ?? []),
+];
+
 /**
  * Where a new item goes.
  * @param {Save} save
@@ -52,13 +60,16 @@ export function isUpgrade(save, item) {
   return item.lane === "weapon" && takerOf(save, item) !== undefined;
 }
 
-/** @param {Save} save */
-export function equipBest(save) {
-  const best = strongestFirst(save.bag).find((item) => isUpgrade(save, item));
+/**
+ * @param {Save} save
+ * @param {Set<string>} leaving The uids of items that nobody may use.
+ */
+export function equipBest(save, leaving) {
+  const best = strongestFirst(save.bag).find((item) => !leaving.has(item.uid) && isUpgrade(save, item));
   if (!best) return;
   equip(save, best);
   // The weapon that it replaced may be an upgrade for someone else.
-  equipBest(save);
+  equipBest(save, leaving);
 }
 
 /**

@@ -1,5 +1,7 @@
 // The shape of the save. game.toml names the same paths, which is how the server finds the items in it.
 
+import { newName } from "./names.js";
+
 /**
  * An item as the server minted it from a row of items.csv.
  * @typedef {object} Item
@@ -34,6 +36,7 @@
  * @property {Creature[]} souls Creatures that are not in the party.
  * @property {Record<string, string | number>} [tactics] How the party fights in the arena when nobody leads it.
  * @property {number} [lastLoss] The last lost banner that the player has been told of.
+ * @property {string} [lastDuel] The last duel whose end they have been told of.
  */
 
 export const NAME_LENGTH = 32;
@@ -42,7 +45,7 @@ export const PARTY_SIZE = 3;
 /** @returns {Save} */
 export function newSave() {
   return {
-    heroName: "Wren",
+    heroName: newName(),
     maxFloor: 0,
     playerXp: 0,
     classXp: {},

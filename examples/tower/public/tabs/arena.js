@@ -1,17 +1,19 @@
 // The server fights these, against snapshots of other players' parties. The game only asks and shows.
 
 /** @import { Fight, Lobby, LogEntry, Replay } from "/sdk/grantlane.js" */
-/** @import { Move } from "../rules/arena.js" */
+/** @import { Move, SideName } from "../rules/arena.js" */
 /** @import { Bout } from "../ui/bout.js" */
 import { art } from "../art/index.js";
 import { game, redraw, secondsUntil } from "../game.js";
-import { lane, read } from "../lane.js";
+import { lane, perAccount } from "../lane.js";
+import { read } from "../records.js";
 import { playBack } from "../rules/arena.js";
 import { drawBout, play, unitArt } from "../ui/bout.js";
+import { Countdown } from "../ui/clock.js";
 import { h } from "../ui/dom.js";
-import { toast } from "../ui/effects.js";
-import { button, card, duration, empty, heading, nameOf } from "../ui/parts.js";
+import { ago, button, card, counted, duration, empty, heading, nameOf, signed } from "../ui/parts.js";
 import { requestButton } from "../ui/requests.js";
+import { tellUncredited } from "../ui/toasts.js";
 
 /** The server reads these from the save. */
 const TACTICS = {
@@ -28,59 +30,95 @@ const DEFAULTS = { ultimate: 3, first: "buffs", target: "weakest" };
 /** @type {Record<string, string>} */
 const MOVES = { attack: "Strike", ultimate: "Ultimate", buff: "Rally", debuff: "Hex" };
 
-/** @type {Lobby | null} */
-let lobby = null;
-/** @type {LogEntry[]} */
-let defences = [];
-/** @type {(Bout & {fight?: Fight, verdict: string}) | null} */
-let bout = null;
+/** @typedef {Bout & {fight?: Fight, verdict: string[]}} Showing */
+
+const arena = perAccount(() => ({
+  /** @type {Lobby | null} */
+  lobby: null,
+  /** @type {LogEntry[]} */
+  defences: [],
+  /** @type {Showing | null} */
+  bout: null,
+  clock: new Countdown(),
+}));
 
 /** @type {import("./index.js").Tab} */
-export const tab = { name: "Arena", icon: "sword", draw, open: enter };
+export const tab = {
+  name: "Arena",
+  icon: "sword",
+  draw,
+  open: enter,
+  look,
+  resume,
+  contest: () => arena().bout,
+};
 
+/** It makes the saved party the player's defence. */
 function enter() {
-  return read(async () => {
-    lobby = await lane.arena.enter();
-    ({ defences } = await lane.arena.log());
-    if (lobby.open_fight && !bout) show(await lane.arena.fight(lobby.open_fight));
-  });
+  return read(async () => (arena().lobby = await lane.arena.enter()));
+}
+
+/** An attack that was left open is lost when its time runs out. */
+async function resume() {
+  const own = arena();
+  const { open_fight: id } = (own.lobby = await lane.arena.lobby());
+  if (id && !own.bout) show(await lane.arena.fight(id));
+}
+
+async function look() {
+  const own = arena();
+  const fight = own.bout?.fight;
+  if (fight?.prompt && own.clock.seconds === 0) show(await lane.arena.fight(fight.fight));
+  if (!own.bout) [{ defences: own.defences }] = await Promise.all([lane.arena.log(), resume()]);
 }
 
 /**
  * A fight that has ended is worked out again here, from its replay alone.
  * @param {Fight} fight
+ * @param {SideName} side The player's own.
  */
-function show(fight) {
-  const shown = bout?.fight?.fight === fight.fight ? bout.shown : 0;
+function show(fight, side = "attacker") {
+  const own = arena();
+  const [mine, theirs] = [game.save.heroName, nameOf(fight.player)];
+  const names =
+    side === "attacker" ? { attacker: mine, defender: theirs } : { attacker: theirs, defender: mine };
   const { attacker, defender, rating_change: change } = fight;
-  bout = fight.replay
-    ? { ...replayed(fight.replay), fight, shown }
-    : { attacker, defender, events: /** @type {Move[]} */ (fight.events), fight, shown, verdict: "" };
-  if (change !== null) bout.verdict += ` Rating ${change < 0 ? "−" : "+"}${Math.abs(change)}.`;
-  void play(bout);
+  /** @type {Omit<Showing, "shown">} */
+  const next = fight.replay
+    ? { ...replayed(fight.replay, names), fight }
+    : { attacker, defender, names, events: /** @type {Move[]} */ (fight.events), fight, verdict: [] };
+  if (change !== null) next.verdict.push(` Rating ${signed(change)}.`);
+  own.clock.set(fight, fight.seconds ?? 0);
+  const old = own.bout?.fight?.fight === fight.fight ? own.bout : { shown: 0 };
+  void play((own.bout = Object.assign(old, next)));
 }
 
-/** @param {Replay} replay */
-function replayed(replay) {
+/**
+ * @param {Replay} replay
+ * @param {Bout["names"]} names
+ */
+function replayed(replay, names) {
   const { events, winner } = playBack(replay);
-  const verdict = winner ? `The ${winner} wins.` : "The attacker gave up.";
-  return { attacker: replay.attacker.units, defender: replay.defender.units, events, verdict, shown: 0 };
+  const verdict = [names[winner ?? "attacker"], winner ? " wins." : " ran out of time."];
+  return { attacker: replay.attacker.units, defender: replay.defender.units, names, events, verdict };
 }
 
 async function spar() {
-  const { replay, reason } = await lane.battle("sparring");
-  if (!replay) return toast(`The sparring partners are resting (${reason}).`, { bad: true });
-  void play((bout = replayed(replay)));
+  const result = await lane.battle("sparring");
+  if (!result.replay) return tellUncredited(result);
+  const names = { attacker: game.save.heroName, defender: "The trainers' team" };
+  void play((arena().bout = { ...replayed(result.replay, names), shown: 0 }));
 }
 
 function draw() {
+  const { bout, lobby, defences } = arena();
   if (bout) return [...drawBout(bout), ...controls(bout)];
   if (!lobby) return [empty("The arena opens when the server answers.")];
   const { record, tickets, next_ticket_at: next, week_ends_at, opponents } = lobby;
-  const refill = next ? ` The next comes in ${duration(Math.max(secondsUntil(next), 0))}.` : "";
+  const refill = next ? ` The next comes in ${duration(secondsUntil(next))}.` : "";
   const canAttack = tickets > 0 || (next !== null && secondsUntil(next) <= 0);
   return [
-    heading(`Rating ${record.rating} · ${tickets} tickets`),
+    heading(`Rating ${record.rating} · ${counted(tickets, "ticket")}`),
     h("small", {}, `The week pays by rating in ${duration(secondsUntil(week_ends_at))}.${refill}`),
     h("div", { class: "choices" }, Object.entries(TACTICS).map(tacticButton)),
     ...opponents.map(({ offer, player, units }) => {
@@ -101,15 +139,15 @@ function draw() {
       requestButton("spar", "Spar", spar),
     ),
     defences.length > 0 && heading("Attacks on you"),
-    ...defences.slice(0, 5).map(({ fight, player, winner }) =>
+    ...defences.map(({ fight, at, player, winner }) =>
       card(
         {
           key: fight,
           picture: art("armor"),
           title: nameOf(player),
-          note: winner === "defender" ? "You held" : "You fell",
+          note: `${winner === "defender" ? "You held" : "You fell"} · ${ago(at)}`,
         },
-        requestButton(fight, "Watch", async () => show(await lane.arena.fight(fight))),
+        requestButton(fight, "Watch", async () => show(await lane.arena.fight(fight), "defender")),
       ),
     ),
   ];
@@ -127,14 +165,18 @@ function tacticButton([name, labels]) {
   });
 }
 
-/** @param {NonNullable<typeof bout>} playing */
+/** @param {Showing} playing */
 function controls(playing) {
   const { fight, verdict, events } = playing;
   if (playing.shown < events.length)
-    return [button("Skip", () => ((playing.shown = events.length), redraw()))];
-  const leave = () => ((bout = null), enter());
+    return [button("Skip", () => ((playing.shown = events.length), redraw()), { "data-key": "skip" })];
+  const leave = () => ((arena().bout = null), redraw(), enter(), read(look));
+  const [name, ...words] = verdict;
   if (!fight?.prompt)
-    return [h("p", { class: "verdict" }, verdict), button("Back", leave, { class: "primary" })];
+    return [
+      h("p", { class: "verdict" }, h("bdi", {}, name), words),
+      button("Back", leave, { class: "primary" }),
+    ];
   const { moves, targets } = /** @type {{moves: string[], targets: number[]}} */ (fight.prompt);
   /** @param {string} label @param {object | null} action */
   const act = (label, action) =>
@@ -148,6 +190,6 @@ function controls(playing) {
   );
   return [
     h("div", { class: "choices" }, choices, act("Auto", null)),
-    h("small", {}, "Leaving counts as a loss."),
+    h("p", { class: "turn" }, "Finish within ", arena().clock.draw(), " or it counts as a loss."),
   ];
 }

@@ -1,129 +1,198 @@
-// A live match. `find` joins the queue and polls; the game asks the player, and sends turns and its report.
+// A live match. `find` joins the queue and polls, and the server's rules.py judges. The game asks and shows.
 
 /** @import { Match, Rating, Settled, Ticket } from "/sdk/grantlane.js" */
 import { art } from "../art/index.js";
-import { redraw } from "../game.js";
-import { attempt, lane, read } from "../lane.js";
-import { dueReport, MOST, standingOf } from "../rules/torches.js";
-import { h } from "../ui/dom.js";
-import { button, empty, heading, nameOf } from "../ui/parts.js";
+import { game, isPaused, redraw } from "../game.js";
+import { lane, perAccount } from "../lane.js";
+import { read } from "../records.js";
+import { MOST, torchesLeft } from "../rules/torches.js";
+import { ask } from "../ui/ask.js";
+import { Countdown } from "../ui/clock.js";
+import { h, pause } from "../ui/dom.js";
+import { button, counted, empty, heading, nameOf, signed } from "../ui/parts.js";
 import { requestButton } from "../ui/requests.js";
+import { complain, toast } from "../ui/toasts.js";
 
-/** After this long without the opponent's move, the player may claim the win. */
-const PATIENCE_MS = 45_000;
+const LEAVE_MS = 3000;
 
-/** @type {Rating | null} */
-let record = null;
-/** @type {{stop: AbortController, ticket?: Ticket, answer?: (yes: boolean) => void} | null} */
-let search = null;
-/** @type {Match | null} */
-let match = null;
-let changedAt = 0;
+/** @type {Partial<Record<Settled["ending"], [won: string, lost: string]>>} */
+const CAUSES = {
+  conceded: ["They resigned.", "You resigned."],
+  late: ["Their time ran out.", "Your time ran out."],
+  silence: ["They went away.", "You were away for too long."],
+};
+
+const duel = perAccount(() => ({
+  /** @type {Rating | null} */
+  record: null,
+  /** @type {{stop: AbortController, over: Promise<void>} | null} */
+  search: null,
+  /** @type {Ticket | null} */
+  ticket: null,
+  /** @type {Match | null} */
+  match: null,
+  clock: new Countdown(),
+}));
+
+export const isDuelling = () => duel().match?.state.settled === null;
+
+export function isOwnTurn() {
+  const state = duel().match?.state;
+  return state !== undefined && state.to_move === state.side;
+}
 
 /** @type {import("./index.js").Tab} */
 export const tab = {
   name: "Duel",
   icon: "torch",
   draw,
-  open: look,
-  hasNews: () => search?.ticket?.status === "ready_check" || (match !== null && !match.state.settled),
+  look,
+  resume: look,
+  hasNews: isDuelling,
+  contest: () => duel().match,
 };
 
-function look() {
-  return read(async () => {
-    const { duel } = await lane.pvp.queues();
-    record = duel.record;
-    if (duel.ticket?.status === "matched" && !match && !search) void find();
-  });
+async function look() {
+  const own = duel();
+  const { record, ticket } = (await lane.pvp.queues()).duel;
+  own.record = record;
+  if (!ticket || own.search || isPaused() || (ticket.match && ticket.match === own.match?.state.match))
+    return;
+  const isUntold = ticket.match !== null && ticket.match !== game.save.lastDuel;
+  if (isUntold || ticket.status === "queued" || ticket.status === "ready_check") start(lane.pvp.resume);
 }
 
-async function find() {
-  /** @type {NonNullable<typeof search>} */
-  const own = (search = { stop: new AbortController() });
-  match = null;
-  redraw();
-  await attempt(async () => {
-    match = await lane.pvp.find("duel", {
-      signal: own.stop.signal,
-      onTicket: (ticket) => ((own.ticket = ticket), redraw()),
-      onReadyCheck: () => new Promise((resolve) => (own.answer = resolve)),
-      onChange: follow,
+/** @param {typeof lane.pvp.find} seek */
+function start(seek) {
+  const [own, stop] = [duel(), new AbortController()];
+  // A ready check is withdrawn when the other player dodges it, or the search ends.
+  let asking = new AbortController();
+  const seeking = seek("duel", {
+    signal: stop.signal,
+    onTicket(ticket) {
+      if (ticket.status !== "ready_check") asking.abort();
+      if (ticket.status === "expired" && own.ticket) toast("You are no longer in the queue.", { bad: true });
+      own.ticket = ticket;
+      redraw();
+    },
+    onReadyCheck: () => askIfReady((asking = new AbortController()).signal),
+    onChange: redraw,
+  });
+  const over = seeking
+    .then((match) => {
+      own.match = match;
+      void match?.ended.then((settled) => settled && tellEnd(match));
+    }, complain)
+    .finally(() => {
+      asking.abort();
+      own.search = null;
+      redraw();
     });
-    follow();
-  });
-  search = null;
+  Object.assign(own, { search: { stop, over }, ticket: null, match: null });
   redraw();
 }
 
-function follow() {
-  changedAt = performance.now();
-  redraw();
-  if (!match) return;
-  const own = match;
-  const result = dueReport(own.state);
-  if (result) void attempt(() => own.report(result));
-  if (own.state.settled) void look();
+/** @param {AbortSignal} withdrawn */
+async function askIfReady(withdrawn) {
+  const [own, { title }] = [duel(), document];
+  const words = () => [
+    own.ticket && own.clock.set(own.ticket, own.ticket.seconds ?? 0).draw(),
+    h("p", {}, "If you decline, or let the time run out, you must wait before you can queue again."),
+  ];
+  document.title = "An opponent is here!";
+  const answer = await ask("An opponent is here", words, ["Accept", "Decline"], withdrawn);
+  document.title = title;
+  return answer === "Accept";
 }
+
+/**
+ * The save remembers that it was told, so a duel that ended while the game was closed is told once too.
+ * @param {Match} match
+ */
+function tellEnd(match) {
+  if (match !== duel().match) return;
+  game.save.lastDuel = match.state.match;
+  toast(`The duel against ${nameOf(match.state.opponent)} is over.`);
+  void read(look);
+}
+
+/** A ticket that is left behind could meet a ready check, and be penalised for missing it. */
+export async function leaveQueue() {
+  const { search } = duel();
+  search?.stop.abort();
+  if (search) await Promise.race([search.over, pause(LEAVE_MS)]);
+}
+
+const findButton = () =>
+  button("Find a duel", () => start(lane.pvp.find), { class: "primary weighty", "data-key": "find" });
 
 function draw() {
+  const { record, search, ticket, match, clock } = duel();
   if (match) return drawMatch(match);
-  const rating = heading(record ? `Rating ${record.rating} · ${record.wins} of ${record.games} won` : "Duel");
-  const rules = h(
-    "small",
-    {},
-    "Take turns to put out one to three torches. Whoever puts out the last one wins.",
-  );
-  if (!search) return [rating, rules, button("Find a duel", find, { class: "primary" })];
-  const { stop, ticket } = search;
-  const cancel = button("Cancel", () => stop.abort());
-  if (ticket?.status !== "ready_check")
-    return [rating, empty("Looking for an opponent… A private window makes one."), cancel];
-  if (ticket.accepted) return [rating, empty("Waiting for the other player…"), cancel];
+  const top = [
+    heading(record ? `Rating ${record.rating} · ${record.wins} of ${record.games} won` : "Duel"),
+    h("small", {}, "Take turns to put out one to three torches. Whoever puts out the last one wins."),
+  ];
+  if (!search) return [...top, findButton()];
+  if (ticket?.status === "ready_check") {
+    const words = ticket.accepted ? "Waiting for the other player " : "An opponent is here ";
+    return [...top, h("p", { class: "empty" }, words, clock.set(ticket, ticket.seconds ?? 0).draw())];
+  }
   return [
-    rating,
-    empty(`An opponent is here. ${Math.ceil(ticket.seconds ?? 0)} s to accept.`),
-    button("Accept", () => search?.answer?.(true), { class: "primary" }),
-    button("Decline", () => stop.abort()),
+    ...top,
+    empty("Looking for an opponent… A private window makes one."),
+    button("Cancel", () => (search.stop.abort(), redraw()), { disabled: search.stop.signal.aborted }),
   ];
 }
 
-/** @param {Match} own */
-function drawMatch(own) {
-  const { opponent, side, report, settled } = own.state;
-  const { left, toMove } = standingOf(own.state);
+/** @param {Match} match */
+function drawMatch(match) {
+  const { state } = match;
+  const left = torchesLeft(state);
   const top = [
-    h("p", {}, "Against ", h("bdi", {}, nameOf(opponent))),
+    h("p", {}, "Against ", h("bdi", {}, nameOf(state.opponent))),
     h(
       "div",
-      { class: "torches", role: "img", "aria-label": `${left} torches` },
+      { class: "torches", role: "img", "aria-label": counted(left, "torch", "torches") },
       Array.from({ length: left }, () => art("torch")),
     ),
   ];
-  if (settled)
-    return [
-      ...top,
-      h("p", { class: "verdict" }, verdictOf(settled)),
-      button("Find a duel", find, { class: "primary" }),
-    ];
-  if (report || left === 0) return [...top, empty("Waiting for the other player's report…")];
-  const resign = requestButton("report", "Resign", () => own.report("loss"));
-  if (toMove !== side) {
-    const isLate = performance.now() - changedAt > PATIENCE_MS;
-    return [
-      ...top,
-      empty("Their turn…"),
-      isLate ? requestButton("report", "Claim the win", () => own.report("win")) : resign,
-    ];
+  if (state.settled) {
+    const back = button("Back", () => ((duel().match = null), redraw()), {
+      class: "weighty",
+      "data-key": "back",
+    });
+    return [...top, h("p", { class: "verdict" }, verdictOf(state.settled)), findButton(), back];
   }
-  const counts = Array.from({ length: Math.min(MOST, left) }, (_, index) => index + 1);
-  const moves = counts.map((count) =>
-    requestButton("turn", `Put out ${count}`, () => own.send({ count }), { class: "primary" }),
+  // Every button keeps its place from turn to turn, so that none slides under a finger.
+  const moves = Array.from({ length: MOST }, (_, index) =>
+    requestButton("turn", `Put out ${index + 1}`, () => match.send({ count: index + 1 }), {
+      class: "primary",
+      disabled: !isOwnTurn() || index >= left,
+    }),
   );
-  return [...top, h("div", { class: "choices" }, moves), resign];
+  const clock = duel().clock.set(state, state.move_seconds ?? 0);
+  return [
+    ...top,
+    h("p", { class: "turn" }, isOwnTurn() ? "Your turn " : "Their turn ", clock.draw()),
+    h("div", { class: "choices" }, moves),
+    requestButton("resign", "Resign", () => resign(match)),
+  ];
+}
+
+/** @param {Match} match */
+async function resign(match) {
+  const ended = new AbortController();
+  void match.ended.then(() => ended.abort());
+  const words = () => [h("p", {}, "The duel counts as lost.")];
+  if ((await ask("Resign?", words, ["Play on", "Give up"], ended.signal)) === "Give up")
+    await match.report("loss");
 }
 
 /** @param {Settled} settled */
-function verdictOf({ result, rating_change: change }) {
+function verdictOf({ ending, result, rating_change: change }) {
   if (!result) return "The duel did not count.";
-  return `${{ win: "You won", loss: "You lost", draw: "A draw" }[result]}. Rating ${change < 0 ? "−" : "+"}${Math.abs(change)}.`;
+  const outcome = { win: "You won.", loss: "You lost.", draw: "A draw." }[result];
+  const cause = CAUSES[ending]?.[result === "win" ? 0 : 1];
+  return [outcome, cause, `Rating ${signed(change)}.`].filter(Boolean).join(" ");
 }

@@ -3,39 +3,44 @@
 import { art } from "../art/index.js";
 import { game, redraw, secondsUntil } from "../game.js";
 import { lane } from "../lane.js";
+import { records } from "../records.js";
 import { companions } from "../rules/save.js";
-import { button, card, duration, empty, heading, itemCard } from "../ui/parts.js";
+import { button, card, counted, duration, empty, heading, itemCard } from "../ui/parts.js";
 import { requestButton } from "../ui/requests.js";
+import { usable } from "./bag.js";
 
 /** @type {string[]} The uids of the creatures that the player has picked as parents. */
 let picked = [];
 
-const eggs = () => game.save.bag.filter((item) => item.lane === "egg");
+export const eggs = () => usable().filter((item) => item.lane === "egg");
 
 /** @type {import("./index.js").Tab} */
 export const tab = {
   name: "Eggs",
   icon: "egg",
   draw,
-  hasNews: () => eggs().length > 0 || game.breedings.some(({ ready_at }) => secondsUntil(ready_at) <= 0),
+  hasNews: () => eggs().length > 0 || records().breedings.some(({ ready_at }) => secondsUntil(ready_at) <= 0),
 };
 
 function draw() {
-  const busy = game.breedings.flatMap(({ parents }) => parents);
+  const busy = records().breedings.flatMap(({ parents }) => parents);
   const free = [...companions(game.save), ...game.save.souls].filter(({ uid }) => !busy.includes(uid));
   const [first, second] = free.map(({ uid }) => uid).filter((uid) => picked.includes(uid));
+  const hatching = game.save.bag.filter((item) => item.lane === "egg").length - eggs().length;
   return [
     heading("Eggs"),
     ...eggs().map(eggCard),
-    eggs().length === 0 && empty("Eggs drop in fights, and the shop sells them."),
+    hatching > 0 && empty(`${counted(hatching, "egg")} will hatch when the server answers.`),
+    eggs().length + hatching === 0 && empty("Eggs drop in fights, and the shop sells them."),
     heading(
       "Nest",
-      requestButton("breed", "Breed", () => lane.breed([first, second]), {
+      // The screen shows no price, so the player pays none.
+      requestButton("breed", "Breed", () => lane.breed([first, second], { maxPrice: {} }), {
         class: "primary",
         disabled: !second,
       }),
     ),
-    ...game.breedings.map(breedingCard),
+    ...records().breedings.map(breedingCard),
     ...free.map(parentCard),
     empty("Pick two creatures, and they lay an egg in a minute. They go on fighting meanwhile."),
   ];

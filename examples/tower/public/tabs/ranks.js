@@ -1,8 +1,9 @@
 // The server keeps every board in order by itself. This only reads them.
 
 /** @import { BoardEntry, BoardPage, Standing } from "/sdk/grantlane.js" */
-import { game, secondsUntil } from "../game.js";
-import { lane, read } from "../lane.js";
+import { game, redraw, secondsUntil } from "../game.js";
+import { lane, perAccount } from "../lane.js";
+import { read } from "../records.js";
 import { h } from "../ui/dom.js";
 import { button, duration, empty, nameOf, ordinal } from "../ui/parts.js";
 
@@ -17,19 +18,25 @@ const BOARDS = {
 };
 
 let chosen = "climbers";
-/** @type {{board: string, top: BoardPage, near: Standing} | null} */
-let shown = null;
+const ranks = perAccount(() => ({
+  /** @type {{board: string, top: BoardPage, near: Standing} | null} */
+  shown: null,
+}));
 
 /** @type {import("./index.js").Tab} */
-export const tab = { name: "Ranks", icon: "cup", draw, open: () => choose(chosen) };
+export const tab = { name: "Ranks", icon: "cup", draw, look };
+
+async function look() {
+  const [own, board] = [ranks(), chosen];
+  const [top, near] = await Promise.all([lane.boards.page(board), lane.boards.around(board, { limit: 3 })]);
+  own.shown = { board, top, near };
+}
 
 /** @param {string} board */
 function choose(board) {
   chosen = board;
-  return read(async () => {
-    const [top, near] = await Promise.all([lane.boards.page(board), lane.boards.around(board, { limit: 3 })]);
-    shown = { board, top, near };
-  });
+  redraw();
+  return read(look);
 }
 
 function draw() {
@@ -37,10 +44,11 @@ function draw() {
     button(title, () => choose(board), { "aria-pressed": String(board === chosen) }),
   );
   const note = Object.entries(BOARDS).find(([board]) => board === chosen)?.[1][1];
-  return [h("div", { class: "choices" }, choices), h("small", {}, note), ...entries()];
+  return [h("div", { class: "choices", "data-rapid": true }, choices), h("small", {}, note), ...entries()];
 }
 
 function entries() {
+  const { shown } = ranks();
   if (shown?.board !== chosen)
     return [empty(game.status.state === "offline" ? "Boards need the server." : "…")];
   const { top, near } = shown;

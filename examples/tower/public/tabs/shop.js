@@ -2,8 +2,9 @@
 
 /** @import { Offer, Reward } from "/sdk/grantlane.js" */
 import { art } from "../art/index.js";
-import { game, secondsUntil } from "../game.js";
+import { secondsUntil } from "../game.js";
 import { lane } from "../lane.js";
+import { canAfford, records } from "../records.js";
 import { amount, card, duration, empty, heading } from "../ui/parts.js";
 import { requestButton } from "../ui/requests.js";
 
@@ -26,18 +27,18 @@ const isReady = ({ ready, ready_at, locked }) =>
   ready || (!locked && ready_at !== null && secondsUntil(ready_at) <= 0);
 
 export const hasReward = () =>
-  Object.entries(game.rewards).some(([name, each]) => name !== "offline" && isReady(each));
+  Object.entries(records().rewards).some(([name, each]) => name !== "offline" && isReady(each));
 
 /** @type {import("./index.js").Tab} */
 export const tab = { name: "Shop", icon: "chest", draw, hasNews: hasReward };
 
 function draw() {
-  if (Object.keys(game.offers).length === 0) return [empty("The shop opens when the server answers.")];
+  if (Object.keys(records().offers).length === 0) return [empty("The shop opens when the server answers.")];
   return [
     heading("Rewards"),
-    ...Object.entries(game.rewards).map(([name, reward]) => rewardCard(name, reward)),
+    ...Object.entries(records().rewards).map(([name, reward]) => rewardCard(name, reward)),
     heading("For sale"),
-    ...Object.entries(game.offers).map(([name, offer]) => offerCard(name, offer)),
+    ...Object.entries(records().offers).map(([name, offer]) => offerCard(name, offer)),
   ];
 }
 
@@ -73,10 +74,9 @@ function rewardCard(name, reward) {
  */
 function offerCard(name, { price, left, locked }) {
   const costs = Object.entries(price);
-  const affordable = costs.every(([currency, count]) => (game.wallet[currency] ?? 0) >= count);
   const closed = locked ? "Locked" : left === 0 && "Sold out";
   const label = closed || costs.map(([currency, count]) => amount(currency, count));
-  const props = { disabled: Boolean(closed) || !affordable };
+  const props = { disabled: Boolean(closed) || !canAfford(price) };
   return card(
     about(name),
     requestButton(`buy ${name}`, label, () => lane.buy(name), props),

@@ -9,7 +9,7 @@ import { meter } from "./parts.js";
 
 const MOVE_MS = 450;
 
-/** @typedef {{attacker: Unit[], defender: Unit[], events: Move[], shown: number}} Bout */
+/** @typedef {{attacker: Unit[], defender: Unit[], names: Record<SideName, string>, events: Move[], shown: number}} Bout */
 
 /** @type {Record<string, string>} */
 const VERBS = {
@@ -36,10 +36,9 @@ export const unitArt = (unit) => art(unit.id ?? "hero");
 export function drawBout(bout) {
   const past = bout.events.slice(0, bout.shown);
   const last = past.at(-1);
-  const whose = last?.side === "attacker" ? "The attacker" : "The defender";
-  const story = last
-    ? `Turn ${last.turn}: ${whose} ${VERBS[last.move]}${last.damage ? ` for ${last.damage}` : ""}.`
-    : "";
+  const deed = last && ` ${VERBS[last.move]}${last.damage ? ` for ${last.damage}` : ""}.`;
+  const story = last && [`Turn ${last.turn}: `, h("bdi", {}, bout.names[last.side]), deed];
+  const names = [bout.names.attacker, bout.names.defender].map((name) => h("b", {}, h("bdi", {}, name)));
 
   /** @param {SideName} side */
   function team(side) {
@@ -58,7 +57,7 @@ export function drawBout(bout) {
     return h("div", { class: `team ${side}` }, units);
   }
   return [
-    h("div", { class: "bout" }, team("attacker"), team("defender")),
+    h("div", { class: "bout" }, names, team("attacker"), team("defender")),
     h("small", { class: "story" }, story),
   ];
 }

@@ -1,4 +1,4 @@
-// Things that show for a moment and go: blows, banners, loot and toasts.
+// Things that show for a moment and go: blows, banners and loot.
 
 /** @import { Blow } from "../rules/fight.js" */
 /** @import { Item } from "../rules/save.js" */
@@ -12,8 +12,8 @@ const calm = matchMedia("(prefers-reduced-motion: reduce)");
  * @param {HTMLElement} element
  * @param {number} ms
  */
-function flash(element, ms, parent = byId("effects")) {
-  parent.append(element);
+function flash(element, ms) {
+  byId("effects").append(element);
   setTimeout(() => element.remove(), ms);
 }
 
@@ -65,11 +65,4 @@ export function showLoot(item, { note = describe(item), lost = false } = {}) {
     h("div", { class: `loot ${lost ? "lost" : item.grade}` }, tile(itemArt(item), item.grade), words),
     3000,
   );
-}
-
-/** @param {string} text */
-export function toast(text, { bad = false } = {}) {
-  const toasts = byId("toasts");
-  if (toasts.children.length >= 2) toasts.firstElementChild?.remove();
-  flash(h("p", { class: bad && "bad" }, text), bad ? 6000 : 3500, toasts);
 }

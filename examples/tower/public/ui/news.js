@@ -3,7 +3,8 @@
 /** @import { Grant } from "/sdk/grantlane.js" */
 /** @import { Item } from "../rules/save.js" */
 import { game } from "../game.js";
-import { showGold, showLoot, toast } from "./effects.js";
+import { showGold, showLoot } from "./effects.js";
+import { toast } from "./toasts.js";
 
 /** @type {Record<string, string>} */
 const OPENINGS = {

@@ -4,6 +4,7 @@
 /** @import { Item } from "../rules/save.js" */
 /** @import { Child, Props } from "./dom.js" */
 import { art, itemArt } from "../art/index.js";
+import { secondsUntil } from "../game.js";
 import { ARMOR_HEALTH } from "../rules/stats.js";
 import { h } from "./dom.js";
 
@@ -61,12 +62,23 @@ export function describe({ lane, tier, grade, attrs: { power, element } }) {
 
 /**
  * @param {string} name A currency, or "potions".
- * @param {number} count
+ * @param {number | null} count Null if it is not known.
  */
 export function amount(name, count, sign = "") {
-  const text = sign + count.toLocaleString("en");
-  return h("span", { class: "amount", role: "img", "aria-label": `${text} ${name}` }, art(name), text);
+  const text = count === null ? "?" : sign + count.toLocaleString("en");
+  const label = `${count === null ? "unknown" : text} ${name}`;
+  return h("span", { class: "amount", role: "img", "aria-label": label }, art(name), text);
 }
+
+/**
+ * @param {number} count
+ * @param {string} one
+ */
+export const counted = (count, one, many = `${one}s`) =>
+  `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+
+/** @param {number} change Of a rating. */
+export const signed = (change) => `${change < 0 ? "−" : "+"}${Math.abs(change)}`;
 
 /** @param {number} share From 0 to 1. */
 export const meter = (share) => h("div", { class: "meter" }, h("div", { style: `width: ${100 * share}%` }));
@@ -75,8 +87,11 @@ export const meter = (share) => h("div", { class: "meter" }, h("div", { style: `
 export function duration(seconds) {
   if (seconds >= 2 * 86_400) return `${Math.round(seconds / 86_400)} days`;
   if (seconds >= 3600) return `${Math.round(seconds / 3600)} h`;
-  return seconds > 90 ? `${Math.round(seconds / 60)} min` : `${Math.ceil(seconds)} s`;
+  return seconds > 90 ? `${Math.round(seconds / 60)} min` : `${Math.max(Math.ceil(seconds), 0)} s`;
 }
+
+/** @param {string} time One of the server's. */
+export const ago = (time) => (secondsUntil(time) > -60 ? "just now" : `${duration(-secondsUntil(time))} ago`);
 
 /** @param {Player | null} player */
 export const nameOf = (player) => player?.name ?? "A stranger";

@@ -1,23 +1,26 @@
-// Buttons and forms that ask something of the server. Each is off until its answer comes, so that a
-// double tap buys once.
+// Buttons and forms that ask something of the server. Each is off until its answer comes.
 
 /** @import { Child, Props } from "./dom.js" */
 import { redraw } from "../game.js";
-import { attempt } from "../lane.js";
+import { refresh } from "../records.js";
 import { h } from "./dom.js";
 import { button } from "./parts.js";
+import { complain } from "./toasts.js";
 
 /** @type {Set<string>} */
 const waiting = new Set();
 
 /**
+ * Do what the player asked of the server, and show either the refusal or what changed.
  * @param {string} key
  * @param {() => unknown} request
  */
 async function send(key, request) {
   waiting.add(key);
+  const asking = (async () => request())();
   redraw();
-  await attempt(request);
+  await asking.catch(complain);
+  await refresh();
   waiting.delete(key);
   redraw();
 }
@@ -29,7 +32,14 @@ async function send(key, request) {
  * @param {Props} [props]
  */
 export function requestButton(key, label, request, props = {}) {
-  return button(label, () => send(key, request), { ...props, disabled: props.disabled || waiting.has(key) });
+  const element = button(label, () => send(key, request), {
+    ...props,
+    disabled: props.disabled || waiting.has(key),
+  });
+  // With another price or purpose it is a new button, and base.css has a new one ignore a tap that was on its way.
+  element.classList.add("weighty");
+  element.dataset.key = `${key} ${element.textContent}`;
+  return element;
 }
 
 /**

@@ -1,0 +1,82 @@
+// What the server keeps outside the save, as last read. Others can change it, so it is read again and again.
+
+/** @import { Amounts, Breeding, LoginKind, Offer, Reward } from "/sdk/grantlane.js" */
+import { GrantlaneError } from "/sdk/grantlane.js";
+import { game, redraw } from "./game.js";
+import { lane, perAccount } from "./lane.js";
+import { allItems } from "./rules/gear.js";
+
+/** @typedef {() => Promise<unknown> | undefined} Reader */
+
+export const records = perAccount(() => ({
+  /** @type {Amounts | null} Null until the server has answered. */
+  wallet: null,
+  /** @type {Record<string, Offer>} */
+  offers: {},
+  /** @type {Record<string, Reward>} */
+  rewards: {},
+  /** @type {Breeding[]} */
+  breedings: [],
+  /** @type {LoginKind[] | null} */
+  logins: null,
+  /** @type {Record<"sell" | "dismantle", Record<string, Amounts | undefined>>} By reason, and then by uid. */
+  payouts: { sell: {}, dismantle: {} },
+}));
+
+/** @param {Amounts} price */
+export const canAfford = (price) =>
+  Object.entries(price).every(([currency, count]) => (records().wallet?.[currency] ?? 0) >= count);
+
+/** Gold is in the server's wallet and not in the save, so it is read and never added up here. */
+export async function readWallet() {
+  records().wallet = await lane.wallet();
+}
+
+export async function readPayouts() {
+  const uids = allItems(game.save).map(({ uid }) => uid);
+  for (const [reason, known] of Object.entries(records().payouts)) {
+    const unknown = uids.filter((uid) => !known[uid]);
+    Object.assign(known, await lane.payouts(unknown, reason));
+  }
+}
+
+async function readOffers() {
+  records().offers = await lane.shop();
+}
+
+async function readRewards() {
+  records().rewards = await lane.rewards();
+}
+
+async function readBreedings() {
+  records().breedings = await lane.breedings();
+}
+
+async function readAccount() {
+  const [own, me] = [records(), await lane.account.me()];
+  own.logins = me.logins;
+  game.clockOffset = Date.parse(me.server_time) - performance.now();
+}
+
+/** @type {Reader[]} The tabs add the one that is open. */
+export const readers = [readWallet, readPayouts, readOffers, readRewards, readBreedings, readAccount];
+
+export const refresh = () => read(...readers);
+
+let reading = Promise.resolve();
+
+/**
+ * Reads take turns, so that an old answer never replaces a newer one.
+ * @param {Reader[]} some
+ */
+export function read(...some) {
+  reading = reading.then(async () => {
+    for (const result of await Promise.allSettled(some.map(async (reader) => reader()))) {
+      // The player asked for none of these, and the SDK's badge says when the server is away.
+      if (result.status === "rejected" && !(result.reason instanceof GrantlaneError))
+        reportError(result.reason);
+    }
+    redraw();
+  });
+  return reading;
+}
