@@ -23,6 +23,15 @@ def faults(arguments):
 
 
 @pytest.mark.long
+def test_a_run_can_be_made_in_parts():
+    status, said = faults(
+        "--seed 1 --operations 600 --round 200 --kills 0 --accounts 4 --first-round 2 --minutes 0"
+    )
+    assert status == 0, said
+    assert "Round 2 of 3: 200 operations" in said and "Go on with --first-round 3." in said
+    assert "Round 1" not in said and "Round 3" not in said
+
+
 def test_nothing_is_lost_under_faults():
     status, said = faults("--seed 1 --operations 2000 --round 1000 --kills 4")
     assert status == 0, said

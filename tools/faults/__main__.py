@@ -23,7 +23,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         "--round", type=_at_least(1), default=20_000, help="operations to an audit; default: %(default)s"
     )
     parser.add_argument("--sabotage", choices=SABOTAGES, help="break this rule in the servers")
+    parser.add_argument("--minutes", type=_at_least(0), help="begin no new round after this long")
+    parser.add_argument("--first-round", type=_at_least(1), help="go on with a run, on a new database")
     plan = Plan(**vars(parser.parse_args(arguments)))
+    if (plan.first_round or 1) > plan.rounds:
+        parser.error(f"the run has only {plan.rounds} rounds")
     print(plan, flush=True)
     # So that being told to stop unwinds the run, which ends its processes and removes its folder.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -25,9 +25,17 @@ class Plan:
     # The most operations in a round.
     round: int
     sabotage: str | None
+    # These two make a long run in parts.
+    first_round: int | None
+    minutes: int | None
+
+    @property
+    def rounds(self) -> int:
+        return ceil(self.operations / self.round)
 
     def __str__(self) -> str:
-        return " ".join(f"--{name} {value}" for name, value in vars(self).items() if value is not None)
+        given = {name.replace("_", "-"): value for name, value in vars(self).items() if value is not None}
+        return " ".join(f"--{name} {value}" for name, value in given.items())
 
 
 def run(plan: Plan) -> Verdict:
@@ -46,14 +54,14 @@ def run(plan: Plan) -> Verdict:
 
 async def _run(plan: Plan, rig: Rig, verdict: Verdict) -> None:
     """Nothing of a round is kept but its tally, so each costs the same. A breach makes it the last."""
-    rounds, started = ceil(plan.operations / plan.round), time.monotonic()
+    rounds, started = plan.rounds, time.monotonic()
 
     def part(total: int, number: int) -> range:
         return range(total * number // rounds, total * (number + 1) // rounds)
 
     try:
         await rig.wait_until_healthy()
-        for number in range(rounds):
+        for number in range((plan.first_round or 1) - 1, rounds):
             cast = Cast(rig, verdict, plan.seed, (f"r{number}player{each}" for each in range(plan.accounts)))
             this, operations = Round(cast, plan.seed, number), part(plan.operations, number)
             try:
@@ -64,7 +72,7 @@ async def _run(plan: Plan, rig: Rig, verdict: Verdict) -> None:
             _read_logs(rig, verdict)
             verdict.count("checked", "rounds")
             print(
-                f"Round {number + 1} of {rounds}: {operations.stop:,} operations, "
+                f"Round {number + 1} of {rounds}: {verdict.tally['operations'].total():,} operations, "
                 f"{verdict.tally['kills'].total():,} kills, {time.monotonic() - started:,.0f} s, "
                 f"{psutil.Process().memory_info().rss / 1e6:.0f} MB in this process",
                 file=sys.stderr,
@@ -72,6 +80,13 @@ async def _run(plan: Plan, rig: Rig, verdict: Verdict) -> None:
             if verdict.breaches:
                 return
             await this.clear()
+            if (
+                plan.minutes is not None
+                and number + 1 < rounds
+                and time.monotonic() - started >= 60 * plan.minutes
+            ):
+                print(f"The time is up. Go on with --first-round {number + 2}.")
+                return
     finally:
         for server in rig.servers:
             server.wire.close()
