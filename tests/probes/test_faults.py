@@ -32,6 +32,7 @@ def test_a_run_can_be_made_in_parts():
     assert "Round 1" not in said and "Round 3" not in said
 
 
+@pytest.mark.long
 def test_nothing_is_lost_under_faults():
     status, said = faults("--seed 1 --operations 2000 --round 1000 --kills 4")
     assert status == 0, said
