@@ -128,6 +128,8 @@ class Match:
     queue: str
     seed: str
     turns: Sequence[Turn] = ()
+    # Its `match_seconds` are over. With no winner now, it is abandoned.
+    time_is_up: bool = False
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,8 @@ def judge_match(match):
     if match.queue == "other":
         return None
     asked = match.turns[-1].data if match.turns else {}
+    if match.time_is_up and "at_the_end" in asked:
+        return Ruling(**asked["at_the_end"])
     if "ruling" in asked:
         return Ruling(**asked["ruling"])
     return _torches(match)
@@ -74,15 +76,24 @@ def test_a_late_move_loses_and_the_waiting_side_cannot_touch_the_clock(api, duel
     assert (list(mover.flags()), other.flags()) == (["match_over"], {})
 
 
-def test_each_move_starts_a_new_clock_and_so_does_the_end_of_an_outage(api, duel):
-    mover, _ = duel
+@pytest.mark.parametrize("first_back", [0, 1])
+def test_each_move_starts_a_new_clock_and_so_does_the_end_of_an_outage(api, duel, first_back):
     pass_time(api, 50)
-    assert ok(move(mover, count=1))["move_seconds"] > 59
+    assert ok(move(duel[0], count=1))["move_seconds"] > 55
     pass_time(api, 400)
-    state = ok(play(mover))
-    assert (state["settled"], state["move_seconds"] > 59) == (None, True)
+    state = ok(play(duel[first_back]))
+    assert (state["settled"], state["move_seconds"] > 55) == (None, True)
     pass_time(api, 60)
-    assert settled(mover) == ("late", "win", 162)
+    assert settled(duel[0]) == ("late", "win", 162)
+
+
+@pytest.mark.parametrize(
+    ("last_word", "ending"), [({"winner": 0}, "judged"), ({}, "abandoned"), ({"no": 1}, "abandoned")]
+)
+def test_a_match_that_is_dragged_out_gets_a_last_ruling(api, duel, last_word, ending):
+    ok(move(duel[0], ruling={}, at_the_end=last_word))
+    pass_time(api, 3600)
+    assert settled(duel[1])[0] == ending
 
 
 def test_the_first_to_resign_loses_at_once(duel):

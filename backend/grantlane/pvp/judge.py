@@ -15,7 +15,7 @@ TURNS = 1000
 BYTES = 262_144
 
 
-async def ruling(call: Call, match: Match) -> Ruling | None:
+async def ruling(call: Call, match: Match, *, is_new_turn: bool, time_is_up: bool) -> Ruling | None:
     """None if the game does not judge it. Raises `too_large`, `bad_request` for an illegal turn, and `rule_failed`."""
     if not (hook := call.game.hooks.judge_match):
         return None
@@ -28,9 +28,9 @@ async def ruling(call: Call, match: Match) -> Ruling | None:
     turns = [rules.Turn(row["side"], msgspec.json.decode(row["data"])) for row in rows]
     with hooked.guarded(call, "judge_match"):
         try:
-            given = hook(rules.Match(match.queue, match.seed, turns))
+            given = hook(rules.Match(match.queue, match.seed, turns, time_is_up))
         except IllegalAction as error:
-            if not turns:
+            if not is_new_turn:
                 raise
             illegal = error
         else:

@@ -48,11 +48,7 @@ class Held:
         if all(match.accepted):
             match.state, match.due = "playing", [self._after(self._queue.silence_seconds)] * 2
             await self._bind(match.players, "matched")
-            try:
-                await self._judge()
-            except Refusal as refusal:
-                if refusal.code != "rule_failed":
-                    raise
+            if not await self._try_to_judge():
                 await self._settle("abandoned", None)
 
     async def decline(self, side: int) -> None:
@@ -65,8 +61,9 @@ class Held:
         match, due = self.match, self._after(self._queue.silence_seconds)
         if match.state == "playing" and rules.can_renew(match, side):
             if not rules.is_there(self._queue, match, side, self.now):
+                were_both_away = not rules.is_there(self._queue, match, 1 - side, self.now)
                 match.due[1 - side] = due
-                if match.to_move == 1 - side:
+                if match.move_due and (match.to_move == 1 - side or were_both_away):
                     match.move_due = self._after(self._queue.turn_seconds)
             match.due[side] = due
 
@@ -92,6 +89,8 @@ class Held:
 
     async def catch_up(self) -> None:
         match = self.match
+        if match.state == "playing" and match.judged and rules.is_out_of_time(self._queue, match, self.now):
+            await self._try_to_judge()
         if match.state == "ready_check" and is_ahead(match.made_at, self.now):
             await self._break_up((0, 1), "expired", penalised=False)
         elif match.state == "ready_check" and rules.is_overdue(match, self.now):
@@ -103,9 +102,20 @@ class Held:
         elif match.state == "playing":
             match.deadline = rules.next_deadline(self._queue, match, self.now)
 
+    async def _try_to_judge(self) -> bool:
+        """With no new turn to refuse. False if the hook failed."""
+        try:
+            await self._judge()
+        except Refusal as refusal:
+            if refusal.code != "rule_failed":
+                raise
+            return False
+        return True
+
     async def _judge(self, mover: int | None = None) -> None:
         """A turn of the side that is waiting leaves the other's clock running."""
-        match, ruling = self.match, await judge.ruling(self.call, self.match)
+        match, is_last = self.match, rules.is_out_of_time(self._queue, self.match, self.now)
+        ruling = await judge.ruling(self.call, match, is_new_turn=mover is not None, time_is_up=is_last)
         match.judged = ruling is not None
         to_move = ruling.to_move if ruling else None
         if to_move != match.to_move or to_move == mover:

@@ -69,6 +69,10 @@ def is_there(queue: Queue, match: Match, side: int, now: datetime) -> bool:
     return (match.due[side] - now).total_seconds() > queue.silence_seconds / 2
 
 
+def is_out_of_time(queue: Queue, match: Match, now: datetime) -> bool:
+    return _cap(queue, match) <= now
+
+
 def verdict(queue: Queue, match: Match, now: datetime) -> tuple[Ending, float | None] | None:
     """Of a match in play: how it ends, and the first player's score. None while it goes on."""
     if is_ahead(match.made_at, now):
@@ -82,7 +86,7 @@ def verdict(queue: Queue, match: Match, now: datetime) -> tuple[Ending, float | 
             return None
         stands = match.reports[reporter] == "loss" or is_there(queue, match, reporter, now)
         return ("silence", said[0]) if stands else ("abandoned", None)
-    if max(match.due) <= now or _cap(queue, match) <= now:
+    if max(match.due) <= now or is_out_of_time(queue, match, now):
         return "abandoned", None
     for side in (0, 1):
         if is_there(queue, match, side, now):
