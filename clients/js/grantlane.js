@@ -618,7 +618,7 @@ function patchedText(base, patch) {
 
 // clients/js/src/machine/rules/gates.ts
 var isBattle = (entry) => entry.path === "/api/battle";
-var orphaned = (outbox) => outbox.map((entry) => isBattle(entry) ? { ...entry, orphan: true } : entry);
+var orphaned = (outbox) => outbox.map((entry) => ({ ...entry, orphan: true }));
 function isLocked({ gate }, { base }) {
   if (!gate) return false;
   const reaches = ([pointer, least]) => Number(valueAt(base.state, parse(pointer)) ?? 0) >= least;
@@ -913,6 +913,9 @@ function account(client) {
       demand(!settings.login, "the game's `login` option decides the account");
       const { copy, session } = client.owner().run;
       return { accountId: copy.account ?? (await session.logIn()).account_id, deviceId: session.deviceId };
+    },
+    async forget({ deviceId }) {
+      await storage.identity(({ home }) => ({ home: home === deviceId ? null : home }));
     },
     async reclaim(proof) {
       const [kind, body] = credentials(proof);
@@ -1288,6 +1291,10 @@ function sealedEntry(run) {
   return run.copy.outbox.find((entry) => entry.seal);
 }
 function seal(run, entry, epoch) {
+  if (entry.orphan) {
+    const detail = "nothing was dismantled, since another save was loaded, in which the items may be in use";
+    return finishEntry(run, entry, new GrantlaneError("version_conflict", detail, { status: 409 }));
+  }
   editEntry(run, entry.id, { seal: { epoch, base_ver: run.copy.base.ver } });
 }
 async function recoverDismantle(run) {
@@ -1394,18 +1401,16 @@ var couple = (parents) => JSON.stringify(parents.map(String).sort());
 var POLL_SECONDS = 1;
 var JOIN_TRIES = 3;
 function pvp(client) {
-  const queues = async () => (await client.read(get("/api/pvp"))).queues;
   async function seek(queue, search, start) {
-    const { deviceId } = client.session;
-    const ask2 = (door, body, tries = Infinity) => patiently(
-      client.ports.clock,
-      () => {
-        if (client.session.deviceId === deviceId) return client.read(post(`/api/pvp/${door}`, body));
-        throw new GrantlaneError("account_changed", "the player has switched accounts");
-      },
-      tries,
-      client.life.signal
-    );
+    let owner;
+    const send = async (call) => {
+      const { session } = client;
+      return session.send(call, owner ??= (await session.logIn()).account_id);
+    };
+    const ask2 = (door, body, tries = Infinity) => {
+      const call = body ? post(`/api/pvp/${door}`, body) : get("/api/pvp");
+      return patiently(client.ports.clock, () => send(call), tries, client.life.signal);
+    };
     try {
       const ticket = await start(ask2);
       const match = ticket && (await queueUp(client, ask2, queue, ticket, search)).match;
@@ -1416,9 +1421,13 @@ function pvp(client) {
     }
   }
   return {
-    queues,
+    queues: async () => (await client.read(get("/api/pvp"))).queues,
     find: (queue, search = {}) => seek(queue, search, (ask2) => ask2("join", { queue, request_id: client.newKey() }, JOIN_TRIES)),
-    resume: (queue, search = {}) => seek(queue, search, async () => (await queues())[queue]?.ticket).catch((error) => {
+    resume: (queue, search = {}) => seek(
+      queue,
+      search,
+      async (ask2) => (await ask2("", null, JOIN_TRIES)).queues[queue]?.ticket
+    ).catch((error) => {
       if (hasCode(error, "not_found")) return null;
       throw error;
     })

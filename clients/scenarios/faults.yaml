@@ -79,6 +79,14 @@
     - in_step
     - expect: { state: { xp: 4, bag: [$kept] }, wallet: { gold: 6 }, conflicts: [] }
 
+- rule: A dismantle that waited offline takes nothing out of another device's save
+  steps:
+    - [gift: { items: [oak-club] }, settle, note: { club: state.bag.0 }]
+    - [offline, { begin: [dismantle, [$club.uid]], as: dismantling }, call: save]
+    - [device: b, join, play: { worn: $club.uid }, settle]
+    - [device: a, online, call: take_over, { finish: $dismantling, fails: version_conflict }, in_step]
+    - expect: { state: { worn: $club.uid, bag: [$club] }, wallet: {} }
+
 - rule: A crash between a drop and its save neither loses nor doubles it
   cases:
     the store survives: { comeback: [start] }

@@ -27,6 +27,8 @@ export interface Account {
   logIn(login: Login | { recoveryCode: string } | WayBack): Promise<void>;
   /** What `logIn` takes to return to this account. A game keeps it if the player wants the device to remember. */
   wayBack(): Promise<WayBack>;
+  /** From now on, `logOut` does not return to that account. */
+  forget(way: WayBack): Promise<void>;
   /** Adds a login to this account, and gives the kinds that it now has. */
   link(login: Login): Promise<LoginKind[]>;
   unlink(kind: LoginKind, proof?: Proof): Promise<LoginKind[]>;
@@ -113,6 +115,10 @@ export function account(client: Client): Account {
       demand(!settings.login, "the game's `login` option decides the account");
       const { copy, session } = client.owner().run;
       return { accountId: copy.account ?? (await session.logIn()).account_id, deviceId: session.deviceId };
+    },
+
+    async forget({ deviceId }) {
+      await storage.identity(({ home }) => ({ home: home === deviceId ? null : home }));
     },
 
     async reclaim(proof) {

@@ -1,7 +1,8 @@
 /** Live matches. The SDK does the polling, and reads no clock: the server says how many seconds are left. */
 
 import type { Client } from "../machine/client.js";
-import { GrantlaneError, failure, hasCode } from "../errors.js";
+import { failure, hasCode } from "../errors.js";
+import type { Call } from "../machine/net/http.js";
 import { pause, patiently } from "../machine/net/patience.js";
 import { get, post } from "../machine/net/session.js";
 import type { Player, Rating } from "../wire.js";
@@ -76,28 +77,26 @@ export interface Pvp {
 }
 
 type Question = { answer?: boolean; asked: Promise<unknown> };
-type Ask = <T>(door: string, body: object, tries?: number) => Promise<T>;
+type Queues = Awaited<ReturnType<Pvp["queues"]>>;
+/** With no `body`, it lists the queues. */
+type Ask = <T>(door: string, body: object | null, tries?: number) => Promise<T>;
 
 export function pvp(client: Client): Pvp {
-  const queues: Pvp["queues"] = async () => (await client.read<{ queues: never }>(get("/api/pvp"))).queues;
-
   /** `start` gives the ticket. All that follows is asked as the account that has it, or not at all. */
   async function seek(
     queue: string,
     search: Search,
     start: (ask: Ask) => Promise<Ticket | null | undefined>,
   ) {
-    const { deviceId } = client.session;
-    const ask: Ask = (door, body, tries = Infinity) =>
-      patiently(
-        client.ports.clock,
-        () => {
-          if (client.session.deviceId === deviceId) return client.read(post(`/api/pvp/${door}`, body));
-          throw new GrantlaneError("account_changed", "the player has switched accounts");
-        },
-        tries,
-        client.life.signal,
-      );
+    let owner: string | undefined;
+    const send = async <T>(call: Call) => {
+      const { session } = client;
+      return session.send<T>(call, (owner ??= (await session.logIn()).account_id));
+    };
+    const ask: Ask = (door, body, tries = Infinity) => {
+      const call = body ? post(`/api/pvp/${door}`, body) : get("/api/pvp");
+      return patiently(client.ports.clock, () => send(call), tries, client.life.signal);
+    };
     try {
       const ticket = await start(ask);
       const match = ticket && (await queueUp(client, ask, queue, ticket, search)).match;
@@ -109,11 +108,15 @@ export function pvp(client: Client): Pvp {
   }
 
   return {
-    queues,
+    queues: async () => (await client.read<{ queues: Queues }>(get("/api/pvp"))).queues,
     find: (queue, search = {}) =>
       seek(queue, search, (ask) => ask("join", { queue, request_id: client.newKey() }, JOIN_TRIES)),
     resume: (queue, search = {}) =>
-      seek(queue, search, async () => (await queues())[queue]?.ticket).catch((error: unknown) => {
+      seek(
+        queue,
+        search,
+        async (ask) => (await ask<{ queues: Queues }>("", null, JOIN_TRIES)).queues[queue]?.ticket,
+      ).catch((error: unknown) => {
         // The last match is so old that the server has forgotten it.
         if (hasCode(error, "not_found")) return null;
         throw error;

@@ -23,6 +23,8 @@ export interface Account {
     } | WayBack): Promise<void>;
     /** What `logIn` takes to return to this account. A game keeps it if the player wants the device to remember. */
     wayBack(): Promise<WayBack>;
+    /** From now on, `logOut` does not return to that account. */
+    forget(way: WayBack): Promise<void>;
     /** Adds a login to this account, and gives the kinds that it now has. */
     link(login: Login): Promise<LoginKind[]>;
     unlink(kind: LoginKind, proof?: Proof): Promise<LoginKind[]>;

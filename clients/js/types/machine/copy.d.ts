@@ -46,7 +46,7 @@ export interface Entry {
     rechained?: boolean;
     /** It was sent ahead of held battles, so it may have landed though it is not the first. */
     overtook?: boolean;
-    /** It is a battle that was won in a state which another has since replaced. */
+    /** It was made in a state which another has since replaced. */
     orphan?: boolean;
     /** An orphan that was locked at this `ver`. It waits for a later save that has these numbers. */
     gate?: {

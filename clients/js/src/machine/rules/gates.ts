@@ -5,9 +5,8 @@ import type { Copy, Entry } from "../copy.js";
 
 export const isBattle = (entry: Entry) => entry.path === "/api/battle";
 
-/** The outbox once the state in which its battles were won has given way to another. */
-export const orphaned = (outbox: Entry[]) =>
-  outbox.map((entry) => (isBattle(entry) ? { ...entry, orphan: true } : entry));
+/** The outbox once the state in which its writes were made has given way to another. */
+export const orphaned = (outbox: Entry[]) => outbox.map((entry) => ({ ...entry, orphan: true }));
 
 export function isLocked({ gate }: Entry, { base }: Copy): boolean {
   if (!gate) return false;

@@ -1,6 +1,6 @@
 /** The one write in which the server changes the save. No save is sent until its outcome is known. */
 
-import { type GrantlaneError, hasCode } from "../../errors.js";
+import { GrantlaneError, hasCode } from "../../errors.js";
 import { clone } from "../../json/value.js";
 import type { Uid } from "../../wire.js";
 import type { Entry } from "../copy.js";
@@ -21,6 +21,10 @@ export function sealedEntry(run: Run): Entry | undefined {
 }
 
 export function seal(run: Run, entry: Entry, epoch: string): void {
+  if (entry.orphan) {
+    const detail = "nothing was dismantled, since another save was loaded, in which the items may be in use";
+    return finishEntry(run, entry, new GrantlaneError("version_conflict", detail, { status: 409 }));
+  }
   editEntry(run, entry.id, { seal: { epoch, base_ver: run.copy.base.ver } });
 }
 
