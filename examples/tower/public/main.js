@@ -1,6 +1,6 @@
 import { ignoreDoubleTaps } from "/sdk/grantlane.js";
 import { autoplay } from "./climb.js";
-import { isPaused, redraw, screen } from "./game.js";
+import { game, isPaused, redraw, screen } from "./game.js";
 import { lane, laneEvents } from "./lane.js";
 import { drawLoseSave } from "./lose-save.js";
 import { read, readPayouts, readWallet, refresh } from "./records.js";
@@ -14,12 +14,13 @@ import { showStage } from "./ui/stage.js";
 const LOOK_MS = 10_000;
 
 let account = lane.account.id;
+let catchUps = 0;
 
 screen.addEventListener("draw", () => {
   if (lane.account.id && lane.account.id !== account) {
     account = lane.account.id;
     byId("panel").replaceChildren();
-    catchUp();
+    void catchUp();
   }
   followContests();
   showStage();
@@ -38,9 +39,14 @@ function tick() {
   redraw();
 }
 
-function catchUp() {
-  void refresh();
-  void resumeTabs();
+/** It tries until all is read, since a duel may be waiting. Offline, "resumed" calls it again. */
+async function catchUp() {
+  const own = ++catchUps;
+  for (let ms = 1000; own === catchUps; ms = Math.min(2 * ms, LOOK_MS)) {
+    const results = await Promise.all([refresh(), resumeTabs()]);
+    if (results.every(Boolean) || !["saved", "saving"].includes(game.status.state)) return;
+    await pause(ms);
+  }
 }
 
 async function keepLooking() {
@@ -56,5 +62,5 @@ document.addEventListener("visibilitychange", () => document.hidden || catchUp()
 ignoreDoubleTaps();
 tick();
 setInterval(tick, 1000);
-catchUp();
+void catchUp();
 void keepLooking();

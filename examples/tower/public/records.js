@@ -63,20 +63,28 @@ export const readers = [readWallet, readPayouts, readOffers, readRewards, readBr
 
 export const refresh = () => read(...readers);
 
-let reading = Promise.resolve();
+let reading = Promise.resolve(true);
+/** @type {Set<Reader> | null} Those that wait for the reads under way. */
+let next = null;
 
 /**
- * Reads take turns, so that an old answer never replaces a newer one.
+ * Reads take turns, so that an old answer never replaces a newer one, and one that is already waiting is not
+ * added again. Gives false if any failed.
  * @param {Reader[]} some
  */
 export function read(...some) {
-  reading = reading.then(async () => {
-    for (const result of await Promise.allSettled(some.map(async (reader) => reader()))) {
+  if (!next) {
+    const batch = (next = new Set());
+    reading = reading.then(async () => {
+      next = null;
+      const results = await Promise.allSettled([...batch].map(async (reader) => reader()));
+      const errors = results.flatMap((result) => (result.status === "rejected" ? [result.reason] : []));
       // The player asked for none of these, and the SDK's badge says when the server is away.
-      if (result.status === "rejected" && !(result.reason instanceof GrantlaneError))
-        reportError(result.reason);
-    }
-    redraw();
-  });
+      for (const error of errors) if (!(error instanceof GrantlaneError)) reportError(error);
+      redraw();
+      return errors.length === 0;
+    });
+  }
+  for (const reader of some) next.add(reader);
   return reading;
 }

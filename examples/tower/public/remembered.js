@@ -2,6 +2,8 @@
 
 /** @typedef {{name: string, way: import("/sdk/grantlane.js").WayBack}} Hero */
 
+import { lane } from "./lane.js";
+
 const KEY = "tower heroes";
 
 /** @returns {Hero[]} */
@@ -16,9 +18,24 @@ export function remembered() {
 /** @param {string} accountId */
 const allBut = (accountId) => remembered().filter(({ way }) => way.accountId !== accountId);
 
-/** @param {Hero} hero */
-export const remember = (hero) =>
-  localStorage.setItem(KEY, JSON.stringify([hero, ...allBut(hero.way.accountId)]));
+/**
+ * False if the browser allows no storage.
+ * @param {Hero[]} heroes
+ */
+function store(heroes) {
+  try {
+    localStorage.setItem(KEY, JSON.stringify(heroes));
+    return true;
+  } catch {
+    return false;
+  }
+}
 
-/** @param {string} accountId */
-export const forget = (accountId) => localStorage.setItem(KEY, JSON.stringify(allBut(accountId)));
+/** @param {Hero} hero */
+export const remember = (hero) => store([hero, ...allBut(hero.way.accountId)]);
+
+/** @param {Hero["way"]} way */
+export function forget(way) {
+  store(allBut(way.accountId));
+  return lane.account.forget(way);
+}

@@ -99,8 +99,9 @@ def test_on_a_phone_a_duel_outlives_reloads_shows_its_clocks_and_tells_of_a_forf
     if (state := ok(play(rival)))["to_move"] == state["side"]:
         ok(play(rival, "turn", number=1, data={"count": 1}))
 
+    game.page.route("**/api/pvp?*", lambda route: route.abort(), times=1)
     game.reload()
-    game.see(game.text("Your turn 0:4"))
+    game.see(game.text("Your turn 0:"))
     buttons = game.page.locator("#panel button")
     wait_for(lambda: game.is_in_reach(buttons), "every button to be in reach")
     game.page.goto("about:blank")

@@ -76,6 +76,15 @@ def test_a_hero_named_with_markup_is_text_on_a_second_device_too(visit):
         assert game.hero == MARKUP
         assert game.page.locator("img").count() == 0
 
+    # The hero that the second device left is kept until its player says otherwise.
+    second.press("Forget")
+    second.press("Forget the hero")
+    second.press("Log out")
+    second.press("Forget the hero")
+    second.until(lambda: second.hero != MARKUP, "another hero")
+    second.see(second.page.locator(".id", has_text="-"))
+    assert second.text(second.player.account).count() == 0
+
 
 def test_no_screen_scrolls_sideways_on_a_small_phone(visit):
     game = visit(**SMALL_PHONE)

@@ -8,7 +8,7 @@ import { records } from "../records.js";
 import { forget, remember, remembered } from "../remembered.js";
 import { ask } from "../ui/ask.js";
 import { h } from "../ui/dom.js";
-import { button, card, heading } from "../ui/parts.js";
+import { card, heading } from "../ui/parts.js";
 import { field, requestButton, requestForm } from "../ui/requests.js";
 import { toast } from "../ui/toasts.js";
 import { isDuelling, leaveQueue } from "./duel.js";
@@ -80,12 +80,12 @@ function heroCard({ name, way }) {
     const words = () => [
       warning("Without an email or a recovery code, there is then no way back to ", name, "."),
     ];
-    if ((await ask("Forget this hero?", words, ["Keep", FORGET])) === FORGET) forget(way.accountId);
+    if ((await ask("Forget this hero?", words, ["Keep", FORGET])) === FORGET) await forget(way);
   }
   return card(
     { key: way.accountId, picture: art("hero"), title: name, note: "Kept on this device" },
     requestButton("switch", "Play", () => logIn(way), { class: "primary" }),
-    button("Forget", drop),
+    requestButton("forget", "Forget", drop),
   );
 }
 
@@ -113,26 +113,27 @@ async function logOut() {
   ];
   const choice = await ask("Log out?", words, [KEEP, FORGET, STAY]);
   if (choice !== KEEP && choice !== FORGET) return;
-  await switchAccount(() => lane.account.logOut(), choice === KEEP);
+  const way = await lane.account.wayBack();
+  // Before leaving, so that a reload in the middle strands nobody.
+  if (choice === KEEP && !remember({ name: heroName, way }))
+    return toast("This browser cannot keep the hero, so you are still logged in.", { bad: true });
+  await switchAccount(() => lane.account.logOut());
+  if (choice === FORGET) await forget(way);
 }
 
 /** @param {Parameters<typeof lane.account.logIn>[0]} login */
 async function logIn(login) {
   if (isDuelling() && (await ask("Leave the duel?", () => [duelWarning()], [STAY, "Leave"])) !== "Leave")
     return;
-  await switchAccount(() => lane.account.logIn(login), true);
+  // A hero with no other login would be stranded. Any other is kept only if its player asks.
+  if (records().logins?.every((kind) => kind === "device") ?? true)
+    remember({ name: game.save.heroName, way: await lane.account.wayBack() });
+  await switchAccount(() => lane.account.logIn(login));
 }
 
-/**
- * @param {() => Promise<void>} go
- * @param {boolean} keeps Whether the device remembers the hero that the player leaves.
- */
-async function switchAccount(go, keeps) {
-  const way = await lane.account.wayBack();
-  // Before leaving, so that a reload in the middle strands nobody.
-  if (keeps) remember({ name: game.save.heroName, way });
+/** @param {() => Promise<void>} go */
+async function switchAccount(go) {
   await leaveQueue();
   await go();
-  if (!keeps) forget(way.accountId);
   toast(`Now playing as ${game.save.heroName}`);
 }

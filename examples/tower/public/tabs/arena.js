@@ -12,7 +12,7 @@ import { drawBout, play, unitArt } from "../ui/bout.js";
 import { Countdown } from "../ui/clock.js";
 import { h } from "../ui/dom.js";
 import { ago, button, card, counted, duration, empty, heading, nameOf, signed } from "../ui/parts.js";
-import { requestButton } from "../ui/requests.js";
+import { moveButton, requestButton } from "../ui/requests.js";
 import { tellUncredited } from "../ui/toasts.js";
 
 /** The server reads these from the save. */
@@ -180,7 +180,7 @@ function controls(playing) {
   const { moves, targets } = /** @type {{moves: string[], targets: number[]}} */ (fight.prompt);
   /** @param {string} label @param {object | null} action */
   const act = (label, action) =>
-    requestButton("act", label, async () =>
+    moveButton(label, async () =>
       show(await lane.arena.act(fight, action).catch(() => lane.arena.fight(fight.fight))),
     );
   const choices = moves.flatMap((move) =>

@@ -10,7 +10,7 @@ import { ask } from "../ui/ask.js";
 import { Countdown } from "../ui/clock.js";
 import { h, pause } from "../ui/dom.js";
 import { button, counted, empty, heading, nameOf, signed } from "../ui/parts.js";
-import { requestButton } from "../ui/requests.js";
+import { moveButton, requestButton } from "../ui/requests.js";
 import { complain, toast } from "../ui/toasts.js";
 
 const LEAVE_MS = 3000;
@@ -166,7 +166,7 @@ function drawMatch(match) {
   }
   // Every button keeps its place from turn to turn, so that none slides under a finger.
   const moves = Array.from({ length: MOST }, (_, index) =>
-    requestButton("turn", `Put out ${index + 1}`, () => match.send({ count: index + 1 }), {
+    moveButton(`Put out ${index + 1}`, () => match.send({ count: index + 1 }), {
       class: "primary",
       disabled: !isOwnTurn() || index >= left,
     }),

@@ -14,13 +14,14 @@ const waiting = new Set();
  * Do what the player asked of the server, and show either the refusal or what changed.
  * @param {string} key
  * @param {() => unknown} request
+ * @param {() => unknown} [after]
  */
-async function send(key, request) {
+async function send(key, request, after = refresh) {
   waiting.add(key);
   const asking = (async () => request())();
   redraw();
   await asking.catch(complain);
-  await refresh();
+  await after();
   waiting.delete(key);
   redraw();
 }
@@ -30,9 +31,10 @@ async function send(key, request) {
  * @param {Child | Child[]} label
  * @param {() => unknown} request
  * @param {Props} [props]
+ * @param {() => unknown} [after] By default, the records are read again.
  */
-export function requestButton(key, label, request, props = {}) {
-  const element = button(label, () => send(key, request), {
+export function requestButton(key, label, request, props = {}, after) {
+  const element = button(label, () => send(key, request, after), {
     ...props,
     disabled: props.disabled || waiting.has(key),
   });
@@ -41,6 +43,14 @@ export function requestButton(key, label, request, props = {}) {
   element.dataset.key = `${key} ${element.textContent}`;
   return element;
 }
+
+/**
+ * A move in a contest. It changes none of the records, and no read may hold up the next move.
+ * @param {string} label
+ * @param {() => unknown} request
+ * @param {Props} [props]
+ */
+export const moveButton = (label, request, props) => requestButton("move", label, request, props, () => {});
 
 /**
  * @param {string} label Of the form, and of its button.
