@@ -48,6 +48,8 @@ class Call:
     access: Callable[[datetime], None] | None = None
     # Set while the heavy worker could take the request: the most bytes of a stored save to read in this process.
     largest_save: int | None = None
+    # For the audit log: what an ops write did that its request does not say, such as the names of its items.
+    outcome: dict[str, object] | None = None
 
     def check_access(self) -> None:
         """Before a request's first write, which may come long after its headers."""

@@ -7,13 +7,15 @@ from uuid import UUID
 from msgspec import Struct
 
 from grantlane import facts
-from grantlane.call import Call
+from grantlane.call import NOBODY, Call
 from grantlane.db.query import Query
+from grantlane.db.words import words_of
 from grantlane.document.text import string_in
 from grantlane.facade import Locked
 from grantlane.web.revocations import BANNED_AMONG
 
 _LENGTH = 40
+_BATCH = 1000
 
 # Unicode's Default_Ignorable_Code_Point, which a font draws as nothing, and the few others that have no ink.
 _IGNORABLE = (
@@ -42,12 +44,27 @@ _PIECE = re.compile(
 
 SET = Query(
     """
-    INSERT INTO player_names AS p (account_id, name) VALUES ($1, $2)
-    ON CONFLICT (account_id) DO UPDATE SET name = excluded.name WHERE p.name IS DISTINCT FROM excluded.name
+    INSERT INTO player_names AS p (account_id, name, words) VALUES ($1, $2, $3)
+    ON CONFLICT (account_id) DO UPDATE SET name = excluded.name, words = excluded.words
+    WHERE p.name IS DISTINCT FROM excluded.name
     """,
     writes="player_names",
 )
 NAMES = Query("SELECT account_id, name FROM player_names WHERE account_id = ANY($1)")
+# Planned apart from its LIMIT, which would tempt the planner to read the table until it has enough.
+WITH_WORDS = Query("""
+    WITH found AS MATERIALIZED (
+        SELECT account_id FROM player_names WHERE array_to_tsvector(string_to_array(words, ' ')) @@ $1::text::tsquery
+    )
+    SELECT account_id FROM found LIMIT $2
+""")
+WITHOUT_WORDS = Query(f"""
+    SELECT account_id, name FROM player_names WHERE account_id > $1 AND name IS NOT NULL AND words IS NULL
+    ORDER BY account_id LIMIT {_BATCH}
+""")
+SET_WORDS = Query(
+    "UPDATE player_names SET words = $3 WHERE account_id = $1 AND name = $2", writes="player_names"
+)
 
 
 class Player(Struct):
@@ -60,7 +77,31 @@ class Player(Struct):
 async def listen(tx: Locked, fact: facts.Fact) -> None:
     """A save with nothing there, such as a new realm's, leaves the name as it is."""
     if isinstance(fact, facts.Changed) and (path := tx.game.save.name) and (value := fact.values.get(path)):
-        await tx.db.run(SET, tx.account, clean(string_in(value) or ""))
+        await tx.db.run(SET, *_row(tx.account, clean(string_in(value) or "")))
+    elif isinstance(fact, facts.BroughtBack):
+        await tx.db.run_each(SET_WORDS, [_row(*row) for row in await tx.db.fetch(NAMES, [tx.account])])
+
+
+async def index_the_rest(call: Call) -> None:
+    """Make the names that an earlier release stored ready for `search`."""
+    after = NOBODY
+    while rows := await call.db.fetch(WITHOUT_WORDS, after):
+        await call.db.run_each(SET_WORDS, [_row(*row) for row in rows])
+        after = rows[-1]["account_id"]
+
+
+def _row(account: UUID, name: str | None) -> tuple[UUID, str | None, str | None]:
+    return account, name, name and " ".join(words_of(name))
+
+
+async def search(call: Call, text: str, most: int) -> list[UUID]:
+    """Accounts whose name has a word that begins with each word of `text`. Those with the whole words come first."""
+    words = words_of(text)
+    found: list[UUID] = []
+    for ending in ("", ":*") if words else ():
+        wanted = " & ".join(f"'{word}'{ending}" for word in words)
+        found += [row[0] for row in await call.db.fetch(WITH_WORDS, wanted, most)]
+    return list(dict.fromkeys(found))[:most]
 
 
 def clean(text: str) -> str | None:

@@ -27,6 +27,7 @@ def test_a_key_learns_its_name_and_access(tower, access):
         "grants",
         "catalog",
         "backups",
+        "backups/health",
         "flags/series",
         "usage/series",
     ],
@@ -111,7 +112,7 @@ def test_the_catalog_is_cut_but_never_loses_an_exact_id(serve):
     api = serve("", files={"items.csv": "\n".join(["id,name,lane,tier,grade", *rows])})
     found = ok(api.ops("catalog", search="axe"))
     assert (found["items"][0]["id"], len(found["items"]), found["more"]) == ("axe", 100, True)
-    assert ok(api.ops("catalog", search="OLD")) == {"items": found["items"][:1], "more": False}
+    assert ok(api.ops("catalog", search="OLD")) == found | {"items": found["items"][:1], "more": False}
 
 
 def test_archives_are_listed_newest_first(serve, own_database_url, tmp_path):

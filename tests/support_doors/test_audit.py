@@ -22,6 +22,8 @@ def test_a_write_is_logged_and_its_replay_a_refusal_and_a_read_are_not(tower, pl
         "account_id": player.account,
         "realm": "main",
         "content": body | {"items": [], "extra": None},
+        "name": None,
+        "outcome": {"seq": 1, "items": {}},
     }
 
 

@@ -1,6 +1,10 @@
 import pytest
 
+from grantlane import names, upkeep
+from grantlane.accounts.logins import key_of
 from grantlane.support import find
+from tests.backup.site import Site
+from tests.support.app import TOWER
 from tests.support.client import key, ok, refused
 
 
@@ -31,6 +35,51 @@ def test_by_email_whatever_its_case(tower):
     player = tower.player()
     ok(player.request("POST", "/api/me/link/email", {"email": email, "password": "a long enough password"}))
     assert found(tower, "email", email.upper()) == [player.account]
+
+
+def test_one_search_takes_every_kind_of_clue(tower, player):
+    word, steam, sub, email, payment = f"z{key()[:9]}", key(), key(), f"{key()}@example.com", key()
+    ok(player.save({"heroName": f"Søren_d'Éclair {word}ß Жук"}))
+    ok(player.ops("payments", {"payment_id": payment, "currency": {"gems": 5}}))
+    for login in (("steam", steam), ("jwt", sub), ("email", email)):
+        tower.sql("INSERT INTO logins VALUES ($1, $2, $3, now())", *key_of(*login), player.account)
+    clues = {
+        "account": [player.account, player.account[:8].upper(), f"Player {player.account[:8]}"],
+        "name": [f"soren {word}SS", f"{word} DÉCL", f"жУК {word}", f"{word}' & !:*\\"],
+        "email": [email.upper()],
+        "steam": [steam],
+        "jwt": [sub],
+        "device": [player.device],
+        "payment": [payment],
+    }
+    for clue, values in clues.items():
+        for value in values:
+            [each] = ok(tower.ops("find", {"by": "any", "value": value}))["players"]
+            assert (each["account_id"], each["matched"]) == (player.account, clue), value
+    for value in (f"{word} other", word[1:], "'", "\ufdfa" * 256):
+        assert found(tower, "any", value) == []
+
+
+def test_names_are_found_by_their_index_and_older_ones_after_a_day(serve, own_database_url, tmp_path):
+    api = serve(url=own_database_url)
+    ann = api.player()
+    ok(ann.save({"heroName": "Ann"}))
+    site = Site(api, str(tmp_path), TOWER)
+    site.back_up()
+    site.lose_database()
+    site.restore()
+    assert found(api, "any", "ann") == [ann.account]
+
+    api.sql("UPDATE player_names SET words = NULL")
+    many = "FROM generate_series(1, 1500) n"
+    api.sql(f"INSERT INTO player_names SELECT md5(n::text)::uuid, 'Annika ' || n {many}")
+    site.run_job(upkeep.JOBS[0])
+    api.sql(f"INSERT INTO accounts SELECT md5(n::text)::uuid, now(), 0 {many}")
+    page = ok(api.ops("find", {"by": "any", "value": "ann"}))
+    assert (page["players"][0]["name"], len(page["players"]), page["more"]) == ("Ann", 50, True)
+    assert api.sql("SELECT count(words) FROM player_names") == [(1501,)]
+    api.sql("VACUUM ANALYZE player_names")
+    assert "player_names_by_word" in str(api.sql(f"EXPLAIN {names.WITH_WORDS.sql}", "'zed':*", 51))
 
 
 def test_a_scan_of_summaries_reaches_every_save_once(serve, own_database_url, monkeypatch):

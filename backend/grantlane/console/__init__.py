@@ -1,6 +1,6 @@
-"""Doors that gather what the console shows. They only read."""
+"""Doors that gather what the console shows. They change nothing."""
 
-from grantlane.console import archives, catalog, grants, places, player, whoami
+from grantlane.console import archives, catalog, grants, places, player, preview, whoami
 from grantlane.web.door import Door
 
 DOORS: list[Door] = [
@@ -10,4 +10,5 @@ DOORS: list[Door] = [
     *grants.DOORS,
     *catalog.DOORS,
     *archives.DOORS,
+    *preview.DOORS,
 ]

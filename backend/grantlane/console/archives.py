@@ -1,16 +1,21 @@
-"""Which archives there are. It lists them, and opens none."""
+"""Whether backups are being made, and which archives there are. It lists them, and opens none."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
+from typing import Literal
 from uuid import UUID
 
 from msgspec import Struct
 
+from grantlane.backup import sweep
 from grantlane.backup.errors import BackupError
 from grantlane.backup.shelf import shelf_of
 from grantlane.call import Call
+from grantlane.console import queries
 from grantlane.web.door import door
 
 _LISTED = 100
+# A day, and the hours for which a sweep is retried.
+_FRESH = timedelta(hours=30)
 
 
 class WhoseArchives(Struct):
@@ -32,6 +37,24 @@ class Archives(Struct):
     error: str | None = None
 
 
+class BackupHealth(Struct):
+    """`hours` have passed since `succeeded_at`, the end of the last sweep in which no account failed."""
+
+    state: Literal["off", "never", "late", "fresh"]
+    succeeded_at: datetime | None
+    hours: int | None
+
+
+@door("GET", "/api/ops/backups/health", "ops_all")
+async def backup_health(call: Call) -> BackupHealth:
+    """Whether backups are on, and a nightly sweep has succeeded in the last 30 hours. It asks no bucket."""
+    at: datetime | None = await call.db.value(queries.SUCCEEDED_AT, sweep.JOB.name)
+    hours = (call.now - at) // timedelta(hours=1) if at else None
+    if call.settings.backup_url is None:
+        return BackupHealth("off", at, hours)
+    return BackupHealth("never" if at is None else "late" if call.now - at > _FRESH else "fresh", at, hours)
+
+
 # Not `ops_any`, which would refuse an account that is left only in its archives.
 @door("GET", "/api/ops/backups", "ops_all")
 async def list_archives(call: Call, query: WhoseArchives) -> Archives:
@@ -50,4 +73,4 @@ async def list_archives(call: Call, query: WhoseArchives) -> Archives:
     return Archives(place, newest, more=len(names) > _LISTED)
 
 
-DOORS = [list_archives]
+DOORS = [backup_health, list_archives]

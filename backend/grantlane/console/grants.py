@@ -12,11 +12,12 @@ from grantlane.call import Call
 from grantlane.console import queries
 from grantlane.facade import Head
 from grantlane.game.model import MAX_INTEGER
+from grantlane.inventory.naming import names_of
 from grantlane.web.door import door
 from grantlane.web.fields import Count, JsonObject, Name
 
 # Of a grant's items, and of its removes.
-_LISTED = 20
+LISTED = 20
 
 State = Literal["pending", "acked", "expired", "revoked", "closed"]
 
@@ -50,10 +51,11 @@ class PastGrant(Struct):
 
 
 class PastGrants(Struct):
-    """If there is `more`, ask again with the last `seq` as `before`."""
+    """If there is `more`, ask again with the last `seq` as `before`. `names` has those of what they remove."""
 
     grants: list[PastGrant]
     more: bool
+    names: dict[str, str]
 
 
 @door("GET", "/api/ops/grants", "ops")
@@ -62,11 +64,15 @@ async def list_grants(call: Call, query: WhichGrants) -> PastGrants:
     head = await facade.read_head(call) or Head()
     page = (query.before, query.source, query.limit + 1)
     rows = await call.db.fetch(queries.GRANTS, call.account, call.realm, *page)
-    grants = [_shown(row, _state(row, head, call.now)) for row in rows[: query.limit]]
-    return PastGrants(grants, len(rows) > query.limit)
+    grants = [shown(row, _state(row, head, call.now)) for row in rows[: query.limit]]
+    return PastGrants(grants, len(rows) > query.limit, await names_of(call, removed_by(grants)))
 
 
-def _shown(row: Record, state: State) -> PastGrant:
+def removed_by(grants: list[PastGrant]) -> list[str]:
+    return [uid for grant in grants for uid in grant.removes]
+
+
+def shown(row: Record, state: State) -> PastGrant:
     items = msgspec.json.decode(row["items"], type=list[GrantedItem])
     return PastGrant(
         row["seq"],
@@ -75,9 +81,9 @@ def _shown(row: Record, state: State) -> PastGrant:
         state,
         row["minted_at"],
         row["expires_at"],
-        items[:_LISTED],
-        row["removes"][:_LISTED],
-        sum(max(len(each) - _LISTED, 0) for each in (items, row["removes"])),
+        items[:LISTED],
+        row["removes"][:LISTED],
+        sum(max(len(each) - LISTED, 0) for each in (items, row["removes"])),
         msgspec.json.decode(row["currency"], type=dict[str, int]),
         Raw(row["extra"]),
     )

@@ -10,3 +10,13 @@ GRANTS = Query("""
     WHERE account_id = $1 AND realm = $2 AND seq < $3 AND ($4::text IS NULL OR source = $4)
     ORDER BY seq DESC LIMIT $5
 """)
+
+# Those above $3 that are neither revoked nor, at $4, expired.
+OPEN_GRANTS = Query("""
+    SELECT array_agg(seq) FROM grants WHERE account_id = $1 AND realm = $2 AND seq > $3
+    AND revoked_at IS NULL AND (expires_at IS NULL OR expires_at > $4)
+""")
+
+LIVE_ITEMS = Query("SELECT array_agg(uid) FROM items WHERE account_id = $1 AND realm = $2 AND NOT dead")
+
+SUCCEEDED_AT = Query("SELECT succeeded_at FROM jobs WHERE name = $1")

@@ -10,6 +10,7 @@ from grantlane.facade import Head, Locked, keys
 from grantlane.grants import lane, queries
 from grantlane.grants.model import Grant, Granted
 from grantlane.grants.settle import CORRECTION, new_review, send_corrections
+from grantlane.inventory.naming import counted
 from grantlane.inventory.table import Entries
 from grantlane.wallet import ledger, returns
 from grantlane.wallet.rules import is_account_wide
@@ -99,6 +100,8 @@ async def _revoke(tx: Locked, row: Record, *, keep_currency: bool) -> Revoked:
     debited = {name: -amount for name, amount in moved.items() if amount < 0}
     taken = await ledger.take_back(tx, credited, "revoke", gid)
     returned = await returns.return_debits(tx, debited, grant.source, grant.gid, row["minted_at"])
+    died = counted(entries[uid].as_item() for uid in killed)
+    tx.outcome = {"seq": grant.seq, "items": died, "taken": taken, "returned": returned}
     return Revoked(grant.seq, killed, taken, ledger.shortfall(credited, taken), returned=returned or UNSET)
 
 
@@ -128,12 +131,13 @@ async def redeliver(call: Call, body: Redelivery) -> Granted:
             raise Refusal(
                 "item_unavailable", f"{uid!r} is dead ({entry.reason}); grant a new item", uids=[uid]
             )
-        if entry.copies or (not entry.has_expired(tx.now) and any(map(head.awaits, entry.offers))):
+        if entry.copies or entry.is_on_its_way(head, tx.now):
             raise Refusal("item_unavailable", f"{uid!r} is held, or already on its way", uids=[uid])
         grant = Grant(await lane.last_seq(tx) + 1, gid, _REDELIVERY, [entry.as_offered()], [], {}, EMPTY)
         entry.offers, entry.expires_at = [*(() if entry.expires_at else entry.offers), grant.seq], None
         await lane.enqueue(tx, grant, digest)
         await entries.store()
+        tx.outcome = {"seq": grant.seq, "items": counted(grant.items)}
         return Granted(grant)
 
 

@@ -12,6 +12,7 @@ from grantlane.game.model import Descriptor, Item
 from grantlane.grants import lane, pending
 from grantlane.grants.extra import content_of, read_extra
 from grantlane.grants.model import Grant, Granted, Reward
+from grantlane.inventory.naming import counted
 from grantlane.web.door import door
 from grantlane.web.fields import NULL, Amount, Count, JsonObjectOrNull, Key, Name
 
@@ -71,6 +72,7 @@ async def grant(call: Call, body: Gift) -> Granted:
         minted = await lane.mint(tx, "ops", body.gid, reward, digest)
         if minted.currency != currency:
             raise Refusal("bad_request", "that would take a balance past 2^53 - 1")
+        tx.outcome = {"seq": minted.seq, "items": counted(minted.items)}
         return Granted(minted, replayed=False)
 
 

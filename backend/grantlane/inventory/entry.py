@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
+from grantlane.facade import Head
 from grantlane.game import model as game
 from grantlane.web.fields import JsonObject
 
@@ -80,6 +81,10 @@ class Entry(Struct):
 
     def has_expired(self, now: datetime) -> bool:
         return self.expires_at is not None and self.expires_at <= now
+
+    def is_on_its_way(self, head: Head, now: datetime) -> bool:
+        """Whether the save lacks it, and a pending grant carries it."""
+        return not (self.dead or self.copies or self.has_expired(now)) and any(map(head.awaits, self.offers))
 
     def kill(self, reason: str, now: datetime) -> None:
         self.dead, self.reason, self.gone_at = True, reason, now

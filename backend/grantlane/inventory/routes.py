@@ -5,7 +5,7 @@ from msgspec.structs import asdict
 
 from grantlane import facade
 from grantlane.call import Call
-from grantlane.inventory import queries
+from grantlane.inventory import naming, queries
 from grantlane.inventory.entry import Entry, Item
 from grantlane.inventory.rules import EXPIRED
 from grantlane.web.door import door
@@ -13,7 +13,10 @@ from grantlane.web.fields import Count, Key, PageSize
 
 
 class WhichItems(Struct):
+    """`search` is a uid, or words of an item's name or id."""
+
     uid: Key | None = None
+    search: Key | None = None
     limit: PageSize = 10_000
     offset: Count = 0
 
@@ -24,12 +27,13 @@ class Held(Item, kw_only=True):
 
 
 class Tomb(Item, kw_only=True):
-    """An item that is gone. Unless it is `dead`, it can come back."""
+    """An item that is gone. Unless it is `dead`, it can come back, and may be `on_its_way` already."""
 
     minted: bool
     dead: bool
     reason: str
     gone_at: datetime
+    on_its_way: bool
 
 
 class Inventory(Struct):
@@ -45,7 +49,8 @@ class Inventory(Struct):
 async def list_items(call: Call, query: WhichItems) -> Inventory:
     """A realm's items, and its tombs, newest first."""
     head = await facade.read_head(call) or facade.Head()
-    page = (call.account, call.realm, query.uid, query.limit + 1, query.offset)
+    kinds = await naming.kinds_called(call, query.search or "")
+    page = (call.account, call.realm, query.uid, query.limit + 1, query.offset, query.search, kinds)
     live = [Entry(*row) for row in await call.db.fetch(queries.WITHOUT_TOMB, *page)]
     gone = [Entry(*row) for row in await call.db.fetch(queries.TOMBS, *page)]
     found = Inventory([], [], [], max(len(live), len(gone)) > query.limit)
@@ -54,7 +59,7 @@ async def list_items(call: Call, query: WhichItems) -> Inventory:
         if entry.has_expired(call.now):
             entry.reason, entry.gone_at = EXPIRED, entry.expires_at
             expired.append(entry)
-        elif not entry.copies and any(map(head.awaits, entry.offers)):
+        elif entry.is_on_its_way(head, call.now):
             found.pending.append(entry.as_item())
         else:
             found.rows.append(Held(**asdict(entry.as_item()), minted=entry.minted, copies=entry.copies))
@@ -64,7 +69,14 @@ async def list_items(call: Call, query: WhichItems) -> Inventory:
         assert entry.reason and entry.gone_at
         item = asdict(entry.as_offered())
         found.tombs.append(
-            Tomb(**item, minted=entry.minted, dead=entry.dead, reason=entry.reason, gone_at=entry.gone_at)
+            Tomb(
+                **item,
+                minted=entry.minted,
+                dead=entry.dead,
+                reason=entry.reason,
+                gone_at=entry.gone_at,
+                on_its_way=entry.is_on_its_way(head, call.now),
+            )
         )
     return found
 

@@ -149,6 +149,7 @@ async def roll_back(call: Call, body: Rollback) -> RolledBack:
         found = await rewind.find(tx, body)
         head = await operations.replace(tx, "rollback", found.save(), found.schema)
         answer = RolledBack(head.ver, head.generation, took=found.source)
+        tx.outcome = {"ver": found.source.ver, "saved_at": found.source.saved_at}
         await keys.remember(tx, "ops", body.request_id, digest, answer)
         return answer
 

@@ -6,21 +6,26 @@ from uuid import UUID
 
 from msgspec import Meta, Raw, Struct
 
+from grantlane import names
 from grantlane.call import Call
 from grantlane.game.model import MAX_INTEGER
 from grantlane.support import queries
 from grantlane.web.door import door
-from grantlane.web.fields import Count, JsonObject
+from grantlane.web.fields import NULL, Count, JsonObject, JsonObjectOrNull
 
 
 class WhichWrites(Struct):
     account: UUID | None = None
     before: Count = MAX_INTEGER
+    after: Count = 0
     limit: Annotated[int, Meta(ge=1, le=1000)] = 100
 
 
 class AuditEntry(Struct):
-    """`actor` is the name of the ops key."""
+    """`actor` is the name of the ops key, and `name` is the player's as of now.
+
+    `content` is the request, and `outcome` what came of it that the request does not say.
+    """
 
     id: int
     at: datetime
@@ -30,6 +35,8 @@ class AuditEntry(Struct):
     account_id: UUID | None
     realm: str | None
     content: JsonObject
+    name: str | None
+    outcome: JsonObjectOrNull
 
 
 class AuditLog(Struct):
@@ -43,14 +50,26 @@ class AuditLog(Struct):
 @door("GET", "/api/ops/audit", "ops_all")
 async def list_audit(call: Call, query: WhichWrites) -> AuditLog:
     """The writes made at ops doors, to one account or to any, newest first."""
-    page = (query.before, query.limit + 1)
+    page = (query.before, query.limit + 1, query.after)
     if query.account is None:
         rows = await call.db.fetch(queries.AUDIT_OF_ALL, *page)
     else:
         rows = await call.db.fetch(queries.AUDIT_OF_ACCOUNT, *page, query.account)
+    called = await names.of(call, {row["target"] for row in rows} - {None})
     entries = [
-        AuditEntry(number, at, actor, address, name, account, realm, Raw(content))
-        for number, at, actor, address, name, account, realm, content in rows[: query.limit]
+        AuditEntry(
+            number,
+            at,
+            actor,
+            address,
+            name,
+            account,
+            realm,
+            Raw(content),
+            called.get(account),
+            Raw(outcome) if outcome else NULL,
+        )
+        for number, at, actor, address, name, account, realm, content, outcome in rows[: query.limit]
     ]
     return AuditLog(entries, len(rows) > query.limit)
 

@@ -60,7 +60,7 @@ async def compare_versions(call: Call, query: WhichVersions) -> Comparison:
     old = await _text(call, Which(query.old, query.old_ver))
     new = await _text(call, Which(query.new, query.new_ver))
     call.db.release()
-    return await offload(len(old) + len(new), lambda: _compare(call.game, old, new, query.limit))
+    return await offload(len(old) + len(new), lambda: compare(call.game, old, new, query.limit))
 
 
 async def _text(call: Call, which: Which) -> bytes:
@@ -70,7 +70,7 @@ async def _text(call: Call, which: Which) -> bytes:
     return (await rewind.find(call, which)).text or b"{}"
 
 
-def _compare(game: Game, old: bytes, new: bytes, limit: int) -> Comparison:
+def compare(game: Game, old: bytes, new: bytes, limit: int) -> Comparison:
     changes = list(islice(differences(old, new), limit + 1))
     before, after = _items(game, old), _items(game, new)
     came, went = _only_in(after, before, limit + 1), _only_in(before, after, limit + 1)

@@ -1,6 +1,7 @@
 """Find a player, by something that the player can tell support."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
 from typing import Annotated, Literal
@@ -8,13 +9,13 @@ from uuid import UUID
 
 from msgspec import Meta, Raw, Struct
 
-from grantlane import facade
-from grantlane.accounts import logins
+from grantlane import facade, names
 from grantlane.call import NOBODY, Call
 from grantlane.errors import Refusal
 from grantlane.facade.queries import LIST_REALMS
 from grantlane.save.progress import summary
-from grantlane.support import queries
+from grantlane.support import clues, queries
+from grantlane.support.clues import Clue
 from grantlane.web import cursors
 from grantlane.web.door import door
 from grantlane.web.fields import SECRET, JsonObject
@@ -22,11 +23,11 @@ from grantlane.web.fields import SECRET, JsonObject
 # Summaries are inside compressed saves, so no index holds them. A page of the scan ends at the first of these.
 SCAN_REALMS = 500
 _SCAN_BYTES = 256_000_000
-_SCAN_MATCHES = 50
+_MATCHES = 50
 
 
 class Search(Struct, forbid_unknown_fields=True):
-    by: Literal["account", "device", "email", "steam", "jwt", "payment", "summary"]
+    by: Literal["any", "account", "device", "email", "steam", "jwt", "payment", "summary"]
     value: Annotated[str, Meta(min_length=1, max_length=256, pattern=r"^[^\x00]*$"), SECRET]
     cursor: cursors.Cursor | None = None
 
@@ -39,45 +40,53 @@ class FoundRealm(Struct):
 
 
 class FoundPlayer(Struct):
+    """`name` is the one that other players see. `matched` is what the value was taken for."""
+
     account_id: UUID
     created_at: datetime
     realms: list[FoundRealm]
+    name: str | None
+    matched: Clue | Literal["summary"]
 
 
 class FoundPlayers(Struct):
-    """Unless `next` is null, ask again with it as `cursor`, even if this page found nobody."""
+    """Unless `next` is null, ask again with it as `cursor`, even if this page found nobody.
+
+    `more` says that a search by `any` has matches beyond its 50.
+    """
 
     players: list[FoundPlayer]
     next: str | None = None
+    more: bool = False
 
 
 @door("POST", "/api/ops/find", "ops_all", reads=True)
 async def find_player(call: Call, body: Search) -> FoundPlayers:
-    """Find players by account id, login, payment id, or a value in the current save's summary.
+    """Find players by account id, login, payment id, name, or a value in the current save's summary.
 
     It writes nothing. It is a POST because a device id is a secret, and URLs get logged.
     """
     if body.by == "summary":
         return await _scan(call, body.value.casefold(), body.cursor)
-    account = await _account(call, body)
-    if account is None:
-        return FoundPlayers([])
-    rows = await call.db.fetch(LIST_REALMS, account)
-    return FoundPlayers(
-        await _players(call, {account: [(await _look(call, account, row["realm"]))[0] for row in rows]})
-    )
+    matched = await _accounts(call, body)
+    found = {}
+    for account in list(matched)[:_MATCHES]:
+        rows = await call.db.fetch(LIST_REALMS, account)
+        found[account] = [(await _look(call, account, row["realm"]))[0] for row in rows]
+    return FoundPlayers(await _players(call, found, matched), more=len(matched) > _MATCHES)
 
 
-async def _account(call: Call, search: Search) -> UUID | None:
+async def _accounts(call: Call, search: Search) -> dict[UUID, Clue]:
+    assert search.by != "summary"
+    if search.by == "any":
+        return await clues.follow_all(call, search.value, _MATCHES + 1)
     if search.by == "account":
         try:
-            return UUID(search.value)
+            return {UUID(search.value): "account"}
         except ValueError:
             raise Refusal("bad_request", "an account id is a UUID") from None
-    if search.by == "payment":
-        payer: UUID | None = await call.db.value(queries.PAYER, search.value)
-        return payer
-    return await logins.find(call, search.by, search.value)
+    account = await clues.holder(call, search.by, search.value)
+    return {account: search.by} if account else {}
 
 
 async def _scan(call: Call, wanted: str, cursor: str | None) -> FoundPlayers:
@@ -87,14 +96,14 @@ async def _scan(call: Call, wanted: str, cursor: str | None) -> FoundPlayers:
     rows = await call.db.fetch(queries.SAVES_AFTER, *start, SCAN_REALMS + 1)
     found: dict[UUID, list[FoundRealm]] = {}
     looked = weight = 0
-    while looked < min(len(rows), SCAN_REALMS) and weight < _SCAN_BYTES and len(found) < _SCAN_MATCHES:
+    while looked < min(len(rows), SCAN_REALMS) and weight < _SCAN_BYTES and len(found) < _MATCHES:
         account, name = rows[looked]
         realm, size = await _look(call, account, name)
         looked, weight = looked + 1, weight + size
         if _matches(realm.summary, wanted):
             found.setdefault(account, []).append(realm)
     following = cursors.write(tuple(rows[looked - 1])) if looked < len(rows) else None
-    return FoundPlayers(await _players(call, found), following)
+    return FoundPlayers(await _players(call, found, dict.fromkeys(found, "summary")), following)
 
 
 def _matches(brief: Raw, wanted: str) -> bool:
@@ -112,9 +121,12 @@ async def _look(call: Call, account: UUID, realm: str) -> tuple[FoundRealm, int]
     return FoundRealm(realm, head.ver, head.saved_at, brief), size
 
 
-async def _players(call: Call, found: dict[UUID, list[FoundRealm]]) -> list[FoundPlayer]:
+async def _players(
+    call: Call, found: dict[UUID, list[FoundRealm]], matched: Mapping[UUID, Clue | Literal["summary"]]
+) -> list[FoundPlayer]:
+    called = await names.of(call, found)
     return [
-        FoundPlayer(account, made_at, realms)
+        FoundPlayer(account, made_at, realms, called[account], matched[account])
         for account, realms in found.items()
         if (made_at := await call.db.value(queries.ACCOUNT_MADE_AT, account))
     ]

@@ -46,6 +46,7 @@ async def pin(call: Call, body: Pin) -> Pinned:
         if sum(is_pinned for number, is_pinned in pinned.items() if number != answer.id) >= MAX_PINS:
             raise Refusal("bad_request", f"a realm has at most {MAX_PINS} pins; unpin one", limit=MAX_PINS)
         await history.detach(tx, answer.id)
+        await _note_version(tx, answer.id)
         await tx.db.run(queries.PIN, tx.account, tx.realm, answer.id, body.note, tx.now)
         await keys.remember(tx, "ops", body.request_id, digest, answer)
         return answer
@@ -60,8 +61,14 @@ async def unpin(call: Call, body: Unpin) -> Pinned:
             return Pinned(first.id, replayed=True)
         if not await tx.db.run(queries.UNPIN, tx.account, tx.realm, body.id):
             raise Refusal("not_found", f"the realm has no pinned version with the id {body.id}")
+        await _note_version(tx, body.id)
         await keys.remember(tx, "ops", body.request_id, digest, Pinned(body.id))
         return Pinned(body.id)
+
+
+async def _note_version(tx: Locked, number: int) -> None:
+    [row] = await tx.db.fetch(queries.SHOW_VERSION, tx.account, tx.realm, number)
+    tx.outcome = {"ver": row["ver"], "saved_at": row["saved_at"]}
 
 
 async def _pinned_by_id(tx: Locked) -> dict[int, bool]:

@@ -16,15 +16,18 @@ REVOKE_KEY = Query(
     "UPDATE ops_keys SET revoked_at = $2 WHERE name = $1 AND revoked_at IS NULL", writes="ops_keys"
 )
 
-# $1 is the id to start below, and $2 the most rows.
+# $1 is the id to start below, $2 the most rows, and $3 the id to stay above.
 _AUDIT = """
-    SELECT id, at, actor, address, door, target, realm, content FROM audit_log
-    WHERE id < $1 {} ORDER BY id DESC LIMIT $2
+    SELECT id, at, actor, address, door, target, realm, content, outcome FROM audit_log
+    WHERE id < $1 AND id > $3 {} ORDER BY id DESC LIMIT $2
 """
 AUDIT_OF_ALL = Query(_AUDIT.format(""))
-AUDIT_OF_ACCOUNT = Query(_AUDIT.format("AND target = $3"))
+AUDIT_OF_ACCOUNT = Query(_AUDIT.format("AND target = $4"))
 
 ACCOUNT_MADE_AT = Query("SELECT created_at FROM accounts WHERE account_id = $1")
+ACCOUNTS_IN = Query(
+    "SELECT account_id FROM accounts WHERE account_id BETWEEN $1 AND $2 ORDER BY account_id LIMIT $3"
+)
 PAYER = Query("SELECT account_id FROM payments WHERE payment_id = $1")
 SAVES_AFTER = Query(
     "SELECT account_id, realm FROM saves WHERE (account_id, realm) > ($1, $2) ORDER BY account_id, realm LIMIT $3"

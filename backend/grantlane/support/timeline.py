@@ -1,6 +1,7 @@
 """What happened in a realm, merged from the tables that each hold a part of it."""
 
 import heapq
+import re
 from collections.abc import Callable
 from datetime import UTC, datetime
 from itertools import islice
@@ -16,6 +17,7 @@ from grantlane.call import Call
 from grantlane.db.query import Query
 from grantlane.facade import Head
 from grantlane.game.model import MAX_INTEGER
+from grantlane.inventory.naming import names_of
 from grantlane.support import queries
 from grantlane.web import cursors
 from grantlane.web.door import door
@@ -42,10 +44,11 @@ class Event(Struct):
 
 
 class Timeline(Struct):
-    """Unless `next` is null, ask again with it as `cursor`."""
+    """Unless `next` is null, ask again with it as `cursor`. `names` has those of the page's items, by uid."""
 
     events: list[Event]
     next: str | None
+    names: dict[str, str]
 
 
 class _Place(NamedTuple):
@@ -100,7 +103,18 @@ async def timeline(call: Call, query: WhichEvents) -> Timeline:
     for row, source in found:
         place = _past(place, row, source)
     following = cursors.write(place) if next(merged, None) else None
-    return Timeline([sources[source](row) for row, source in found], following)
+    events = [sources[source](row) for row, source in found]
+    return Timeline(events, following, await names_of(call, [uid for each in events for uid in _uids(each)]))
+
+
+def _uids(event: Event) -> list[str]:
+    """A flag's note is prose, so any of its words may be one."""
+    detail = event.detail
+    if event.kind == "flag":
+        return re.findall(r"\w+", detail["note"])
+    if event.kind == "tomb":
+        return [detail["uid"]]
+    return [*(item.uid for item in detail.get("items", ())), *detail.get("removes", ())]
 
 
 def _past(place: _Place, row: Record, source: Query) -> _Place:

@@ -49,6 +49,12 @@ class Freezing(Struct, forbid_unknown_fields=True):
     frozen: bool = True
 
 
+class WhichTiles(Paged):
+    """With `tile`, the page is that one alone."""
+
+    tile: TileId | None = None
+
+
 class LostAfter(Struct):
     after: Count = 0
 
@@ -86,9 +92,9 @@ async def heat_tile(call: Call, body: Heating) -> Deal:
 
 
 @door("GET", "/api/ops/tiles", "ops_all", refusals=("not_found",))
-async def list_tiles_for_ops(call: Call, query: Paged) -> TilePage:
+async def list_tiles_for_ops(call: Call, query: WhichTiles) -> TilePage:
     """A page of the tiles, as players see it."""
-    return await view.page(call, query)
+    return await (view.one(call, query.tile) if query.tile else view.page(call, query))
 
 
 @door("POST", "/api/ops/tiles/freeze", "ops_all", refusals=("not_found",))

@@ -114,6 +114,11 @@ async def page(call: Call, query: Paged) -> TilePage:
     return TilePage(board.count, board.currency, await shown(call, rows[: query.limit]), following)
 
 
+async def one(call: Call, tile: int) -> TilePage:
+    board = rules_of(call)
+    return TilePage(board.count, board.currency, await shown(call, await load(call, [tile])), None)
+
+
 async def own(call: Call, after: int) -> OwnTiles:
     rows = await _rows(call, queries.OF_ACCOUNT, call.account, rules_of(call).count)
     losses = await call.db.fetch(queries.LOSSES, call.account, after)

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from grantlane import facade
+from grantlane import facade, names
 from grantlane.call import Call
 from grantlane.save import pruning
 from grantlane.upkeep import queries
@@ -27,6 +27,7 @@ async def visit(call: Call, label: str) -> None:
 
 async def finish(call: Call, label: str) -> None:
     """What is left are the flags about no account, or about one that is gone, and the audit log."""
+    await names.index_the_rest(call)
     await call.db.run(queries.FORGET_OTHER_FLAGS, call.now - _FLAGS)
     while await call.db.run(queries.FORGET_AUDIT, call.now - _AUDIT):
         pass

@@ -19,8 +19,8 @@ from grantlane.web.fields import SECRET
 # Not VALUES, in which Citus refuses a subquery.
 ADD_AUDIT = Query(
     """
-    INSERT INTO audit_log (id, at, actor, address, door, target, realm, content)
-    SELECT greatest($1, max(id) + 1), $2, $3, $4, $5, $6, $7, $8 FROM audit_log
+    INSERT INTO audit_log (id, at, actor, address, door, target, realm, content, outcome)
+    SELECT greatest($1, max(id) + 1), $2, $3, $4, $5, $6, $7, $8, $9 FROM audit_log
     ON CONFLICT (id) DO NOTHING
     """,
     writes="audit_log",
@@ -38,8 +38,13 @@ async def record(call: Call, door: Door, arguments: Mapping[str, object]) -> Non
     content = await offload(
         len(upload) if isinstance(upload, bytes) else 0, lambda: _content(door, arguments)
     )
-    target = (None, None) if call.account == NOBODY else (call.account, call.realm)
-    row = (int(call.now.timestamp() * 1e6), call.now, call.actor, call.address, door.name, *target, content)
+    await add(call, door.name, None if call.account == NOBODY else call.realm, content)
+
+
+async def add(call: Call, door: str, realm: str | None, content: str) -> None:
+    who = (call.actor, call.address, door, None if call.account == NOBODY else call.account, realm)
+    outcome = msgspec.json.encode(call.outcome).decode() if call.outcome else None
+    row = (int(call.now.timestamp() * 1e6), call.now, *who, content, outcome)
     while not await call.db.run(ADD_AUDIT, *row):
         pass  # another write took the id, and has committed
 

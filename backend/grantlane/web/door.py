@@ -38,6 +38,8 @@ class Door:
     root: bool
     # Open to an account whose budgets are spent. What it writes must be small, and it is still charged.
     vital: bool = False
+    # False if it rolls back whatever it writes, and so has nothing to audit.
+    commits: bool = True
 
     @cached_property
     def is_ops(self) -> bool:
@@ -67,6 +69,7 @@ def door(
     reads: bool = False,
     root: bool = False,
     vital: bool = False,
+    commits: bool = True,
 ) -> Callable[[Handler], Door]:
     """`reads` marks a POST that writes nothing, and has a body only to keep it out of the URL."""
 
@@ -75,6 +78,8 @@ def door(
         answer = hints.pop("return")
         del hints["call"]
         writes = method != "GET" and not reads
-        return Door(method, path, who, handler, refusals, upload, aliases, hints, answer, writes, root, vital)
+        return Door(
+            method, path, who, handler, refusals, upload, aliases, hints, answer, writes, root, vital, commits
+        )
 
     return declare

@@ -212,7 +212,7 @@ async def _handle(door: Door, call: Call, arguments: dict[str, Any], content: by
         arguments["upload"] = content
     elif shape := door.parameters.get("body"):
         arguments["body"] = await offload(len(content), partial(decode, content, shape))
-    if door.is_ops and door.writes:
+    if door.is_ops and door.writes and door.commits:
         return success(await _audited(door, call, arguments))
     return success(await door.handler(call, **arguments))
 

@@ -90,7 +90,7 @@ COMMANDS = (
         "POST find",
         "find a player",
         (
-            _arg("by", choices=("account", "device", "email", "steam", "jwt", "payment", "summary")),
+            _arg("by", choices=("any", "account", "device", "email", "steam", "jwt", "payment", "summary")),
             _arg("value", nargs="?", metavar="VALUE", help="default: read it from standard input"),
         ),
     ),

@@ -167,9 +167,11 @@ def _find(http: httpx.Client, command: Command, fields: Fields) -> bytes:
     while True:
         rest, players = take_field(admit(_send(http, command, fields)), "players")
         pages.append(unshield(players)[1:-1])
-        fields["cursor"] = json.loads(rest)["next"]
+        page = json.loads(rest)
+        fields["cursor"] = page["next"]
         if fields["cursor"] is None:
-            return b'{"players":[%b],"next":null}' % b",".join(filter(None, pages))
+            more = b',"more":true' if page.get("more") else b""
+            return b'{"players":[%b],"next":null%b}' % (b",".join(filter(None, pages)), more)
 
 
 def _changes(http: httpx.Client, command: Command, fields: Fields) -> bytes:

@@ -35,6 +35,8 @@ def lines(command: str, answer: bytes) -> Iterator[str]:
             for each in fields["players"]
             for realm in each["realms"] or [{}]
         ]
+    if command == "timeline":
+        fields.pop("names", None)  # the events already name their items by id
     if command == "boards":
         fields["boards"] = [{"board": name, **each} for name, each in fields["boards"].items()]
     if command == "compare":

@@ -12,11 +12,22 @@ from sqlalchemy import (
     Table,
     Text,
     Uuid,
+    text,
 )
 
 from grantlane.db.tables.columns import Time, has, key, metadata, per_account
 
-per_account("player_names", Column("name", Text))
+per_account(
+    "player_names",
+    Column("name", Text),
+    # What db/words.py makes of the name, with spaces between. Null until names.py has done that.
+    Column("words", Text, info={"disposable": True}),
+    Index(
+        "player_names_by_word",
+        text("array_to_tsvector(string_to_array(words, ' '::text))"),
+        postgresql_using="gin",
+    ),
+)
 
 # Shared, since an order spans accounts. boards/ladder.py explains `board` and `period`, and boards/scores.py `key`.
 Table(

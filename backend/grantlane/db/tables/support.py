@@ -30,6 +30,7 @@ Table(
     Column("target", Uuid),
     Column("realm", Text),
     has("content", Text),
+    Column("outcome", Text),
     Index("audit_log_by_target", "target", "id"),
 )
 

@@ -1,0 +1,75 @@
+"""What a write would do. The door's own handler does it, in a transaction that is then rolled back."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Annotated, Any, Literal
+
+from msgspec import Struct
+
+from grantlane import facade, facts
+from grantlane.boards.ops_routes import remove_score
+from grantlane.call import Call
+from grantlane.console import effects
+from grantlane.console.effects import Effects
+from grantlane.grants.recall import redeliver, revoke
+from grantlane.grants.routes import grant
+from grantlane.recent import Recent
+from grantlane.save.ops_routes import reset, roll_back
+from grantlane.support.pins import pin, unpin
+from grantlane.web.bodies import decode
+from grantlane.web.door import door
+from grantlane.web.fields import SECRET, JsonObject
+
+_ACTING = {
+    each.path.removeprefix("/api/ops/"): each
+    for each in (grant, revoke, redeliver, roll_back, reset, pin, unpin, remove_score)
+}
+
+
+class Rehearsal(Struct, forbid_unknown_fields=True):
+    """`body` is what would be sent to `/api/ops/DOOR`."""
+
+    door: Literal["grants", "revoke", "redeliver", "rollback", "reset", "pin", "unpin", "scores/remove"]
+    body: Annotated[JsonObject, SECRET]
+
+
+class Preview(Struct):
+    """`answer` is the door's own."""
+
+    answer: Any
+    effects: Effects
+
+
+class _Undo(Exception):
+    pass
+
+
+@door(
+    "POST",
+    "/api/ops/preview",
+    "ops",
+    refusals=tuple(dict.fromkeys(code for each in _ACTING.values() for code in each.refusals)),
+    commits=False,
+)
+async def preview_write(call: Call, body: Rehearsal) -> Preview:
+    """Do a write, say what it changed, and undo it. A write that would be refused gets that refusal."""
+    acting = _ACTING[body.door]
+    request = decode(bytes(body.body), acting.parameters["body"])
+    with suppress(_Undo):
+        async with facade.locked(_apart(call)) as tx:
+            before = await effects.look(tx, at_save=acting is roll_back)
+            answer = await acting.handler(tx, body=request)
+            after = await effects.look(tx, at_save=acting is roll_back)
+            found = await effects.between(tx, before, after)
+            raise _Undo
+    call.db.release()
+    found.save = await effects.of_save(call.game, before, after)
+    return Preview(answer, found)
+
+
+def _apart(call: Call) -> Call:
+    """A rollback reaches only the database, so the handler gets flags and a worker's memory of its own."""
+    return replace(call, flags={}, recent=Recent(0), worker={facts.Listeners: call.kept(facts.Listeners)})
+
+
+DOORS = [preview_write]

@@ -1,0 +1,43 @@
+"""Items by the names that they were minted with."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+import msgspec
+
+from grantlane.call import Call
+from grantlane.db.words import words_of
+from grantlane.inventory import queries
+from grantlane.inventory.entry import Item
+
+_KINDS_COUNTED = 20
+
+
+async def names_of(call: Call, uids: Iterable[str]) -> dict[str, str]:
+    """By uid. An item that the server did not mint has none."""
+    wanted = list(set(uids))
+    rows = await call.db.fetch(queries.KIND_OF_EACH, call.account, call.realm, wanted) if wanted else []
+    return {uid: name for uid, kind in rows if (name := _read(kind)["name"])}
+
+
+async def kinds_called(call: Call, search: str) -> list[str]:
+    """Those of the realm's kinds of item whose name or id holds every word of `search`."""
+    wanted = words_of(search)
+
+    def matches(kind: str) -> bool:
+        text = " ".join(words_of(" ".join(filter(None, _read(kind).values()))))
+        return all(word in text for word in wanted)
+
+    rows = await call.db.fetch(queries.KINDS, call.account, call.realm) if wanted else []
+    return [kind for (kind,) in rows if matches(kind)]
+
+
+def counted(items: Iterable[Item]) -> dict[str, int]:
+    """How many there are of each name, for the audit log. Past 20 names, the rest count as `others`."""
+    counts = Counter(each.name or each.uid for each in items)
+    most = Counter(dict(counts.most_common(_KINDS_COUNTED)))
+    return dict(most + Counter(others=counts.total() - most.total()))
+
+
+def _read(kind: str) -> dict[str, str | None]:
+    return msgspec.json.decode(f"{{{kind}}}", type=dict[str, str | None])

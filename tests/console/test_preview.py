@@ -1,0 +1,68 @@
+from tests.backup.site import Site
+from tests.support.client import key, ok, refused
+
+
+def preview(player, door, **body):
+    return player.ops("preview", {"door": door, "body": body})
+
+
+def test_a_preview_leaves_no_trace_and_the_write_then_answers_the_same(serve, own_database_url):
+    api = serve(url=own_database_url)
+    player = api.player()
+    items = player.gift("oak-club", "ember-dagger", currency={"gold": 50})["items"]
+    [lost] = player.gift("rusty-sword", expires_in=1)["items"]
+    ok(player.save({"heroName": "Ash", "maxFloor": 1, "bag": items, "grantAck": {"through": 1}}))
+    api.clock.advance(seconds=2)
+    # This version has a forged item, so a rollback to it raises a flag.
+    ok(player.ops("restore", {"request_id": key(), "data": {"heroName": "Bo", "bag": [{"uid": {}}]}}))
+    api.sql("DELETE FROM flags")
+
+    def everything():
+        kept = api.sql("SELECT s::text FROM saves s UNION ALL SELECT j::text FROM save_journal j ORDER BY 1")
+        return Site(api, None).dump(), kept, player.text()
+
+    for door, body in {
+        "grants": {"gid": "g", "items": [{"lane": "weapon"}], "currency": {"gold": 5}},
+        "redeliver": {"request_id": "a", "uid": lost["uid"]},
+        "pin": {"request_id": "b", "id": 1},
+        "unpin": {"request_id": "c", "id": 1},
+        "rollback": {"request_id": "d", "ver": 2},
+        "revoke": {"request_id": "e", "seq": 1},
+        "scores/remove": {"request_id": "f", "board": "floors"},
+        "reset": {"request_id": "h"},
+    }.items():
+        before = everything()
+        response = preview(player, door, **body)
+        assert (everything(), response.headers["grantlane-cost"][:7]) == (before, "rows=0,"), door
+        assert ok(player.ops(door, body)) == ok(response)["answer"], door
+        assert everything() != before, door
+
+
+def test_a_preview_shows_what_will_happen_and_no_more(player):
+    club, dagger = player.gift("oak-club", "ember-dagger", currency={"gold": 50})["items"]
+    ok(player.save({"bag": [club, dagger], "grantAck": {"through": 1}}))
+    sale = {
+        "epoch": player.epoch,
+        "base_ver": 1,
+        "request_id": key(),
+        "uids": [club["uid"]],
+        "reason": "sell",
+    }
+    ok(player.request("POST", "/api/dismantle", sale))
+    player.open()
+    [sword] = player.gift("rusty-sword", currency={"gold": -45})["items"]
+    ok(player.save({"bag": [dagger, sword], "grantAck": {"through": 3}}))
+
+    effects = ok(preview(player, "rollback", request_id=key(), ver=1))["effects"]
+    assert (effects["save"]["came"], effects["balances"], effects["killed"]) == ([], [], [])
+    assert [each["uid"] for each in effects["save"]["went"]] == [sword["uid"]]
+    assert [each["seq"] for each in effects["offered"]] == [2, 3]
+
+    effects = ok(preview(player, "revoke", request_id=key(), seq=1))["effects"]
+    assert [effects["names"][uid] for uid in effects["killed"]] == ["Ember Dagger"]
+    assert effects["balances"] == [{"currency": "gold", "before": player.wallet()["gold"], "after": 0}]
+    assert [each["removes"] for each in effects["offered"]] == [[dagger["uid"]]]
+
+    refused(preview(player, "grants", gid=key(), currency={"gold": -999}), 409, "insufficient_funds")
+    refused(preview(player, "grants", gid=key(), currency={"no spaces": 1}), 400, "bad_request")
+    refused(preview(player, "delete", confirm=player.account), 400, "bad_request")
