@@ -4,6 +4,7 @@ import { alarms } from "./lib/alarms.js";
 import { session } from "./lib/api.js";
 import { h } from "./lib/dom.js";
 import { currentRoute, onRoute } from "./lib/route.js";
+import { dropSecondTaps } from "./lib/taps.js";
 import { button, empty, failure } from "./lib/widgets.js";
 import { PAGES } from "./pages.js";
 import { playerFrame } from "./views/player/frame.js";
@@ -26,7 +27,7 @@ async function show() {
   const hadFocus = document.activeElement?.id;
   main.inert = true;
   // If this fails, so does the page, which then says why.
-  const warning = alarms().catch(() => null);
+  const warning = alarms({ ofBackups: !path[1] && page?.path !== "backups" }).catch(() => null);
   let content;
   try {
     if (!page) content = empty("There is no such page.");
@@ -39,6 +40,8 @@ async function show() {
   if (turn !== newest) return;
   main.replaceChildren(h("div", { class: "page" }, above, content));
   main.inert = false;
+  const refused = main.querySelector("[data-field]")?.getAttribute("data-field");
+  document.getElementById(`filter-${refused}`)?.setAttribute("aria-invalid", "true");
   document.title = `${main.querySelector("h1")?.textContent ?? "Console"} · Grantlane ops`;
   main.querySelector(".tabs [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
   const focused = main.querySelector("[autofocus]") ?? document.getElementById(hadFocus ?? "");
@@ -67,6 +70,7 @@ document.body.replaceChildren(
   main,
   h("div", { id: "notices", role: "status" }),
 );
+dropSecondTaps();
 onRoute(show);
 addEventListener("hashchange", () => {
   document.querySelector("dialog")?.close();

@@ -3,14 +3,16 @@
 import { call } from "./api.js";
 import { h } from "./dom.js";
 import { plural } from "./format.js";
+import { backupHealth, backupWarning } from "./jobs.js";
 import { note, time } from "./widgets.js";
 
 const REWOUND = { kind: "server_rewound", days: 7 };
 const LISTED = 1000;
 
-export async function alarms() {
-  const shown = (await Promise.all([rewound(), doubtedClock()])).filter((each) => each !== null);
-  return shown.length ? h("div", {}, ...shown) : null;
+/** @param {{ ofBackups: boolean }} which */
+export async function alarms({ ofBackups }) {
+  const all = [rewound(), doubtedClock(), ofBackups && backupHealth().then(backupWarning)];
+  return (await Promise.all(all)).filter(Boolean);
 }
 
 async function doubtedClock() {

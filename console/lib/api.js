@@ -1,6 +1,7 @@
 // The ops doors, and the key that opens them.
 
 import { encode, parseAnswer } from "./json.js";
+import { inWords } from "./refusal.js";
 import { tab } from "./tab.js";
 
 /** @typedef {Record<string, string | number | null | undefined>} Query Empty values are left out. */
@@ -13,10 +14,11 @@ const PATIENCE_MS = 60_000;
 let opsKey = "";
 
 export class Problem extends Error {
-  /** @param {string} message @param {number} status 0 if there was no answer. */
-  constructor(message, status) {
+  /** @param {string} message @param {number} status 0 if there was no answer. @param {string} [field] The one at fault. */
+  constructor(message, status, field) {
     super(message);
     this.status = status;
+    this.field = field;
   }
 
   /** After a 4xx nothing has changed. After anything else, a write may have landed. */
@@ -68,26 +70,6 @@ export async function call(door, query = {}, body = undefined) {
   }
 }
 
-/**
- * A write that happens once. Its id is stored until the server has said yes, so the same write is sent
- * under the same id even after its dialog was closed or the page reloaded.
- * @template Answer
- * @param {string} door
- * @param {Query} query
- * @param {Record<string, unknown>} fields
- * @returns {Promise<Answer & { replayed: boolean }>}
- */
-export async function writeOnce(door, query, fields, idField = "request_id") {
-  const slot = JSON.stringify([door, query, encode(fields)]);
-  // Not randomUUID, which a page that is served without TLS lacks.
-  const id = tab.get(slot) ?? `console-${crypto.getRandomValues(new BigUint64Array(1))[0].toString(36)}`;
-  tab.set(slot, id);
-  /** @type {Answer & { replayed: boolean }} */
-  const answer = await call(door, query, { ...fields, [idField]: id });
-  tab.set(slot, null);
-  return answer;
-}
-
 /** Null for a feature that the game does not have. @template Answer @param {Promise<Answer>} answer */
 export function ifPresent(answer) {
   return answer.catch((error) => {
@@ -127,6 +109,6 @@ async function request(door, query, body, key) {
   if (type !== "application/problem+json") {
     throw new Problem(`Something other than Grantlane answered, with the status ${response.status}.`, 0);
   }
-  const { detail, code } = JSON.parse(text);
-  throw new Problem(`${detail[0].toUpperCase()}${detail.slice(1)} (${code})`, response.status);
+  const { words, field } = inWords(JSON.parse(text).detail);
+  throw new Problem(words, response.status, field);
 }

@@ -21,14 +21,36 @@ export function select(options, chosen, attributes = {}) {
   return h("select", attributes, each);
 }
 
-/** The browser never submits it, so no field can reach a URL. @param {() => unknown} submit @param {Child[]} content */
+/**
+ * The browser never submits it, so no field can reach a URL. A field that breaks its own rules says so under
+ * itself, in the words of its `data-rule` if it has one.
+ * @param {() => unknown} submit @param {Child[]} content
+ */
 export function form(submit, ...content) {
   /** @param {Event} event */
   function onsubmit(event) {
     event.preventDefault();
-    submit();
+    clearFaults();
+    const wrong = [...element.querySelectorAll("input")].find((each) => !each.checkValidity());
+    if (wrong) refuseAt(wrong, wrong.dataset.rule ?? wrong.validationMessage);
+    else submit();
   }
-  return h("form", { onsubmit }, content);
+
+  function clearFaults() {
+    element.querySelectorAll(".fault").forEach((each) => each.remove());
+    element.querySelectorAll("[aria-invalid]").forEach((each) => each.removeAttribute("aria-invalid"));
+  }
+
+  const element = h("form", { novalidate: true, onsubmit, oninput: clearFaults }, content);
+  return element;
+}
+
+/** Until its form is next changed or sent. @param {HTMLElement} field An input, or its label. @param {string} words */
+export function refuseAt(field, words) {
+  const control = field.querySelector("input") ?? field;
+  control.setAttribute("aria-invalid", "true");
+  control.closest("label")?.append(h("small", { class: "fault", role: "alert" }, words));
+  control.focus();
 }
 
 /** @param {string} label @param {string} name @param {[string, string][]} options @param {string} chosen */

@@ -1,14 +1,16 @@
 // What every page about one player is given.
 
 import { call } from "./api.js";
+import { watch } from "./audit.js";
 import { playerHref } from "./route.js";
 
 /** @import { Query } from "./api.js" */
+/** @import { News } from "./audit.js" */
 /** @import { Raw } from "./json.js" */
 /**
  * @typedef {{ realm: string, ver: number, generation: number, saved_at: string | null, bytes: number }} Realm
  * @typedef {{ realm: string, ver: number, saved_at: string | null, summary: Raw }} FoundRealm
- * @typedef {{ account_id: string, created_at: string, realms: FoundRealm[] }} Found
+ * @typedef {{ account_id: string, created_at: string, realms: FoundRealm[], name: string | null, matched: string }} Found
  * @typedef {object} Overview
  * @property {string} account_id
  * @property {string} created_at
@@ -22,8 +24,11 @@ import { playerHref } from "./route.js";
 
 /** With no realm, it is `main`, or else the first that the account has. @param {string} account @param {string | null} realm */
 export async function loadPlayer(account, realm) {
-  /** @type {{ players: Found[] }} */
-  const { players } = await call("find", {}, { by: "account", value: account });
+  /** @type {[{ players: Found[] }, News]} */
+  const [{ players }, news] = await Promise.all([
+    call("find", {}, { by: "account", value: account }),
+    watch(account),
+  ]);
   const summaries = new Map(players[0]?.realms.map((each) => [each.realm, each.summary]));
   realm ||= summaries.has("main") ? "main" : ([...summaries.keys()][0] ?? "main");
   const target = { account, realm };
@@ -32,19 +37,24 @@ export async function loadPlayer(account, realm) {
     /** The query of a door about this realm. */
     target,
     summaries,
-    name: nameIn(summaries.get(realm)) ?? `Player ${account.slice(0, 8)}`,
+    name: nameOfPlayer(players[0] ?? { account_id: account, name: null }, summaries.get(realm)),
+    /** What support has done to the account since now. */
+    news,
     /** @param {string} page @param {Query} query */
     href: (page, query = {}) => playerHref(account, page, { realm, ...query }),
   };
 }
 
 /** @param {Query} target @returns {Promise<Overview>} */
-export function overviewOf(target) {
+function overviewOf(target) {
   return call("player", target);
 }
 
-/** A game names no field as the player's name, so the first string of its summary stands in. @param {Raw} [summary] */
-export function nameIn(summary) {
+/**
+ * In a game without `[save] name`, the first string of the summary stands in.
+ * @param {{ account_id: string, name: string | null }} player @param {Raw} [summary]
+ */
+export function nameOfPlayer({ account_id, name }, summary) {
   const value = summary?.entries().find(([, each]) => each.text[0] === '"' && String(each).trim())?.[1];
-  return value && [...String(value)].slice(0, 80).join("");
+  return name ?? (value ? [...String(value)].slice(0, 80).join("") : `Player ${account_id.slice(0, 8)}`);
 }

@@ -1,5 +1,6 @@
 // The small pieces that pages are made of.
 
+import { Problem } from "./api.js";
 import { fill, h } from "./dom.js";
 import { count, utc } from "./format.js";
 import { playerHref } from "./route.js";
@@ -55,7 +56,7 @@ export function failure(error, retry) {
   const message = error instanceof Error ? error.message : String(error);
   return h(
     "div",
-    { class: "note bad", role: "alert" },
+    { class: "note bad", role: "alert", "data-field": error instanceof Problem && error.field },
     h("span", {}, message),
     retry && button("Try again", retry),
   );

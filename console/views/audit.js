@@ -1,29 +1,34 @@
 // Of everybody, or of one account, which need not exist any more.
 
 import { call } from "../lib/api.js";
+import { doorOf, sentence } from "../lib/audit.js";
 import { textFilter } from "../lib/controls.js";
+import { h } from "../lib/dom.js";
 import { PAGE, pagedTable } from "../lib/table.js";
 import { accountLink, card, code, failure, fields, muted, time, twoLines } from "../lib/widgets.js";
 
-/** @import { Raw } from "../lib/json.js" */
+/** @import { Entry } from "../lib/audit.js" */
 /** @import { Player } from "../lib/player.js" */
 /** @import { Column, Source } from "../lib/table.js" */
-/**
- * @typedef {{ id: number, at: string, actor: string, address: string, door: string, account_id: string | null,
- *   realm: string | null, content: Raw }} Entry
- */
 
 /** @type {Column<Entry>[]} */
 const COLUMNS = [
   ["When (UTC)", (entry) => time(entry.at)],
-  ["Key", (entry) => twoLines(entry.actor, entry.address)],
-  ["Action", (entry) => code(entry.door.replace("POST /api/ops/", ""))],
-  [
-    "Player",
-    ({ account_id, realm }) => (account_id ? twoLines(accountLink(account_id, realm), realm) : muted("—")),
-  ],
-  ["Request", (entry) => fields(entry.content), "wide"],
+  ["Who", (entry) => twoLines(entry.actor, entry.address)],
+  ["Did what", what, "wide"],
+  ["To whom", whom],
 ];
+
+/** @param {Entry} entry */
+function what(entry) {
+  return h("details", {}, h("summary", {}, sentence(entry)), code(doorOf(entry)), fields(entry.content));
+}
+
+/** @param {Entry} entry */
+function whom({ account_id, name, realm }) {
+  if (!account_id) return muted("—");
+  return twoLines(name ?? muted("no name"), [accountLink(account_id, realm), realm && ` · ${realm}`]);
+}
 
 /** @param {{ query: URLSearchParams, player?: Player }} context */
 export default async function ({ query, player }) {
@@ -37,7 +42,7 @@ export default async function ({ query, player }) {
   return card(
     "Writes by support",
     {
-      about: "Reads, refusals and replays leave no row.",
+      about: "Open a row to see its request. Reads, previews, refusals and replays leave none.",
       tools: !player && textFilter("Account id", "account", account),
     },
     await pagedTable(COLUMNS, source, "Support has changed nothing yet.").catch(failure),

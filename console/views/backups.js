@@ -4,9 +4,9 @@ import { call } from "../lib/api.js";
 import { textFilter } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { bytes, count } from "../lib/format.js";
-import { jobState, listJobs } from "../lib/jobs.js";
+import { backupHealth, backupWarning, jobState, listJobs } from "../lib/jobs.js";
 import { table } from "../lib/table.js";
-import { card, code, failure, muted, note, stats, time } from "../lib/widgets.js";
+import { badge, card, code, empty, failure, muted, note, stats, time } from "../lib/widgets.js";
 
 /** @import { Player } from "../lib/player.js" */
 /** @typedef {{ at: string, bytes: number, path: string }} Archive */
@@ -16,9 +16,12 @@ export default async function ({ query, player }) {
   const account = player?.account_id ?? query.get("account");
   const job = (await listJobs()).find((each) => each.name === "backup");
   const last = job?.last_pass;
+  const health = await backupHealth();
+  const unrun = health.state === "off" ? badge("off", "bad") : muted("has not run");
   return [
+    backupWarning(health),
     stats([
-      ["Nightly sweep", job ? jobState(job) : muted("has not run")],
+      ["Nightly sweep", job ? jobState(job) : unrun],
       ["Last success (UTC)", time(job?.succeeded_at ?? null)],
       ["Accounts in the last pass", count(last?.visited ?? 0)],
       ["Failed", last?.failed ? h("a", { href: "#/jobs" }, count(last.failed)) : 0],
@@ -39,11 +42,7 @@ export default async function ({ query, player }) {
 async function archives(account) {
   /** @type {{ place: string | null, archives: Archive[], more: boolean, error: string | null }} */
   const { place, archives, more, error } = await call("backups", { account });
-  if (!place)
-    return note(
-      "bad",
-      h("span", {}, "Backups are off. Set ", code("GRANTLANE_BACKUP_URL"), " to a folder or a bucket."),
-    );
+  if (!place) return empty("There is no place to list.");
   if (error) return failure(`${place} cannot be listed: ${error}`);
   const restore = `grantlane backup restore ${account ? `--account ${account}` : "--all"} --dry-run`;
   return [

@@ -1,32 +1,35 @@
 // What is searched for stays out of the address, since a device id is as good as a password.
 
 import { call } from "../lib/api.js";
-import { form, input, labelled, select } from "../lib/controls.js";
+import { form, input, labelled } from "../lib/controls.js";
 import { fill, h } from "../lib/dom.js";
 import { plural } from "../lib/format.js";
-import { nameIn } from "../lib/player.js";
+import { nameOfPlayer } from "../lib/player.js";
 import { playerHref } from "../lib/route.js";
 import { PAGE, table } from "../lib/table.js";
-import { button, card, code, empty, failure, fields, muted, time, twoLines } from "../lib/widgets.js";
+import { button, card, code, empty, failure, fields, muted, note, time, twoLines } from "../lib/widgets.js";
 
+/** @import { Child } from "../lib/dom.js" */
 /** @import { Found, FoundRealm } from "../lib/player.js" */
 /** @import { Column } from "../lib/table.js" */
 /** @typedef {{ player: Found, realm?: FoundRealm }} Row */
 
-/** @type {[string, string][]} */
-const WAYS = [
-  ["summary", "Name or summary value"],
-  ["account", "Account id"],
-  ["email", "Email"],
-  ["device", "Device id"],
-  ["steam", "Steam id"],
-  ["jwt", "Studio login (sub)"],
-  ["payment", "Payment id"],
-];
+/** @type {Record<string, string>} */
+const CLUES = {
+  name: "name",
+  account: "account id",
+  email: "email",
+  device: "device id",
+  steam: "Steam id",
+  jwt: "studio login",
+  payment: "payment id",
+  summary: "summary",
+};
 
 /** @type {Column<Row>[]} */
 const COLUMNS = [
   ["Player", ({ player, realm }) => twoLines(link({ player, realm }), code(player.account_id))],
+  ["Found by", ({ player }) => CLUES[player.matched]],
   ["Realm", ({ realm }) => realm?.realm ?? muted("none yet")],
   ["Summary", ({ realm }) => realm && fields(realm.summary)],
   ["Last save (UTC)", ({ realm }) => time(realm?.saved_at ?? null)],
@@ -34,36 +37,38 @@ const COLUMNS = [
 ];
 
 // Made once, so that Back from a player returns to the results.
-const by = select(WAYS, "summary");
-const value = input({ type: "search", required: true, maxlength: 256, autofocus: true, oninput: guessWay });
+const value = input({
+  type: "search",
+  required: true,
+  pattern: ".*\\S.*",
+  maxlength: 256,
+  autofocus: true,
+  "data-rule": "Type something to search for.",
+});
 const results = h(
   "div",
   { "aria-live": "polite" },
   empty("Search by anything that the player can tell you."),
 );
-const controls = [
-  labelled("Find by", by),
-  labelled("Value", value),
-  h("button", { class: "primary" }, "Find"),
-];
+const controls = [labelled("Name, email or id", value), h("button", { class: "primary" }, "Find")];
 const page = card(
   "Find a player",
-  { about: "Part of a name is enough. Ids and emails must be whole." },
+  {
+    about: [
+      "The start of a name's words is enough, and so are an account id's first 8 characters. ",
+      "An email, or a Steam, studio, device or payment id, must be whole.",
+    ],
+  },
   h(
     "div",
     { class: "find" },
-    form(() => search({ by: by.value, value: value.value.trim() }), controls),
+    form(() => search({ by: "any", value: value.value.trim() }), controls),
   ),
   results,
 );
 let newest = 0;
 
 export default () => page;
-
-function guessWay() {
-  if (by.value !== "summary") return;
-  if (/^\s*[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\s*$/i.test(value.value)) by.value = "account";
-}
 
 /**
  * A search of summaries reads every save, so it goes on page by page until it has a screenful or is stopped.
@@ -73,37 +78,45 @@ async function search(wanted, rows = [], cursor = undefined) {
   const turn = ++newest;
   const enough = rows.length + PAGE;
   const goOn = () => search(wanted, rows, cursor);
-  /** @param {import("../lib/dom.js").Child[]} foot */
+  /** @param {Child[]} foot */
   const show = (...foot) =>
     fill(results, rows.length > 0 && table(COLUMNS, rows), h("div", { class: "more" }, foot));
   const pause = () => {
     newest++;
     show(muted("There are more saves to search."), button("Search on", goOn));
   };
+  const scan =
+    wanted.by === "any" && button("Search every save's summary", () => search({ ...wanted, by: "summary" }));
   try {
+    let isCut;
     do {
-      show(muted("Searching…"), button("Stop", pause));
-      /** @type {{ players: Found[], next: string | null }} */
-      const { players, next } = await call("find", {}, { ...wanted, cursor });
+      show(muted("Searching…"), !scan && button("Stop", pause));
+      /** @type {{ players: Found[], next: string | null, more: boolean }} */
+      const { players, next, more } = await call("find", {}, { ...wanted, cursor });
       if (turn !== newest) return;
       for (const player of players) {
         rows.push(
           ...(player.realms.length ? player.realms.map((realm) => ({ player, realm })) : [{ player }]),
         );
       }
-      cursor = next ?? undefined;
+      [cursor, isCut] = [next ?? undefined, more];
     } while (cursor && rows.length < enough);
     if (cursor) pause();
-    else if (rows.length)
-      show(muted(plural(new Set(rows.map((row) => row.player.account_id)).size, "player")));
-    else fill(results, empty("No player matches."));
+    else if (isCut) show(note("warn", "More players match than these. Add a word, or search by an id."));
+    else show(muted(total(rows)), scan);
   } catch (error) {
     if (turn === newest) show(failure(error, goOn));
   }
 }
 
+/** @param {Row[]} rows */
+function total(rows) {
+  const { size } = new Set(rows.map((row) => row.player.account_id));
+  return size ? plural(size, "player") : "No player matches.";
+}
+
 /** @param {Row} row */
 function link({ player, realm }) {
   const href = playerHref(player.account_id, "overview", { realm: realm?.realm });
-  return h("a", { href }, nameIn(realm?.summary) ?? `Player ${player.account_id.slice(0, 8)}`);
+  return h("a", { href }, nameOfPlayer(player, realm?.summary));
 }

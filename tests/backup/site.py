@@ -1,6 +1,7 @@
 """A server on a database of its own, and the backup commands' work on the same clock."""
 
 import asyncio
+import os
 from pathlib import Path
 from uuid import UUID
 
@@ -16,6 +17,14 @@ from tests.inventory.games import game
 from tests.support.app import OPS_KEY, game_of
 
 GAME = game("server")
+
+
+def reach_only(variables, monkeypatch):
+    """Leave the process no way to a bucket but these variables."""
+    for name in [name for name in os.environ if name.startswith("AWS_") or name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
 
 
 class Site:

@@ -1,4 +1,3 @@
-import os
 from random import Random
 from uuid import UUID
 
@@ -7,6 +6,7 @@ import pytest
 from grantlane.backup import survey
 from grantlane.backup.errors import BackupError
 from grantlane.backup.shelf import Shelf
+from tests.backup.site import reach_only
 from tests.support.client import ok
 from tests.support.seaweed import BUCKET, seaweed
 
@@ -20,12 +20,7 @@ def test_a_bucket_does_what_a_folder_does(site, api, monkeypatch, capsys):
     big = {"noise": Random(1).randbytes(3_000_000).hex()}
     ok(large.save(big))
     with seaweed() as variables:
-        for name in [
-            name for name in os.environ if name.startswith("AWS_") or name.lower().endswith("_proxy")
-        ]:
-            monkeypatch.delenv(name)
-        for name, value in variables.items():
-            monkeypatch.setenv(name, value)
+        reach_only(variables, monkeypatch)
         site.back_up()
         ok(small.save({"day": 2}))
         site.back_up()

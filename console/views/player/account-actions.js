@@ -1,10 +1,9 @@
-import { call, writeOnce } from "../../lib/api.js";
 import { confirm, consequences, writeButton } from "../../lib/confirm.js";
 import { input, labelled } from "../../lib/controls.js";
-import { amounts, bytes, count } from "../../lib/format.js";
-import { overviewOf } from "../../lib/player.js";
+import { changes, savedSince } from "./effects.js";
 
 /** @import { Player } from "../../lib/player.js" */
+/** @import { Preview } from "./effects.js" */
 
 /** @param {Player} player */
 export function accountActions(player) {
@@ -18,49 +17,46 @@ export function accountActions(player) {
   ];
 }
 
-/** For the doors that take no id, since doing them twice is the same as once. @param {Player} player @param {string} door @param {string} message */
-async function set(player, door, message, fields = {}) {
-  await call(door, player.target, fields);
-  return { message };
-}
-
 /** @param {Player} player */
 function logOut(player) {
   confirm({
     title: "Log this player out everywhere?",
-    player,
-    preview: () =>
+    about: player,
+    door: "logout",
+    idField: null,
+    describe: () =>
       consequences(
         "Every token of the account stops working.",
         "Its logins still work, so the game can log in again.",
       ),
     verb: "Log out",
-    send: () => set(player, "logout", "The player is logged out everywhere."),
+    done: () => "The player is logged out everywhere.",
   });
 }
 
 /** @param {Player} player */
 function ban(player) {
-  const reason = input({ required: true, maxlength: 500 });
-  const until = input({ type: "datetime-local" });
+  const reason = input({ required: true, pattern: ".*\\S.*", maxlength: 500, "data-rule": "Give a reason." });
+  const until = input({ type: "datetime-local", "data-rule": "Give a whole date and time, or none." });
   confirm({
     title: "Ban this player?",
-    player,
-    preview: () => [
+    about: player,
+    door: "ban",
+    idField: null,
+    inputs: {
+      reason: labelled("Reason, which the player is shown", reason),
+      until: labelled("Until (UTC); leave empty for ever", until),
+    },
+    fields: () => ({ reason: reason.value.trim(), until: until.value ? `${until.value}:00Z` : null }),
+    describe: () =>
       consequences(
         "The account can neither log in nor play, in any realm.",
         "Its saves, items and wallet stay as they are.",
+        "This takes the place of any other ban, even a longer one.",
       ),
-      labelled("Reason, which the player is shown", reason),
-      labelled("Until (UTC); leave empty for ever", until),
-    ],
     verb: "Ban",
     danger: true,
-    send: () =>
-      set(player, "ban", "The player is banned.", {
-        reason: reason.value,
-        until: until.value ? `${until.value}:00Z` : null,
-      }),
+    done: () => "The player is banned.",
   });
 }
 
@@ -68,39 +64,37 @@ function ban(player) {
 function unban(player) {
   confirm({
     title: "Lift the ban?",
-    player,
-    preview: () =>
+    about: player,
+    door: "unban",
+    idField: null,
+    describe: () =>
       consequences(
         `It was given for: ${player.ban?.reason}`,
         "The account can log in and play again at once.",
       ),
     verb: "Lift ban",
-    send: () => set(player, "unban", "The ban is lifted."),
+    done: () => "The ban is lifted.",
   });
 }
 
 /** @param {Player} player */
 function reset(player) {
-  async function preview() {
-    const { realms, balances } = await overviewOf(player.target);
-    const size = realms.find((each) => each.realm === player.target.realm)?.bytes ?? 0;
-    return [
-      consequences(
-        `The save (${bytes(size)}) is emptied. A copy goes to history.`,
-        "Every item in the realm dies for good: a rollback will not bring them back.",
-        "Pending grants close.",
-        `The realm's own currencies go to zero, and account-wide ones stay. The wallet holds ${amounts(balances, count) || "nothing"}.`,
-        "The player's devices drop their copies of the save.",
-      ),
-      labelled("Type “reset” to go on", input({ required: true, pattern: "reset" })),
-    ];
-  }
+  const word = input({ required: true, pattern: "reset", "data-rule": "Type the word “reset”, or cancel." });
   confirm({
     title: "Reset this realm?",
-    player,
-    preview,
+    about: player,
+    door: "reset",
+    inputs: { word: labelled("Type “reset” to go on", word) },
+    describe: (/** @type {Preview<object>} */ { effects }) => [
+      savedSince(player, effects),
+      changes(
+        effects,
+        "The save is emptied, and the player's devices drop their copies of it.",
+        "A copy goes to history, but a rollback brings back neither items nor currency.",
+      ),
+    ],
     verb: "Reset realm",
     danger: true,
-    send: async () => ({ ...(await writeOnce("reset", player.target, {})), message: "The realm is reset." }),
+    done: () => "The realm is reset.",
   });
 }

@@ -24,16 +24,6 @@ export function compare(player, older, newer) {
   return call("compare", { ...player.target, ...sides(older, newer), limit: LISTED });
 }
 
-/** The door compares from an earlier version, and a rollback goes to one. @param {Comparison} comparison @returns {Comparison} */
-export function reversed({ changes, came, went, more }) {
-  return {
-    changes: changes.map(({ path, before, after }) => ({ path, before: after, after: before })),
-    came: went,
-    went: came,
-    more,
-  };
-}
-
 /** @param {"del" | "ins"} tag @param {string | null} value */
 export const sideOf = (tag, value) => (value === null ? muted("absent") : h(tag, {}, value));
 

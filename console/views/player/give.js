@@ -1,146 +1,136 @@
 // The form for an ops grant.
 
-import { call, writeOnce } from "../../lib/api.js";
-import { confirm, consequences, writeButton } from "../../lib/confirm.js";
-import { form, input, labelled } from "../../lib/controls.js";
+import { Problem, call } from "../../lib/api.js";
+import { caution, confirm, writeButton } from "../../lib/confirm.js";
+import { form, input, labelled, refuseAt } from "../../lib/controls.js";
 import { fill, h } from "../../lib/dom.js";
-import { count, plural, signed } from "../../lib/format.js";
-import { Raw } from "../../lib/json.js";
-import { overviewOf } from "../../lib/player.js";
+import { plural } from "../../lib/format.js";
+import { Intent } from "../../lib/intent.js";
 import { card, clipped, code, failure } from "../../lib/widgets.js";
+import { changes } from "./effects.js";
+import { describeRow, readGift } from "./gift.js";
 
 /** @import { Player } from "../../lib/player.js" */
-/** @typedef {{ id: string, name: string, lane: string, tier: number, grade: string }} Row */
-/** @typedef {{ id: string, copies: number, currency: string, amount: number, extra: string, days: number }} Gift */
+/** @import { Preview } from "./effects.js" */
+/** @import { Catalog, Gift } from "./gift.js" */
 
 const MOST = Number.MAX_SAFE_INTEGER;
 
 /** @param {Player} player */
 export function giveForm(player) {
-  const choices = h("datalist", { id: "catalog" });
-  const item = input({
-    list: "catalog",
-    maxlength: 200,
-    placeholder: "Id or name",
-    onfocus: suggest,
-    oninput: suggest,
-  });
-  const copies = input({ type: "number", min: 1, max: 1000, value: 1, required: true });
-  const currency = input({ list: "currencies", maxlength: 64 });
-  const amount = input({ type: "number", min: -MOST, max: MOST, placeholder: "− to debit" });
-  const extra = input({ maxlength: 65_536, placeholder: '{"xp": 100}', class: "mono" });
-  const days = input({ type: "number", min: 1, max: 3650, placeholder: "never" });
+  const [choices, currencies] = [h("datalist", { id: "catalog" }), h("datalist", { id: "currencies" })];
+  /** By the field that a refusal names. */
+  const inputs = {
+    items: input({
+      list: "catalog",
+      maxlength: 200,
+      placeholder: "Id or name",
+      onfocus: suggest,
+      oninput: suggest,
+    }),
+    copies: whole(1, 1000, { value: 1, required: true }),
+    currency: input({ list: "currencies", maxlength: 64, onfocus: suggest }),
+    amount: whole(-MOST, MOST, {
+      placeholder: "− to debit",
+      "data-rule": "Give a whole number of up to 15 digits.",
+    }),
+    extra: input({ maxlength: 65_536, placeholder: '{"xp": 100}', class: "mono" }),
+    expires_in: whole(1, 3650, { placeholder: "never" }),
+  };
   const outcome = h("div");
   const review = writeButton("Review grant", () => {}, "primary");
   review.type = "submit";
+  let isChecking = false;
 
   async function suggest() {
-    const search = item.value;
+    const search = inputs.items.value;
     // Suggestions are a convenience. If the server is away, the review says so.
-    const rows = await catalog(search).catch(() => []);
-    if (search === item.value)
-      fill(
-        choices,
-        rows.map((row) => h("option", { value: row.id }, describe(row))),
-      );
+    const found = await catalog(search).catch(() => null);
+    if (!found || search !== inputs.items.value) return;
+    const held = Object.keys(player.balances).filter((name) => player.balances[name] > 0);
+    fill(
+      choices,
+      found.items.map((row) => h("option", { value: row.id }, describeRow(row))),
+    );
+    fill(
+      currencies,
+      [...new Set([...found.currencies, ...held])].map((value) => h("option", { value })),
+    );
   }
 
-  function submit() {
-    const gift = {
-      id: item.value.trim(),
-      copies: Number(copies.value),
-      currency: currency.value.trim(),
-      amount: Number(amount.value),
-      extra: extra.value.trim(),
-      days: Number(days.value),
-    };
-    const fault = faultIn(gift);
-    fill(outcome, fault && failure(fault));
-    if (!fault) give(player, gift);
+  /** The dialog opens only for a grant that the server would make, so that a refusal is shown at its field. */
+  async function submit() {
+    if (isChecking) return;
+    isChecking = true;
+    fill(outcome);
+    try {
+      const typed = Object.fromEntries(
+        Object.entries(inputs).map(([name, { value }]) => [name, value.trim()]),
+      );
+      const gift = readGift(typed, await catalog(typed.items), player.balances);
+      await new Intent("grants", player.target, "gid").preview(gift.fields);
+      if (outcome.isConnected) give(player, gift);
+    } catch (error) {
+      const field = Object.entries(inputs).find(([name]) => error instanceof Problem && error.field === name);
+      if (field && error instanceof Error) refuseAt(field[1], error.message);
+      else fill(outcome, failure(error));
+    }
+    isChecking = false;
   }
 
   const controls = h(
     "fieldset",
     { class: "give", disabled: review.disabled },
-    [
-      labelled("Item", item),
-      labelled("Copies", copies),
-      labelled("Currency", currency),
-      labelled("Amount", amount),
-    ],
-    [labelled("Extra, as JSON", extra), labelled("Expires in days", days), review],
+    [labelled("Item", inputs.items), labelled("Copies", inputs.copies)],
+    [labelled("Currency", inputs.currency), labelled("Amount", inputs.amount)],
+    [labelled("Extra, as JSON", inputs.extra), labelled("Expires in days", inputs.expires_in), review],
   );
-  const held = h(
-    "datalist",
-    { id: "currencies" },
-    Object.keys(player.balances).map((value) => h("option", { value })),
-  );
-  return card("Give", {}, form(submit, controls, choices, held), outcome);
+  return card("Give", {}, form(submit, controls, choices, currencies), outcome);
 }
 
-/** @param {Gift} gift */
-function faultIn({ id, currency, amount, extra }) {
-  if (!currency !== !amount) return "A currency needs both a name and an amount.";
-  if (!id && !currency && !extra) return "Give an item, a currency or an extra.";
-  try {
-    JSON.parse(extra || "{}");
-  } catch {
-    return "The extra is not valid JSON.";
-  }
-  return extra && extra[0] !== "{" ? "The extra must be a JSON object." : null;
+/** @param {number} min @param {number} max @param {import("../../lib/dom.js").Attributes} attributes */
+function whole(min, max, attributes) {
+  return input({
+    type: "number",
+    min,
+    max,
+    "data-rule": `Give a whole number from ${min} to ${max}.`,
+    ...attributes,
+  });
 }
 
 /** @param {Player} player @param {Gift} gift */
-function give(player, { id, copies, currency, amount, extra, days }) {
-  /** @type {Row | undefined} */
-  let row;
-
-  async function preview() {
-    if (id) {
-      const rows = await catalog(id);
-      const named = rows.filter((each) => each.name.toLowerCase() === id.toLowerCase());
-      row = rows.find((each) => each.id === id) ?? (named.length === 1 ? named[0] : undefined);
-      if (!row) throw new Error(`No single item has the id or name “${id}”. Pick one from the list.`);
-    }
-    const balance = new Map(Object.entries((await overviewOf(player.target)).balances)).get(currency);
-    const after = (balance ?? 0) + amount;
-    if (after < 0)
-      throw new Error(`That takes ${count(-amount)} ${currency}, and the balance is ${count(balance ?? 0)}.`);
-    return consequences(
-      row && `The player is offered ${copies} × ${describe(row)}.`,
-      currency &&
-        `${signed(amount)} ${currency}, at once: the balance goes from ${count(balance ?? 0)} to ${count(after)}.`,
-      currency &&
-        balance === undefined &&
-        h("strong", {}, `This player has never held “${currency}”. Check the spelling.`),
-      extra && ["The game is handed ", code(clipped(extra)), ", which a revoke cannot undo."],
-      days
-        ? `The offer ends after ${plural(days, "day")}. Currency stays credited.`
-        : "The offer does not expire.",
-    );
-  }
-
-  async function send() {
-    const fields = {
-      items: row && Array(copies).fill({ id: row.id }),
-      currency: currency ? { [currency]: amount } : undefined,
-      extra: extra ? new Raw(extra) : undefined,
-      expires_in: days ? days * 86_400 : undefined,
-    };
-    /** @type {{ grant: { seq: number }, replayed: boolean }} */
-    const answer = await writeOnce("grants", player.target, fields, "gid");
-    return { ...answer, message: `Grant ${answer.grant.seq} is on its way.` };
-  }
-
-  confirm({ title: "Make this grant?", player, preview, verb: "Grant", danger: amount < 0, send });
+function give(player, { fields, row, newCurrency, days }) {
+  confirm({
+    title: "Make this grant?",
+    about: player,
+    door: "grants",
+    idField: "gid",
+    fields: () => fields,
+    describe: (/** @type {Preview<{ grant: { seq: number } }>} */ { effects }) => [
+      newCurrency &&
+        caution(
+          "It is spelled as the game expects",
+          `The game names no currency “${newCurrency}”, and the player holds none. It would stay in the ledger for ever.`,
+        ),
+      changes(
+        effects,
+        row && `The item is ${describeRow(row)}.`,
+        fields.extra && [
+          "The game is handed ",
+          code(clipped(fields.extra.text)),
+          ", which a revoke cannot undo.",
+        ],
+        days
+          ? `The offer ends after ${plural(days, "day")}. Currency stays credited.`
+          : "The offer does not expire.",
+      ),
+    ],
+    verb: "Grant",
+    danger: Object.values(fields.currency ?? {}).some((amount) => amount < 0),
+    done: ({ grant }) => `Grant ${grant.seq} is on its way.`,
+  });
 }
 
-/** @param {string} search */
-async function catalog(search) {
-  /** @type {{ items: Row[] }} */
-  const { items } = await call("catalog", { search });
-  return items;
-}
-
-/** @param {Row} row */
-const describe = (row) => `${row.name} (${row.grade} ${row.lane}, tier ${row.tier})`;
+/** @param {string} search @returns {Promise<Catalog>} */
+const catalog = (search) => call("catalog", { search });

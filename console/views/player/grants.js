@@ -1,33 +1,40 @@
-import { call, writeOnce } from "../../lib/api.js";
-import { confirm, consequences, writeButton } from "../../lib/confirm.js";
+import { call } from "../../lib/api.js";
+import { confirm, writeButton } from "../../lib/confirm.js";
 import { input, textFilter } from "../../lib/controls.js";
 import { h } from "../../lib/dom.js";
 import { amounts, count, plural } from "../../lib/format.js";
-import { overviewOf } from "../../lib/player.js";
 import { PAGE, pagedTable } from "../../lib/table.js";
-import { card, code, time, twoLines } from "../../lib/widgets.js";
+import { card, failure, time, twoLines } from "../../lib/widgets.js";
+import { changes } from "./effects.js";
 import { giveForm } from "./give.js";
 import { grantContents, grantState } from "./grant-text.js";
 
 /** @import { Player } from "../../lib/player.js" */
 /** @import { Source } from "../../lib/table.js" */
+/** @import { Preview } from "./effects.js" */
+/** @import { Names } from "./grant-text.js" */
 /** @typedef {import("./grant-text.js").Grant & { minted_at: string, expires_at: string | null }} Grant */
+/** @typedef {Record<string, number>} Amounts */
+/** @typedef {{ killed: string[], taken: Amounts, shortfall: Amounts, returned?: Amounts }} Revoked */
 
 const IRREVOCABLE = ["payment", "correction", "redelivery"];
 
 /** @param {{ query: URLSearchParams, player: Player }} context */
 export default async function ({ query, player }) {
   const source = query.get("source");
+  /** @type {Names} */
+  const names = {};
   /** @type {Source<Grant>} */
   async function page(shown) {
-    /** @type {{ grants: Grant[], more: boolean }} */
-    const { grants, more } = await call("grants", {
+    /** @type {{ grants: Grant[], more: boolean, names: Names }} */
+    const answer = await call("grants", {
       ...player.target,
       source,
       before: shown.at(-1)?.seq,
       limit: PAGE,
     });
-    return { rows: grants, more };
+    Object.assign(names, answer.names);
+    return { rows: answer.grants, more: answer.more };
   }
   /** @param {Grant} grant */
   const canRevoke = (grant) => grant.state !== "revoked" && !IRREVOCABLE.includes(grant.source);
@@ -48,7 +55,7 @@ export default async function ({ query, player }) {
               twoLines(time(grant.minted_at), grant.expires_at && ["expires ", time(grant.expires_at)]),
           ],
           ["Source", (grant) => h("span", { title: grant.gid }, grant.source)],
-          ["Gives", (grant) => grantContents(player, grant), "wide"],
+          ["Gives", (grant) => grantContents(player, grant, names), "wide"],
           ["State", grantState],
           [
             "Actions",
@@ -58,7 +65,7 @@ export default async function ({ query, player }) {
         ],
         page,
         source ? "No grant has that source." : "This realm has had no grant.",
-      ),
+      ).catch(failure),
     ),
   ];
 }
@@ -66,44 +73,25 @@ export default async function ({ query, player }) {
 /** @param {Player} player @param {Grant} grant */
 function revoke(player, grant) {
   const keep = input({ type: "checkbox" });
-  const credited = Object.entries(grant.currency).filter(([, amount]) => amount > 0);
-  const debited = Object.entries(grant.currency).filter(([, amount]) => amount < 0);
-  const moved = credited.length + debited.length > 0;
+  const moved = Object.values(grant.currency);
+  const leave = moved.some((amount) => amount < 0)
+    ? "Leave the balances as they are"
+    : "Let the player keep the currency";
 
-  async function preview() {
-    const balances = new Map(Object.entries((await overviewOf(player.target)).balances));
-    return [
-      consequences(
-        ["The grant ", code(grant.gid), " closes for good."],
-        ...grant.items.map((item) => [
-          `${item.name ?? "The item"} `,
-          code(item.uid),
-          " dies, and leaves the save if it is there.",
-        ]),
-        grant.unlisted > 0 && `The same goes for ${plural(grant.unlisted, "more item")}.`,
-        ...credited.map(([name, amount]) => {
-          const balance = balances.get(name) ?? 0;
-          return `${count(Math.min(amount, balance))} of its ${count(amount)} ${name} is taken back, from a balance of ${count(balance)}.`;
-        }),
-        ...debited.map(([name, amount]) => `The ${count(-amount)} ${name} that it took is given back, once.`),
-        grant.state === "closed" &&
-          moved &&
-          "The realm was reset since, so that holds only for an account-wide currency.",
-        "No shop price is refunded, and an extra that the game has applied stays applied.",
-      ),
-      moved &&
-        h(
-          "label",
-          { class: "check" },
-          keep,
-          debited.length > 0 ? "Leave the balances as they are" : "Let the player keep the currency",
-        ),
-    ];
+  /** @param {Preview<Revoked>} preview */
+  function describe({ answer, effects }) {
+    const spent = amounts(answer.shortfall, count);
+    return changes(
+      effects,
+      spent && `The player has already spent ${spent} of it, which is not taken back.`,
+      moved.length > 0 && effects.balances.length === 0 && "No balance changes.",
+      grant.items.length > 0 && effects.killed_count === 0 && "Its items are already gone for good.",
+      "The grant closes for good. No shop price is refunded, and an extra that the game has applied stays applied.",
+    );
   }
 
-  async function send() {
-    /** @type {{ killed: string[], taken: Record<string, number>, shortfall: Record<string, number>, returned?: Record<string, number>, replayed: boolean }} */
-    const answer = await writeOnce("revoke", player.target, { seq: grant.seq, keep_currency: keep.checked });
+  /** @param {Revoked} answer */
+  function done(answer) {
     const [taken, spent] = [amounts(answer.taken, count), amounts(answer.shortfall, count)];
     const parts = [
       `${plural(answer.killed.length, "item")} died`,
@@ -111,8 +99,18 @@ function revoke(player, grant) {
       spent && `${spent} already spent`,
       answer.returned && `${amounts(answer.returned, count)} given back`,
     ];
-    return { ...answer, message: `Grant ${grant.seq} is revoked: ${parts.filter(Boolean).join("; ")}.` };
+    return `Grant ${grant.seq} is revoked: ${parts.filter(Boolean).join("; ")}.`;
   }
 
-  confirm({ title: `Revoke grant ${grant.seq}?`, player, preview, verb: "Revoke", danger: true, send });
+  confirm({
+    title: `Revoke grant ${grant.seq}?`,
+    about: player,
+    door: "revoke",
+    inputs: { keep_currency: moved.length > 0 && h("label", { class: "check" }, keep, leave) },
+    fields: () => ({ seq: grant.seq, keep_currency: keep.checked }),
+    describe,
+    verb: "Revoke",
+    danger: true,
+    done,
+  });
 }

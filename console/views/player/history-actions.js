@@ -1,11 +1,12 @@
-import { writeOnce } from "../../lib/api.js";
 import { confirm, consequences } from "../../lib/confirm.js";
 import { input, labelled } from "../../lib/controls.js";
 import { utc } from "../../lib/format.js";
-import { compare, diff, reversed } from "./diff.js";
+import { diff } from "./diff.js";
+import { changes, savedSince } from "./effects.js";
 import { nameOf, which } from "./versions.js";
 
 /** @import { Player } from "../../lib/player.js" */
+/** @import { Preview } from "./effects.js" */
 /** @import { Listed } from "./history.js" */
 /** @import { Dated, Named } from "./versions.js" */
 
@@ -13,23 +14,22 @@ import { nameOf, which } from "./versions.js";
 export function rollBack(player, version) {
   confirm({
     title: `Roll back to “${nameOf(version)}”?`,
-    player,
-    preview: async () => [
-      consequences(
-        `The save becomes that of ${utc(version.saved_at)} UTC. The one it replaces goes to history, so this can be undone.`,
-        "Items that have died since stay dead, even if they show below. The wallet does not change.",
-        "Grants that this version had not acked are offered again.",
+    about: player,
+    door: "rollback",
+    fields: () => which(version),
+    describe: async (/** @type {Preview<{ ver: number }>} */ { effects }) => [
+      savedSince(player, effects),
+      changes(
+        effects,
+        `The save becomes that of ${utc(version.saved_at)} UTC, less any item that has died since. The wallet does not change.`,
+        "The save that it replaces goes to history, so this can be undone.",
         "A game that is open stops saving until the player opens the save again.",
       ),
-      await diff(reversed(await compare(player, version)), "Now", "After the rollback"),
+      effects.save && (await diff(effects.save, "Now", "After the rollback")),
     ],
     verb: "Roll back",
     danger: true,
-    async send() {
-      /** @type {{ ver: number, replayed: boolean }} */
-      const answer = await writeOnce("rollback", player.target, which(version));
-      return { ...answer, message: `Rolled back. The save is now version ${answer.ver}.` };
-    },
+    done: ({ ver }) => `Rolled back. The save is now version ${ver}.`,
   });
 }
 
@@ -38,16 +38,16 @@ export function pin(player, version) {
   const note = input({ maxlength: 200 });
   confirm({
     title: version ? `Pin “${nameOf(version)}”?` : "Pin the current save?",
-    player,
-    preview: () => [
+    about: player,
+    door: "pin",
+    inputs: { note: labelled("Note, which also goes to the audit log", note) },
+    fields: () => ({ ...(version && which(version)), note: note.value }),
+    describe: (/** @type {Preview<object>} */ { effects }) => [
+      !version && savedSince(player, effects),
       consequences("It stays in history until it is unpinned, even across a reset."),
-      labelled("Note, which stays in the audit log for ever", note),
     ],
     verb: "Pin",
-    send: async () => ({
-      ...(await writeOnce("pin", player.target, { ...(version && which(version)), note: note.value })),
-      message: "Pinned.",
-    }),
+    done: () => "Pinned.",
   });
 }
 
@@ -55,14 +55,16 @@ export function pin(player, version) {
 export function unpin(player, { id, ver, why, pin }) {
   confirm({
     title: `Unpin “${nameOf({ ver, why })}”?`,
-    player,
-    preview: () =>
+    about: player,
+    door: "unpin",
+    fields: () => ({ id }),
+    describe: () =>
       consequences(
         pin && `It was pinned with the note: ${pin}`,
         "It may be deleted as soon as the next copy is kept.",
       ),
     verb: "Unpin",
     danger: true,
-    send: async () => ({ ...(await writeOnce("unpin", player.target, { id })), message: "Unpinned." }),
+    done: () => "Unpinned.",
   });
 }

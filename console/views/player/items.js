@@ -1,20 +1,22 @@
 // What the item table knows: tombs first, since they are what a player writes in about.
 
-import { call, writeOnce } from "../../lib/api.js";
-import { confirm, consequences, writeButton } from "../../lib/confirm.js";
+import { call } from "../../lib/api.js";
+import { confirm, writeButton } from "../../lib/confirm.js";
 import { textFilter } from "../../lib/controls.js";
 import { h } from "../../lib/dom.js";
 import { PAGE, pagedTable } from "../../lib/table.js";
 import { tree } from "../../lib/tree.js";
 import { badge, card, code, muted, time, twoLines } from "../../lib/widgets.js";
+import { changes } from "./effects.js";
 
 /** @import { Raw } from "../../lib/json.js" */
 /** @import { Player } from "../../lib/player.js" */
 /** @import { Column, Source } from "../../lib/table.js" */
+/** @import { Preview } from "./effects.js" */
 /**
  * @typedef {{ uid: string, name: string | null, lane: string | null, tier: number | null, grade: string | null,
  *   origin: { source?: string, encounter?: string, at?: string }, copies?: number }} Item
- * @typedef {Item & { dead: boolean, reason: string, gone_at: string, place?: string, state?: Raw }} Tomb
+ * @typedef {Item & { dead: boolean, reason: string, gone_at: string, on_its_way: boolean, place?: string, state?: Raw }} Tomb
  * @typedef {{ rows: Item[], pending: Item[], tombs: Tomb[], more: boolean }} Inventory
  */
 
@@ -23,8 +25,8 @@ const FETCHED = 500;
 
 /** @param {{ query: URLSearchParams, player: Player }} context */
 export default async function ({ query, player }) {
-  const uid = query.get("uid");
-  const list = inventory(player, uid);
+  const search = query.get("search");
+  const list = inventory(player, search);
   /** @type {Column<Item>[]} */
   const about = [
     [
@@ -59,16 +61,14 @@ export default async function ({ query, player }) {
     ],
   ];
   return [
+    h("div", { class: "tools" }, textFilter("Item name or uid", "search", search)),
     card(
       "Tombs",
-      {
-        about: "A missing or expired item can be sent again. A dead one cannot: grant a new one.",
-        tools: textFilter("Item uid", "uid", uid),
-      },
+      { about: "A missing or expired item can be sent again. A dead one cannot: grant a new one." },
       await pagedTable(
         gone,
-        list((page) => page.tombs),
-        uid ? "No tomb has that uid." : "No item is gone.",
+        list((page) => page.tombs.filter((tomb) => !tomb.on_its_way)),
+        search ? "No tomb matches." : "No item is gone.",
       ),
     ),
     card(
@@ -76,15 +76,15 @@ export default async function ({ query, player }) {
       {},
       await pagedTable(
         live,
-        list((page) => [...page.pending, ...page.rows]),
-        uid ? "No live item has that uid." : "No items.",
+        list((page) => [...page.tombs.filter((tomb) => tomb.on_its_way), ...page.pending, ...page.rows]),
+        search ? "No live item matches." : "No items.",
       ),
     ),
   ];
 }
 
-/** Both tables draw on the same answers. @param {Player} player @param {string | null} uid */
-function inventory(player, uid) {
+/** Both tables draw on the same answers. @param {Player} player @param {string | null} search */
+function inventory(player, search) {
   /** @type {Inventory[]} */
   const pages = [];
   /** @template Row @param {(page: Inventory) => Row[]} pick @returns {Source<Row>} */
@@ -92,7 +92,12 @@ function inventory(player, uid) {
     async ({ length }) => {
       while (pages.at(-1)?.more !== false && pages.flatMap(pick).length <= length + PAGE) {
         const index = pages.length;
-        pages[index] = await call("inv", { ...player.target, uid, limit: FETCHED, offset: index * FETCHED });
+        pages[index] = await call("inv", {
+          ...player.target,
+          search,
+          limit: FETCHED,
+          offset: index * FETCHED,
+        });
       }
       const all = pages.flatMap(pick);
       return { rows: all.slice(length, length + PAGE), more: all.length > length + PAGE };
@@ -110,34 +115,27 @@ function standing({ copies }) {
 
 /** @param {Player} player @param {Tomb} tomb */
 function redeliver(player, tomb) {
+  /** @param {Preview<{ grant: { items: { place?: string, state?: Raw }[] } }>} preview */
+  function describe({ answer, effects }) {
+    const [{ place, state }] = answer.grant.items;
+    return [
+      changes(
+        effects,
+        "It keeps its uid and its origin, and the offer does not expire.",
+        place ? ["It goes back to ", code(place), " if that is free."] : "It goes to a bag.",
+        state ? "It comes as the save last held it:" : "It comes as it was minted.",
+      ),
+      state && tree(state.text),
+    ];
+  }
+
   confirm({
     title: `Redeliver ${nameOf(tomb)}?`,
-    player,
-    preview: () => preview(player, tomb),
+    about: player,
+    door: "redeliver",
+    fields: () => ({ uid: tomb.uid }),
+    describe,
     verb: "Redeliver",
-    send: async () => ({
-      ...(await writeOnce("redeliver", player.target, { uid: tomb.uid })),
-      message: `${nameOf(tomb)} is on its way.`,
-    }),
+    done: () => `${nameOf(tomb)} is on its way.`,
   });
-}
-
-/** @param {Player} player @param {Tomb} tomb */
-async function preview(player, tomb) {
-  // A tomb stays until its item is back, even while the server is offering it again by itself.
-  /** @type {{ events: { detail: { state?: string, seq?: number } }[] }} */
-  const { events } = await call("timeline", { ...player.target, uid: tomb.uid, limit: 200 });
-  const offer = events.find(({ detail }) => detail.state === "pending");
-  if (offer)
-    throw new Error(
-      `It is already on its way, in grant ${offer.detail.seq}, and arrives when the game next connects.`,
-    );
-  return [
-    consequences(
-      ["The player is offered ", code(tomb.uid), " again, with its origin, and with no expiry."],
-      tomb.place ? ["It goes back to ", code(tomb.place), " if that is free."] : "It goes to a bag.",
-      tomb.state ? "It comes as the save last held it:" : "It comes as it was minted.",
-    ),
-    tomb.state && tree(tomb.state.text),
-  ];
 }

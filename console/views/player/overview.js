@@ -11,6 +11,7 @@ import { timeline } from "./timeline.js";
 export default async function ({ query, player }) {
   const { ban } = player;
   const realm = player.realms.find((each) => each.realm === player.target.realm);
+  const held = Object.fromEntries(Object.entries(player.balances).filter(([, balance]) => balance > 0));
   const kinds = [...new Set(player.logins.map((login) => login.kind))];
   const logins = kinds.map((kind) => {
     const all = player.logins.filter((login) => login.kind === kind);
@@ -33,7 +34,7 @@ export default async function ({ query, player }) {
       ["Last save (UTC)", time(realm?.saved_at ?? null)],
       ["Version", realm?.ver ?? 0],
       ["Size", [bytes(realm?.bytes ?? 0), h("small", {}, ` of ${bytes(player.save_bytes)}`)]],
-      ["Wallet", amounts(player.balances, count) || muted("empty")],
+      ["Wallet", amounts(held, count) || muted("empty")],
     ]),
     h(
       "div",

@@ -10,7 +10,7 @@ import { nameOf } from "./versions.js";
 /** @import { Player } from "../../lib/player.js" */
 /** @import { Source } from "../../lib/table.js" */
 /** @import { Tone } from "../../lib/widgets.js" */
-/** @import { Grant, Named } from "./grant-text.js" */
+/** @import { Grant, Named, Names } from "./grant-text.js" */
 /**
  * @typedef {{ at: string } & (
  *   | { kind: "grant", detail: Grant }
@@ -31,12 +31,15 @@ const TONES = { grant: "info", battle: "info", revoke: "bad", tomb: "bad", flag:
 export async function timeline(player, uid) {
   /** @type {string | null} */
   let cursor = null;
+  /** @type {Names} */
+  const names = {};
   /** @type {Source<Event>} */
   async function source() {
-    /** @type {{ events: Event[], next: string | null }} */
-    const { events, next } = await call("timeline", { ...player.target, uid, cursor, limit: 25 });
-    cursor = next;
-    return { rows: events, more: next !== null };
+    /** @type {{ events: Event[], next: string | null, names: Names }} */
+    const page = await call("timeline", { ...player.target, uid, cursor, limit: 25 });
+    cursor = page.next;
+    Object.assign(names, page.names);
+    return { rows: page.events, more: cursor !== null };
   }
   return card(
     "Timeline",
@@ -45,7 +48,7 @@ export async function timeline(player, uid) {
       [
         ["When (UTC)", (event) => time(event.at)],
         ["Event", (event) => badge(event.kind, TONES[event.kind])],
-        ["What", (event) => describe(player, event), "wide"],
+        ["What", (event) => describe(player, event, names), "wide"],
       ],
       source,
       uid ? "Nothing names that uid in this realm." : "Nothing has happened in this realm yet.",
@@ -53,15 +56,15 @@ export async function timeline(player, uid) {
   );
 }
 
-/** @param {Player} player @param {Event} event */
-function describe(player, { kind, detail }) {
+/** @param {Player} player @param {Event} event @param {Names} names */
+function describe(player, { kind, detail }, names) {
   switch (kind) {
     case "grant":
     case "battle":
       if (!("seq" in detail))
         return detail.credited ? "Won, and nothing dropped" : ["Not credited: ", code(detail.reason)];
       return [
-        grantContents(player, detail),
+        grantContents(player, detail, names),
         muted(` · ${detail.source} grant ${detail.seq} `),
         grantState(detail),
       ];
@@ -70,7 +73,11 @@ function describe(player, { kind, detail }) {
     case "ack":
       return `Version ${detail.ver} acks the grants up to ${[detail.through, ...detail.also].join(", and ")}`;
     case "tomb":
-      return [itemLink(player, detail), detail.dead ? " died: " : " left the save: ", code(detail.reason)];
+      return [
+        itemLink(player, detail, names),
+        detail.dead ? " died: " : " left the save: ",
+        code(detail.reason),
+      ];
     case "ledger":
       return [
         `${signed(detail.amount)} ${detail.currency}`,
@@ -83,6 +90,13 @@ function describe(player, { kind, detail }) {
         code(detail.why),
       ];
     case "flag":
-      return [code(detail.flag), " ", clipped(detail.note)];
+      return [code(detail.flag), " ", withNames(player, detail.note, names)];
   }
+}
+
+/** @param {Player} player @param {string} note @param {Names} names */
+function withNames(player, note, names) {
+  const pieces = note.split(/(\w+)/);
+  if (!pieces.some((piece) => Object.hasOwn(names, piece))) return clipped(note);
+  return pieces.map((uid) => (Object.hasOwn(names, uid) ? itemLink(player, { uid, id: null }, names) : uid));
 }

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -35,8 +37,26 @@ class Console:
         self.press(verb, self.dialog)
         expect(self.dialog).to_have_count(0)
 
+    def find(self, value):
+        self.page.get_by_label("Name, email or id").fill(value)
+        self.press("Find")
+
+    def fault_at(self, label):
+        """The refusal under a field."""
+        return self.page.locator("label", has_text=label).get_by_role("alert")
+
+    def lose_answers(self, door, times=1):
+        """The write lands, and its answer does not come back."""
+
+        def lose(route):
+            route.fetch()
+            route.abort()
+
+        self.page.route(re.compile(rf"/api/ops/{door}\?"), lose, times=times)
+
     def writes(self):
-        return [each for each in self.requests if each.method == "POST" and not each.url.endswith("/find")]
+        posts = [each for each in self.requests if each.method == "POST"]
+        return [each for each in posts if not re.search(r"/ops/(find|preview)\b", each.url)]
 
 
 @pytest.fixture

@@ -17,9 +17,9 @@ def test_a_wrong_key_opens_nothing_and_a_right_one_lasts_until_signing_out(tower
 
 
 def test_a_read_key_sees_every_write_disabled_until_it_is_revoked(tower, player, console):
-    item = player.gift("oak-club")["items"]
-    ok(player.save({"bag": item, "grantAck": {"through": 1}}))
-    ok(player.save({"bag": [], "grantAck": {"through": 1}}))
+    player.gift("oak-club", expires_in=1)
+    ok(player.save({"bag": []}))
+    tower.clock.advance(seconds=2)
     made = ok(tower.ops("keys", {"name": key(), "access": "read"}))
     ops = console(key=made["key"])
     for tab, writes in {

@@ -1,5 +1,6 @@
 """What holds on every page. The pages are read from the console's own menus, so a new one is covered."""
 
+import re
 import uuid
 from urllib.parse import quote
 
@@ -53,8 +54,8 @@ def test_markup_stays_text_on_every_page_and_none_is_wider_than_a_phone(serve, c
             expect(ops.dialog.get_by_role("button", name=verb)).to_be_enabled()
             check(verb, ops.dialog.locator(".preview"))
     ops.visit("players")
-    ops.page.get_by_label("Value", exact=True).fill(hero)
-    ops.press("Find")
+    ops.find(hero)
+    ops.press("Search every save's summary")
     check("results", ops.row(player.account))
 
 
@@ -84,6 +85,10 @@ def test_lists_page_and_a_failed_page_can_be_tried_again(player, console):
     expect(rows).to_have_count(70)
     assert len(set(rows.all_inner_texts())) == 70
     expect(ops.page.get_by_text("Show more")).to_have_count(0)
+    player.gift("ember-dagger")
+    ops.page.get_by_label("Item name or uid").fill("DAGG")
+    ops.press("Filter")
+    expect(rows).to_have_text([re.compile("^Ember Dagger")])
 
 
 def test_a_chart_and_its_table_give_the_same_counts(serve, console):

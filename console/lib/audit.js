@@ -1,0 +1,135 @@
+// The audit log in sentences, and what it has gained since a page was opened.
+
+import { call } from "./api.js";
+import { amounts, count, utc } from "./format.js";
+
+/** @import { Raw } from "./json.js" */
+/**
+ * @typedef {Record<string, number>} Counts
+ * @typedef {{ seq?: number, ver?: number, saved_at?: string, items?: Counts, taken?: Counts, returned?: Counts }} Outcome
+ * @typedef {{ id: number, at: string, actor: string, address: string, door: string, account_id: string | null,
+ *   name: string | null, realm: string | null, content: Raw, outcome: Outcome | null }} Entry
+ * @typedef {Record<string, string | undefined>} Request Each field as text: a string without its quotes, or JSON.
+ * @typedef {() => Promise<Entry[]>} News Newest first.
+ */
+
+const NEWS = 200;
+
+/** By door. A row that an earlier release wrote has no outcome. @type {Record<string, (request: Request, outcome: Outcome) => string>} */
+const SENTENCES = {
+  grants: (request, outcome) => `${gift(request, outcome)}${outcome.seq ? `, as grant ${outcome.seq}` : ""}`,
+  broadcasts: (request) => `${gift(request, {})}, to every player of the realm ${request.realm}`,
+  revoke: ({ seq, gid, keep_currency }, outcome) =>
+    [
+      `Revoked grant ${outcome.seq ?? seq ?? gid}`,
+      some("destroyed", things(outcome.items)),
+      some("took back", amounts(outcome.taken ?? {}, count)),
+      some("returned", amounts(outcome.returned ?? {}, count)),
+      keep_currency === "true" && "left the balances as they were",
+    ]
+      .filter(Boolean)
+      .join("; "),
+  redeliver: ({ uid }, { items }) => `Sent ${things(items) || `the item ${uid}`} again`,
+  rollback: (request, outcome) => `Rolled the save back to ${version(request, outcome)}`,
+  restore: () => "Replaced the save with an uploaded one",
+  reset: () => "Reset the realm",
+  pin: (request, outcome) => `Pinned ${version(request, outcome)}${request.note ? `: ${request.note}` : ""}`,
+  unpin: (request, outcome) => `Unpinned ${version(request, outcome)}`,
+  ban: ({ reason, until }) =>
+    `Banned the player ${until ? `until ${utc(until)} UTC` : "for ever"}: ${reason}`,
+  unban: () => "Lifted the ban",
+  logout: () => "Logged the player out everywhere",
+  unlink: ({ kind }) => `Removed the player's ${kind} logins`,
+  "recovery-code": () => "Made a new recovery code",
+  reclaim: () => "Gave the account back to its owner",
+  delete: () => "Deleted the account",
+  payments: ({ payment_id, currency }) =>
+    `Credited ${amounts(objectIn(currency), count)} for the payment ${payment_id}`,
+  refunds: ({ payment_id, part, whole }) =>
+    `Refunded ${part ? `${part}/${whole} of ` : ""}the payment ${payment_id}`,
+  "refunds/reverse": ({ payment_id }) => `Reversed a refund of the payment ${payment_id}`,
+  "ledger/return": ({ entry }) => `Returned what entry ${entry} of the ledger took`,
+  scores: ({ board, score }) => `Scored ${score} on the board ${board}`,
+  "scores/remove": ({ board, period }) =>
+    `Took the player off the board ${board}, for the period “${period}”`,
+  "tiles/freeze": ({ tile, frozen }) => `${frozen === "false" ? "Thawed" : "Froze"} tile ${tile}`,
+  keys: ({ name, access }) => `Made the key ${name}, with ${access} access`,
+  "keys/revoke": ({ name }) => `Revoked the key ${name}`,
+  "backup restore": ({ archive }) =>
+    `Restored from ${archive ? `the backup of ${utc(archive)} UTC` : "backups"}`,
+};
+
+/** @param {Entry} entry */
+export const doorOf = (entry) => entry.door.replace("POST /api/ops/", "");
+
+/** @param {Entry} entry @returns {Request} */
+export function requestOf({ content }) {
+  const given = content.entries().filter(([, value]) => value.text !== "null");
+  return Object.fromEntries(given.map(([name, value]) => [name, String(value)]));
+}
+
+/** @param {Entry} entry */
+export function sentence(entry) {
+  const door = doorOf(entry);
+  return Object.hasOwn(SENTENCES, door) ? SENTENCES[door](requestOf(entry), entry.outcome ?? {}) : door;
+}
+
+/**
+ * Call it before the page reads what it shows. With no account, it is of everybody.
+ * @param {string} [account] @returns {Promise<News>}
+ */
+export async function watch(account) {
+  /** @param {number} limit @param {number} [after] */
+  async function read(limit, after) {
+    /** @type {{ entries: Entry[] }} */
+    const { entries } = await call("audit", { account, limit, after });
+    return entries;
+  }
+  const after = (await read(1)).at(0)?.id;
+  return () => read(NEWS, after);
+}
+
+/** @param {Request} request @param {Outcome} outcome */
+function gift({ items, currency, extra }, outcome) {
+  const moved = Object.entries(objectIn(currency));
+  /** @param {number} sign */
+  const money = (sign) =>
+    moved
+      .filter(([, amount]) => amount * sign > 0)
+      .map(([name, amount]) => `${count(amount * sign)} ${name}`);
+  const given = [things(outcome.items ?? wanted(items)), ...money(1), extra && "an extra for the game"];
+  const [gave, took] = [given.filter(Boolean).join(", "), money(-1).join(", ")];
+  return took ? `${gave ? `Gave ${gave} and took` : "Took"} ${took}` : `Gave ${gave || "nothing"}`;
+}
+
+/** Of a list that was too long, the log has only the size. @param {string} [items] @returns {Counts} */
+function wanted(items = "[]") {
+  if (!items.startsWith("[")) return { "a long list of items": 1 };
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  for (const item of JSON.parse(items)) {
+    const name = item.id ?? `any ${[item.grade, item.lane ?? "item"].filter(Boolean).join(" ")}`;
+    counts.set(name, (counts.get(name) ?? 0) + 1);
+  }
+  return Object.fromEntries(counts);
+}
+
+/** @param {Counts} [items] */
+function things(items = {}) {
+  return Object.entries(items)
+    .map(([name, copies]) => (copies > 1 ? `${count(copies)} × ${name}` : name))
+    .join(", ");
+}
+
+/** @param {Request} request @param {Outcome} outcome */
+function version({ id, ver, at }, outcome) {
+  if (outcome.saved_at) return `version ${outcome.ver}, of ${utc(outcome.saved_at)} UTC`;
+  if (at) return `the save of ${utc(at)} UTC`;
+  return ver ? `version ${ver}` : id ? `history's copy ${id}` : "the current save";
+}
+
+/** @param {string} [text] @returns {Counts} */
+const objectIn = (text) => (text?.startsWith("{") ? JSON.parse(text) : {});
+
+/** @param {string} verb @param {string} what */
+const some = (verb, what) => what && `${verb} ${what}`;

@@ -1,0 +1,102 @@
+"""What holds for every action: one id for each wish, refusals in words, stale pages, and double taps."""
+
+from playwright.sync_api import expect
+
+from tests.support.client import ok
+
+
+def test_the_same_rollback_after_a_lost_answer_happens_again_once_that_is_agreed(tower, player, console):
+    ok(player.save({"title": "Squire"}))
+    ok(player.save({"title": "Knight"}))
+    ops = console(f"players/{player.account}/history")
+    ops.lose_answers("rollback")
+    ops.press("Roll back", ops.row("timed"))
+    ops.press("Roll back", ops.dialog)
+    expect(ops.dialog.get_by_role("alert")).to_contain_text("It may have gone through")
+    ops.page.reload()
+    ops.enter(tower.ops_key)
+    ops.row("timed").wait_for()
+    player.open()
+    ok(player.save({"title": "Baron"}))
+
+    ops.press("Roll back", ops.row("timed"))
+    expect(ops.dialog).to_contain_text("it did go through")
+    expect(ops.dialog).to_contain_text("has moved on since this page was opened, from version 3 to 4")
+    ops.press("Roll back", ops.dialog)
+    expect(ops.fault_at("a second time")).to_be_visible()
+    ops.dialog.get_by_label("a second time").check()
+    ops.agree("Roll back")
+    expect(ops.notice).to_have_text("Rolled back. The save is now version 5.")
+    assert player.data() == {"title": "Squire"}
+
+
+def test_an_invalid_give_is_refused_in_words_at_its_field(player, console):
+    ops = console(f"players/{player.account}/grants")
+
+    def review(**typed):
+        for label, value in ({"Item": "", "Copies": "1", "Extra": "", "Amount": "5"} | typed).items():
+            ops.page.get_by_role("region", name="Give").get_by_label(label).first.fill(value)
+        ops.press("Review grant")
+
+    for field, words, typed in (
+        ("Currency", "Use only the letters A to Z", {"Currency": "gold coins"}),
+        ("Currency", "The game spells it “gold”.", {"Currency": "Gold"}),
+        ("Currency", "Only a payment can add gems", {"Currency": "gems"}),
+        ("Amount", "This takes 5 gold, and the balance is 0.", {"Currency": "gold", "Amount": "-5"}),
+        ("Copies", "from 1 to 1000", {"Copies": "1.5"}),
+        ("Item", "No single item has the id or name", {"Item": "club of oak"}),
+    ):
+        review(**typed)
+        expect(ops.fault_at(field)).to_contain_text(words)
+        expect(ops.page.get_by_role("alert")).to_have_count(1)
+    review(Currency="glod")
+    expect(ops.dialog).to_contain_text("The game names no currency “glod”")
+    ops.press("Grant", ops.dialog)
+    expect(ops.fault_at("spelled as")).to_be_visible()
+    assert (ops.writes(), player.wallet()) == ([], {})
+
+
+def test_a_ban_needs_a_reason_and_warns_of_one_that_came_meanwhile(tower, player, console):
+    ops = console(f"players/{player.account}/overview")
+    ops.press("Ban")
+    ops.dialog.get_by_label("Reason").fill("  ")
+    ops.press("Ban", ops.dialog)
+    expect(ops.fault_at("Reason")).to_have_text("Give a reason.")
+    ops.dialog.get_by_label("Reason").first.fill("Rude")
+    ops.dialog.get_by_label("Until").fill("2999-01-01T08:00")
+    ok(player.ops("ban", {"reason": "Fraud"}))
+    ops.press("Ban", ops.dialog)
+    expect(ops.dialog).to_contain_text("Banned the player for ever: Fraud (root")
+    ops.press("Ban", ops.dialog)
+    expect(ops.fault_at("I have read this")).to_be_visible()
+    ops.press("Cancel")
+    expect(ops.page.get_by_text("Banned for ever: Fraud")).to_be_visible()
+    assert ops.writes() == []
+
+    ok(player.ops("ban", {"reason": "Fraud, twice"}))
+    ops.press("Lift ban")
+    ops.dialog.get_by_label("I have read this").check()
+    ops.agree("Lift ban")
+    assert ok(player.ops("player"))["ban"] is None
+
+
+def test_a_second_tap_does_not_reach_what_the_first_put_under_it(player, console):
+    for _ in range(2):
+        player.gift("oak-club")
+    ops = console(f"players/{player.account}/grants")
+    # Each tap goes to the same point, and only once the page has changed, however slow the machine is.
+    tap = """(button, at) => button.dispatchEvent(Object.defineProperty(
+      new MouseEvent("click", { bubbles: true, cancelable: true, detail: 1, clientX: 9, clientY: 9 }),
+      "timeStamp", { value: at }))"""
+    revoke = ops.page.locator("main").get_by_role("button", name="Revoke")
+    agree = ops.dialog.get_by_role("button", name="Revoke")
+    revoke.first.evaluate(tap, 1e9)
+    expect(agree).to_be_enabled()
+    agree.evaluate(tap, 1e9 + 250)
+    expect(agree).to_be_enabled()
+    assert ops.writes() == []
+
+    agree.evaluate(f"(button) => [2e9, 2e9 + 20].map((at) => ({tap})(button, at))")
+    expect(revoke).to_have_count(1)
+    revoke.evaluate(tap, 2e9 + 250)
+    assert (ops.dialog.count(), len(ops.writes()), len(player.pending())) == (0, 1, 1)
