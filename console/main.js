@@ -27,7 +27,7 @@ async function show() {
   const hadFocus = document.activeElement?.id;
   main.inert = true;
   // If this fails, so does the page, which then says why.
-  const warning = alarms({ ofBackups: !path[1] && page?.path !== "backups" }).catch(() => null);
+  const warning = alarms({ ofBackups: page === PAGES[0] && !path[1] }).catch(() => null);
   let content;
   try {
     if (!page) content = empty("There is no such page.");
@@ -74,6 +74,8 @@ dropSecondTaps();
 onRoute(show);
 addEventListener("hashchange", () => {
   document.querySelector("dialog")?.close();
+  // It would pass for news about the next player.
+  document.getElementById("notices")?.replaceChildren();
   scrollTo(0, 0);
 });
 await show();

@@ -1,7 +1,7 @@
 // The audit log in sentences, and what it has gained since a page was opened.
 
 import { call } from "./api.js";
-import { amounts, count, utc } from "./format.js";
+import { amounts, copies, count, utc } from "./format.js";
 
 /** @import { Raw } from "./json.js" */
 /**
@@ -22,14 +22,14 @@ const SENTENCES = {
   revoke: ({ seq, gid, keep_currency }, outcome) =>
     [
       `Revoked grant ${outcome.seq ?? seq ?? gid}`,
-      some("destroyed", things(outcome.items)),
+      some("destroyed", copies(outcome.items ?? {})),
       some("took back", amounts(outcome.taken ?? {}, count)),
       some("returned", amounts(outcome.returned ?? {}, count)),
       keep_currency === "true" && "left the balances as they were",
     ]
       .filter(Boolean)
       .join("; "),
-  redeliver: ({ uid }, { items }) => `Sent ${things(items) || `the item ${uid}`} again`,
+  redeliver: ({ uid }, { items = {} }) => `Sent ${copies(items) || `the item ${uid}`} again`,
   rollback: (request, outcome) => `Rolled the save back to ${version(request, outcome)}`,
   restore: () => "Replaced the save with an uploaded one",
   reset: () => "Reset the realm",
@@ -55,8 +55,8 @@ const SENTENCES = {
   "tiles/freeze": ({ tile, frozen }) => `${frozen === "false" ? "Thawed" : "Froze"} tile ${tile}`,
   keys: ({ name, access }) => `Made the key ${name}, with ${access} access`,
   "keys/revoke": ({ name }) => `Revoked the key ${name}`,
-  "backup restore": ({ archive }) =>
-    `Restored from ${archive ? `the backup of ${utc(archive)} UTC` : "backups"}`,
+  "backup restore": ({ archive, accounts }) =>
+    archive ? `Restored the backup of ${utc(archive)} UTC` : `Restored ${accounts} accounts from backups`,
 };
 
 /** @param {Entry} entry */
@@ -97,7 +97,7 @@ function gift({ items, currency, extra }, outcome) {
     moved
       .filter(([, amount]) => amount * sign > 0)
       .map(([name, amount]) => `${count(amount * sign)} ${name}`);
-  const given = [things(outcome.items ?? wanted(items)), ...money(1), extra && "an extra for the game"];
+  const given = [copies(outcome.items ?? wanted(items)), ...money(1), extra && "an extra for the game"];
   const [gave, took] = [given.filter(Boolean).join(", "), money(-1).join(", ")];
   return took ? `${gave ? `Gave ${gave} and took` : "Took"} ${took}` : `Gave ${gave || "nothing"}`;
 }
@@ -112,13 +112,6 @@ function wanted(items = "[]") {
     counts.set(name, (counts.get(name) ?? 0) + 1);
   }
   return Object.fromEntries(counts);
-}
-
-/** @param {Counts} [items] */
-function things(items = {}) {
-  return Object.entries(items)
-    .map(([name, copies]) => (copies > 1 ? `${count(copies)} × ${name}` : name))
-    .join(", ");
 }
 
 /** @param {Request} request @param {Outcome} outcome */

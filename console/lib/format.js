@@ -34,3 +34,10 @@ export function amounts(currency, spell = signed) {
     .map(([name, amount]) => `${spell(amount)} ${name}`)
     .join(", ");
 }
+
+/** @param {Record<string, number>} items How many there are, by name. */
+export function copies(items) {
+  return Object.entries(items)
+    .map(([name, number]) => (number > 1 ? `${count(number)} × ${name}` : name))
+    .join(", ");
+}

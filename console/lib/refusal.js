@@ -9,7 +9,7 @@ const FIELD = /`\$\.(\w+)|^(?:in )?`(\w+)`/;
 const REWORDED = [
   [
     /matching regex '\^\[A-Za-z0-9_\.:-\]/,
-    () => "Use only the letters A to Z, digits and _ . : -, with no spaces",
+    () => "Use only the letters A to Z, digits, dots, colons, dashes and underscores",
   ],
   [/Expected `str` matching regex/, () => "That has a character or a form that is not allowed here"],
   [/Expected `\w+` of length <= (\d+)/, (most) => `That is too long: the most is ${count(Number(most))}`],

@@ -13,9 +13,11 @@ def test_a_preview_leaves_no_trace_and_the_write_then_answers_the_same(serve, ow
     [lost] = player.gift("rusty-sword", expires_in=1)["items"]
     ok(player.save({"heroName": "Ash", "maxFloor": 1, "bag": items, "grantAck": {"through": 1}}))
     api.clock.advance(seconds=2)
-    # This version has a forged item, so a rollback to it raises a flag.
-    ok(player.ops("restore", {"request_id": key(), "data": {"heroName": "Bo", "bag": [{"uid": {}}]}}))
+    # Version 2 has an unusable uid, so a rollback to it raises a flag.
+    for bag in ([{"uid": {}}], []):
+        ok(player.ops("restore", {"request_id": key(), "data": {"heroName": f"Bo {len(bag)}", "bag": bag}}))
     api.sql("DELETE FROM flags")
+    api.clock.advance(minutes=1)
 
     def everything():
         kept = api.sql("SELECT s::text FROM saves s UNION ALL SELECT j::text FROM save_journal j ORDER BY 1")
@@ -36,32 +38,25 @@ def test_a_preview_leaves_no_trace_and_the_write_then_answers_the_same(serve, ow
         assert (everything(), response.headers["grantlane-cost"][:7]) == (before, "rows=0,"), door
         assert ok(player.ops(door, body)) == ok(response)["answer"], door
         assert everything() != before, door
+    assert "uid_unusable" in player.flags()
 
 
 def test_a_preview_shows_what_will_happen_and_no_more(player):
     club, dagger = player.gift("oak-club", "ember-dagger", currency={"gold": 50})["items"]
     ok(player.save({"bag": [club, dagger], "grantAck": {"through": 1}}))
-    sale = {
-        "epoch": player.epoch,
-        "base_ver": 1,
-        "request_id": key(),
-        "uids": [club["uid"]],
-        "reason": "sell",
-    }
-    ok(player.request("POST", "/api/dismantle", sale))
-    player.open()
-    [sword] = player.gift("rusty-sword", currency={"gold": -45})["items"]
-    ok(player.save({"bag": [dagger, sword], "grantAck": {"through": 3}}))
+    sword, bow = player.gift("rusty-sword", "hunters-bow", currency={"gold": -45})["items"]
+    ok(player.save({"bag": [club, dagger, sword, bow], "grantAck": {"through": 2}}))
+    sale = {"request_id": key(), "uids": [club["uid"], bow["uid"]], "reason": "sell"}
+    ok(player.request("POST", "/api/dismantle", sale | {"epoch": player.epoch, "base_ver": player.ver}))
 
     effects = ok(preview(player, "rollback", request_id=key(), ver=1))["effects"]
-    assert (effects["save"]["came"], effects["balances"], effects["killed"]) == ([], [], [])
-    assert [each["uid"] for each in effects["save"]["went"]] == [sword["uid"]]
-    assert [each["seq"] for each in effects["offered"]] == [2, 3]
+    assert (effects["save"]["came"], effects["balances"], effects["killed"]) == ([], [], {})
+    assert [each["name"] for each in effects["save"]["went"]] == ["Rusty Sword"]
+    assert (effects["opened"], effects["offered"]) == (1, {"Rusty Sword": 1})
 
     effects = ok(preview(player, "revoke", request_id=key(), seq=1))["effects"]
-    assert [effects["names"][uid] for uid in effects["killed"]] == ["Ember Dagger"]
+    assert effects["killed"] == effects["removed"] == {"Ember Dagger": 1}
     assert effects["balances"] == [{"currency": "gold", "before": player.wallet()["gold"], "after": 0}]
-    assert [each["removes"] for each in effects["offered"]] == [[dagger["uid"]]]
 
     refused(preview(player, "grants", gid=key(), currency={"gold": -999}), 409, "insufficient_funds")
     refused(preview(player, "grants", gid=key(), currency={"no spaces": 1}), 400, "bad_request")

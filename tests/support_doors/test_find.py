@@ -86,7 +86,7 @@ def test_a_scan_of_summaries_reaches_every_save_once(serve, own_database_url, mo
     monkeypatch.setattr(find, "SCAN_REALMS", 2)
     api = serve(url=own_database_url)
     players = [api.player() for _ in range(6)]
-    saves = [b'{"heroName":"Lady ASH\\ud83d"}', {"heroName": "ashley"}, {"heroName": "Bo", "maxFloor": 12}]
+    saves = [b'{"heroName":"Lady ASH\\ud83d"}', {"heroName": "áshley"}, {"heroName": "Bo", "maxFloor": 12}]
     saves += [b'{"maxFloor":%b}' % (b"12" * 1000), {"heroName": "Ash"}]
     for player, save in zip(players, saves, strict=False):
         ok(player.save(save))

@@ -6,17 +6,12 @@ from msgspec import Struct
 
 from grantlane import facade
 from grantlane.console import queries
-from grantlane.console.grants import LISTED, PastGrant, removed_by, shown
 from grantlane.facade import Head, Locked
-from grantlane.game.model import Game
-from grantlane.grants.queries import BY_SEQ
-from grantlane.inventory.naming import names_of
+from grantlane.inventory.naming import counted, names_of
 from grantlane.offload import offload
-from grantlane.support.compare import Comparison, compare
+from grantlane.support.compare import Comparison
 from grantlane.wallet import ledger
 from grantlane.wallet.rules import totals
-
-_DIFFERENCES = 1000
 
 
 @dataclass(frozen=True)
@@ -36,19 +31,19 @@ class Balance(Struct):
 
 
 class Effects(Struct):
-    """`ver` is the save's before the write. `offered` grants become pending, and `closed` ones stop being so.
+    """`ver` is the save's before the write. `opened` grants become pending, and `closed` ones stop being so.
 
-    `offered` and `killed` each stop at 20, and have a count of all. `save` is null except for a rollback.
+    The opened ones bring the `offered` items and take out the `removed` ones. Items are counted by name.
+    `save` is null except for a rollback.
     """
 
     ver: int
     balances: list[Balance]
-    offered: list[PastGrant]
-    offered_count: int
-    closed_count: int
-    killed: list[str]
-    killed_count: int
-    names: dict[str, str]
+    opened: int
+    closed: int
+    offered: dict[str, int]
+    removed: dict[str, int]
+    killed: dict[str, int]
     save: Comparison | None = None
 
 
@@ -72,25 +67,17 @@ async def between(tx: Locked, old: State, new: State) -> Effects:
         for name, balance in new.balances.items()
         if balance != old.balances.get(name, 0)
     ]
-    opened, killed = sorted(new.pending - old.pending), sorted(old.live - new.live)
-    offered = [
-        shown(row, "pending") for row in await tx.db.fetch(BY_SEQ, tx.account, tx.realm, opened[:LISTED])
-    ]
+    opened, killed = new.pending - old.pending, old.live - new.live
+    rows = await tx.db.fetch(queries.UIDS_OF_GRANTS, tx.account, tx.realm, list(opened))
+    # A pending grant leaves out its dead items.
+    offered = {uid for row in rows for uid in row["uids"]} & new.live
+    removed = {uid for row in rows for uid in row["removes"]} - new.live
+    names = await names_of(tx, offered | removed | killed)
+
+    def by_name(uids: set[str]) -> dict[str, int]:
+        return counted(names.get(uid, uid) for uid in sorted(uids))
+
+    closed = old.pending - new.pending
     return Effects(
-        ver=old.ver,
-        balances=balances,
-        offered=offered,
-        offered_count=len(opened),
-        closed_count=len(old.pending - new.pending),
-        killed=killed[:LISTED],
-        killed_count=len(killed),
-        names=await names_of(tx, [*killed[:LISTED], *removed_by(offered)]),
+        old.ver, balances, len(opened), len(closed), by_name(offered), by_name(removed), by_name(killed)
     )
-
-
-async def of_save(game: Game, old: State, new: State) -> Comparison | None:
-    """Slow for a large save, so it is for when the locks are free again."""
-    before, after = old.text, new.text
-    if before is None or after is None:
-        return None
-    return await offload(len(before) + len(after), lambda: compare(game, before, after, _DIFFERENCES))

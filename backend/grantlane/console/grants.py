@@ -17,7 +17,7 @@ from grantlane.web.door import door
 from grantlane.web.fields import Count, JsonObject, Name
 
 # Of a grant's items, and of its removes.
-LISTED = 20
+_LISTED = 20
 
 State = Literal["pending", "acked", "expired", "revoked", "closed"]
 
@@ -64,15 +64,12 @@ async def list_grants(call: Call, query: WhichGrants) -> PastGrants:
     head = await facade.read_head(call) or Head()
     page = (query.before, query.source, query.limit + 1)
     rows = await call.db.fetch(queries.GRANTS, call.account, call.realm, *page)
-    grants = [shown(row, _state(row, head, call.now)) for row in rows[: query.limit]]
-    return PastGrants(grants, len(rows) > query.limit, await names_of(call, removed_by(grants)))
+    grants = [_shown(row, _state(row, head, call.now)) for row in rows[: query.limit]]
+    names = await names_of(call, [uid for grant in grants for uid in grant.removes])
+    return PastGrants(grants, len(rows) > query.limit, names)
 
 
-def removed_by(grants: list[PastGrant]) -> list[str]:
-    return [uid for grant in grants for uid in grant.removes]
-
-
-def shown(row: Record, state: State) -> PastGrant:
+def _shown(row: Record, state: State) -> PastGrant:
     items = msgspec.json.decode(row["items"], type=list[GrantedItem])
     return PastGrant(
         row["seq"],
@@ -81,9 +78,9 @@ def shown(row: Record, state: State) -> PastGrant:
         state,
         row["minted_at"],
         row["expires_at"],
-        items[:LISTED],
-        row["removes"][:LISTED],
-        sum(max(len(each) - LISTED, 0) for each in (items, row["removes"])),
+        items[:_LISTED],
+        row["removes"][:_LISTED],
+        sum(max(len(each) - _LISTED, 0) for each in (items, row["removes"])),
         msgspec.json.decode(row["currency"], type=dict[str, int]),
         Raw(row["extra"]),
     )

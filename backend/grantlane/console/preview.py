@@ -15,11 +15,13 @@ from grantlane.grants.recall import redeliver, revoke
 from grantlane.grants.routes import grant
 from grantlane.recent import Recent
 from grantlane.save.ops_routes import reset, roll_back
+from grantlane.support.compare import compare
 from grantlane.support.pins import pin, unpin
 from grantlane.web.bodies import decode
 from grantlane.web.door import door
 from grantlane.web.fields import SECRET, JsonObject
 
+_DIFFERENCES = 1000
 _ACTING = {
     each.path.removeprefix("/api/ops/"): each
     for each in (grant, revoke, redeliver, roll_back, reset, pin, unpin, remove_score)
@@ -62,8 +64,8 @@ async def preview_write(call: Call, body: Rehearsal) -> Preview:
             after = await effects.look(tx, at_save=acting is roll_back)
             found = await effects.between(tx, before, after)
             raise _Undo
-    call.db.release()
-    found.save = await effects.of_save(call.game, before, after)
+    if before.text and after.text:
+        found.save = await compare(call, before.text, after.text, _DIFFERENCES)
     return Preview(answer, found)
 
 

@@ -17,6 +17,10 @@ OPEN_GRANTS = Query("""
     AND revoked_at IS NULL AND (expires_at IS NULL OR expires_at > $4)
 """)
 
+UIDS_OF_GRANTS = Query(
+    "SELECT uids, removes FROM grants WHERE account_id = $1 AND realm = $2 AND seq = ANY($3)"
+)
+
 LIVE_ITEMS = Query("SELECT array_agg(uid) FROM items WHERE account_id = $1 AND realm = $2 AND NOT dead")
 
 SUCCEEDED_AT = Query("SELECT succeeded_at FROM jobs WHERE name = $1")

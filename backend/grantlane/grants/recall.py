@@ -100,7 +100,7 @@ async def _revoke(tx: Locked, row: Record, *, keep_currency: bool) -> Revoked:
     debited = {name: -amount for name, amount in moved.items() if amount < 0}
     taken = await ledger.take_back(tx, credited, "revoke", gid)
     returned = await returns.return_debits(tx, debited, grant.source, grant.gid, row["minted_at"])
-    died = counted(entries[uid].as_item() for uid in killed)
+    died = counted(entries[uid].as_item().label for uid in killed)
     tx.outcome = {"seq": grant.seq, "items": died, "taken": taken, "returned": returned}
     return Revoked(grant.seq, killed, taken, ledger.shortfall(credited, taken), returned=returned or UNSET)
 
@@ -137,7 +137,7 @@ async def redeliver(call: Call, body: Redelivery) -> Granted:
         entry.offers, entry.expires_at = [*(() if entry.expires_at else entry.offers), grant.seq], None
         await lane.enqueue(tx, grant, digest)
         await entries.store()
-        tx.outcome = {"seq": grant.seq, "items": counted(grant.items)}
+        tx.outcome = {"seq": grant.seq, "items": {entry.as_item().label: 1}}
         return Granted(grant)
 
 

@@ -72,7 +72,7 @@ async def grant(call: Call, body: Gift) -> Granted:
         minted = await lane.mint(tx, "ops", body.gid, reward, digest)
         if minted.currency != currency:
             raise Refusal("bad_request", "that would take a balance past 2^53 - 1")
-        tx.outcome = {"seq": minted.seq, "items": counted(minted.items)}
+        tx.outcome = {"seq": minted.seq, "items": counted(item.label for item in minted.items)}
         return Granted(minted, replayed=False)
 
 

@@ -29,6 +29,10 @@ class Item(Struct):
     place: str | UnsetType = UNSET
     state: JsonObject | UnsetType = UNSET
 
+    @property
+    def label(self) -> str:
+        return self.name or self.uid
+
 
 class Entry(Struct):
     """A row of `items`, after its account and realm."""

@@ -8,7 +8,6 @@ import msgspec
 from grantlane.call import Call
 from grantlane.db.words import words_of
 from grantlane.inventory import queries
-from grantlane.inventory.entry import Item
 
 _KINDS_COUNTED = 20
 
@@ -32,9 +31,9 @@ async def kinds_called(call: Call, search: str) -> list[str]:
     return [kind for (kind,) in rows if matches(kind)]
 
 
-def counted(items: Iterable[Item]) -> dict[str, int]:
-    """How many there are of each name, for the audit log. Past 20 names, the rest count as `others`."""
-    counts = Counter(each.name or each.uid for each in items)
+def counted(names: Iterable[str]) -> dict[str, int]:
+    """How many there are of each. Past 20 names, the rest count as `others`."""
+    counts = Counter(names)
     most = Counter(dict(counts.most_common(_KINDS_COUNTED)))
     return dict(most + Counter(others=counts.total() - most.total()))
 

@@ -14,6 +14,7 @@ from grantlane.document.text import shield
 from grantlane.errors import Refusal, printable
 from grantlane.game.model import Game
 from grantlane.inventory import scan
+from grantlane.inventory.naming import names_of
 from grantlane.offload import offload
 from grantlane.save import rewind
 from grantlane.save.rewind import Which
@@ -31,11 +32,12 @@ class WhichVersions(Struct):
 
 
 class MovedItem(Struct):
-    """`state` is JSON text, as in a difference."""
+    """`state` is JSON text, as in a difference. `name` is null unless the server minted it."""
 
     uid: str
     place: str
     state: str
+    name: str | None = None
 
 
 class Comparison(Struct):
@@ -59,8 +61,18 @@ async def compare_versions(call: Call, query: WhichVersions) -> Comparison:
         )
     old = await _text(call, Which(query.old, query.old_ver))
     new = await _text(call, Which(query.new, query.new_ver))
+    return await compare(call, old, new, query.limit)
+
+
+async def compare(call: Call, old: bytes, new: bytes, limit: int) -> Comparison:
+    """Slow for large saves, so it holds no connection meanwhile."""
     call.db.release()
-    return await offload(len(old) + len(new), lambda: compare(call.game, old, new, query.limit))
+    found = await offload(len(old) + len(new), lambda: _compare(call.game, old, new, limit))
+    moved = [*found.came, *found.went]
+    names = await names_of(call, [item.uid for item in moved])
+    for item in moved:
+        item.name = names.get(item.uid)
+    return found
 
 
 async def _text(call: Call, which: Which) -> bytes:
@@ -70,7 +82,7 @@ async def _text(call: Call, which: Which) -> bytes:
     return (await rewind.find(call, which)).text or b"{}"
 
 
-def compare(game: Game, old: bytes, new: bytes, limit: int) -> Comparison:
+def _compare(game: Game, old: bytes, new: bytes, limit: int) -> Comparison:
     changes = list(islice(differences(old, new), limit + 1))
     before, after = _items(game, old), _items(game, new)
     came, went = _only_in(after, before, limit + 1), _only_in(before, after, limit + 1)

@@ -11,6 +11,7 @@ from msgspec import Meta, Raw, Struct
 
 from grantlane import facade, names
 from grantlane.call import NOBODY, Call
+from grantlane.db.words import words_of
 from grantlane.errors import Refusal
 from grantlane.facade.queries import LIST_REALMS
 from grantlane.save.progress import summary
@@ -67,7 +68,7 @@ async def find_player(call: Call, body: Search) -> FoundPlayers:
     It writes nothing. It is a POST because a device id is a secret, and URLs get logged.
     """
     if body.by == "summary":
-        return await _scan(call, body.value.casefold(), body.cursor)
+        return await _scan(call, body.value, body.cursor)
     matched = await _accounts(call, body)
     found = {}
     for account in list(matched)[:_MATCHES]:
@@ -110,8 +111,13 @@ def _matches(brief: Raw, wanted: str) -> bool:
     """Part of a string, or all of a number. Only the standard decoder takes a name cut in mid-emoji."""
     values = json.loads(bytes(brief), parse_int=str.encode, parse_float=str.encode).values()
     return any(
-        wanted in each.casefold() if isinstance(each, str) else each == wanted.encode() for each in values
+        _holds(each, wanted) if isinstance(each, str) else each == wanted.lower().encode() for each in values
     )
+
+
+def _holds(text: str, wanted: str) -> bool:
+    plain = " ".join(words_of(wanted))
+    return wanted.casefold() in text.casefold() or (bool(plain) and plain in " ".join(words_of(text)))
 
 
 async def _look(call: Call, account: UUID, realm: str) -> tuple[FoundRealm, int]:

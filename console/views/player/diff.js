@@ -4,13 +4,13 @@ import { call } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { count, plural } from "../../lib/format.js";
 import { inPages, pagedTable } from "../../lib/table.js";
-import { code, muted, note } from "../../lib/widgets.js";
+import { code, muted, note, twoLines } from "../../lib/widgets.js";
 import { sides } from "./versions.js";
 
 /** @import { Player } from "../../lib/player.js" */
 /** @import { Named } from "./versions.js" */
 /**
- * @typedef {{ uid: string, place: string, state: string }} Moved
+ * @typedef {{ uid: string, name: string | null, place: string, state: string }} Moved
  * @typedef {{ changes: { path: string, before: string | null, after: string | null }[], came: Moved[], went: Moved[],
  *   more: boolean }} Comparison
  */
@@ -60,9 +60,13 @@ async function items(moved, where) {
   if (!moved.length) return null;
   const rows = await pagedTable(
     [
-      ["Uid", (item) => code(item.uid)],
+      ["Item", ({ name, uid }) => (name ? twoLines(name, code(uid)) : code(uid))],
       ["Place", (item) => code(item.place)],
-      ["State", (item) => h("small", { class: "mono" }, item.state), "wide"],
+      [
+        "State",
+        (item) => h("details", {}, h("summary", {}, "Show"), h("small", { class: "mono" }, item.state)),
+        "wide",
+      ],
     ],
     inPages(moved),
     null,

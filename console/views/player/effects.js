@@ -1,52 +1,42 @@
 // What the preview door says that a write would change, in words.
 
 import { consequences } from "../../lib/confirm.js";
-import { count, plural, signed } from "../../lib/format.js";
+import { copies, count, plural, signed } from "../../lib/format.js";
 import { note } from "../../lib/widgets.js";
-import { itemsIn, tally } from "./grant-text.js";
 
 /** @import { Child } from "../../lib/dom.js" */
 /** @import { Player } from "../../lib/player.js" */
 /** @import { Comparison } from "./diff.js" */
-/** @import { Grant, Names } from "./grant-text.js" */
 /**
  * @typedef {object} Effects
  * @property {number} ver
  * @property {{ currency: string, before: number, after: number }[]} balances
- * @property {Grant[]} offered
- * @property {number} offered_count
- * @property {number} closed_count
- * @property {string[]} killed
- * @property {number} killed_count
- * @property {Names} names
+ * @property {number} opened
+ * @property {number} closed
+ * @property {Record<string, number>} offered
+ * @property {Record<string, number>} removed
+ * @property {Record<string, number>} killed
  * @property {Comparison | null} save
  */
 /** @template Answer @typedef {{ answer: Answer & { replayed?: boolean }, effects: Effects }} Preview */
 
 /** @param {Effects} effects @param {Child[]} notes What the door's effects do not show. */
 export function changes(effects, ...notes) {
-  const { balances, offered, offered_count, closed_count, killed, killed_count, names } = effects;
-  const dying = [
-    ...tally(
-      killed.map((uid) => ({ uid, id: null })),
-      names,
-    ),
-  ].map(([name, { length }]) => (length > 1 ? `${length} × ${name}` : name));
-  if (killed_count > killed.length) dying.push(`and ${count(killed_count - killed.length)} more`);
+  const { balances, opened, closed } = effects;
+  const [offered, removed, killed] = [effects.offered, effects.removed, effects.killed].map(copies);
   return consequences(
     ...balances.map(
       ({ currency, before, after }) =>
         `${signed(after - before)} ${currency}, at once: the balance goes from ${count(before)} to ${count(after)}.`,
     ),
-    killed_count > 0 && `Destroyed for good: ${dying.join(", ")}.`,
-    closed_count > 0 && `The game is no longer offered ${plural(closed_count, "pending grant")}.`,
-    ...offered.map((grant) => [
-      `When it next connects, the game gets grant ${grant.seq}`,
-      (grant.items.length > 0 || grant.removes.length > 0) && [": ", itemsIn(grant, names)],
+    killed && `Destroyed for good: ${killed}.`,
+    closed > 0 && `The game is no longer offered ${plural(closed, "pending grant")}.`,
+    opened > 0 && [
+      `When it next connects, the game gets ${plural(opened, "grant")}`,
+      offered && `, with ${offered}`,
+      removed && `, and takes out ${removed}`,
       ".",
-    ]),
-    offered_count > offered.length &&
-      `It also gets ${plural(offered_count - offered.length, "later grant")}.`,
+    ],
     ...notes,
   );
 }

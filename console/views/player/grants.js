@@ -85,7 +85,7 @@ function revoke(player, grant) {
       effects,
       spent && `The player has already spent ${spent} of it, which is not taken back.`,
       moved.length > 0 && effects.balances.length === 0 && "No balance changes.",
-      grant.items.length > 0 && effects.killed_count === 0 && "Its items are already gone for good.",
+      grant.items.length > 0 && answer.killed.length === 0 && "Its items are already gone for good.",
       "The grant closes for good. No shop price is refunded, and an extra that the game has applied stays applied.",
     );
   }

@@ -24,18 +24,17 @@ def run_the_nightly_sweep(api, place):
         thread.submit(Site(api, place, TOWER).run_job, sweep.JOB).result()
 
 
-def test_the_first_page_warns_of_backups_that_are_missing_old_or_off(serve, url, console, tmp_path):
+def test_the_first_page_warns_of_backups_that_are_missing_old_or_off(url, serve, console, tmp_path):
     api = serve(url=url, backup_url=str(tmp_path))
     ops = console(api=api)
     warnings = ops.page.locator(".page > .note")
     expect(warnings).to_contain_text("No nightly backup has succeeded yet")
     run_the_nightly_sweep(api, str(tmp_path))
-    ops.visit("jobs")
-    expect(ops.row("backup").locator(".badge")).to_have_text(["idle"])
+    ops.visit("players?again")
     expect(warnings).to_have_count(0)
 
     api.clock.advance(days=5)
-    ops.press("Refresh")
+    ops.visit("jobs")
     expect(ops.row("backup").locator(".badge")).to_have_text(["overdue"])
     ops.visit("players")
     expect(warnings).to_contain_text("The last complete backup is 5 days old")
@@ -47,7 +46,7 @@ def test_the_first_page_warns_of_backups_that_are_missing_old_or_off(serve, url,
 
 
 @pytest.mark.long
-def test_the_backup_page_lists_a_bucket_and_says_when_it_cannot(serve, url, console, monkeypatch):
+def test_the_backup_page_lists_a_bucket_and_says_when_it_cannot(url, serve, console, monkeypatch):
     place = f"s3://{BUCKET}/tower"
     with seaweed() as variables:
         reach_only(variables, monkeypatch)
