@@ -80,7 +80,7 @@ async def measure(rig: Rig, rounds: int) -> None:
         for size in SIZES:
             await _fill(database, bare, size)
         names = ((account, "A hero") for account, _ in _players(SIZES[-1]))
-        await database.copy_records_to_table("player_names", records=names)
+        await database.copy_records_to_table("player_names", records=names, columns=["account_id", "name"])
         await database.execute("VACUUM ANALYZE")
         await database.execute("CHECKPOINT")
         with (
