@@ -12,6 +12,7 @@ from grantlane.call import Call
 from grantlane.console import queries
 from grantlane.facade import Head
 from grantlane.game.model import MAX_INTEGER
+from grantlane.inventory.naming import names_of
 from grantlane.web.door import door
 from grantlane.web.fields import Count, JsonObject, Name
 
@@ -50,10 +51,11 @@ class PastGrant(Struct):
 
 
 class PastGrants(Struct):
-    """If there is `more`, ask again with the last `seq` as `before`."""
+    """If there is `more`, ask again with the last `seq` as `before`. `names` has those of what they remove."""
 
     grants: list[PastGrant]
     more: bool
+    names: dict[str, str]
 
 
 @door("GET", "/api/ops/grants", "ops")
@@ -63,7 +65,8 @@ async def list_grants(call: Call, query: WhichGrants) -> PastGrants:
     page = (query.before, query.source, query.limit + 1)
     rows = await call.db.fetch(queries.GRANTS, call.account, call.realm, *page)
     grants = [_shown(row, _state(row, head, call.now)) for row in rows[: query.limit]]
-    return PastGrants(grants, len(rows) > query.limit)
+    names = await names_of(call, [uid for grant in grants for uid in grant.removes])
+    return PastGrants(grants, len(rows) > query.limit, names)
 
 
 def _shown(row: Record, state: State) -> PastGrant:
