@@ -14,11 +14,15 @@ const PATIENCE_MS = 60_000;
 let opsKey = "";
 
 export class Problem extends Error {
-  /** @param {string} message @param {number} status 0 if there was no answer. @param {string} [field] The one at fault. */
-  constructor(message, status, field) {
+  /**
+   * @param {string} message @param {number} status 0 if there was no answer.
+   * @param {string} [field] The one at fault. @param {string} [code]
+   */
+  constructor(message, status, field, code) {
     super(message);
     this.status = status;
     this.field = field;
+    this.code = code;
   }
 
   /** After a 4xx nothing has changed. After anything else, a write may have landed. */
@@ -109,6 +113,7 @@ async function request(door, query, body, key) {
   if (type !== "application/problem+json") {
     throw new Problem(`Something other than Grantlane answered, with the status ${response.status}.`, 0);
   }
-  const { words, field } = inWords(JSON.parse(text).detail);
-  throw new Problem(words, response.status, field);
+  const refusal = JSON.parse(text);
+  const { words, field } = inWords(refusal);
+  throw new Problem(words, response.status, field, refusal.code);
 }

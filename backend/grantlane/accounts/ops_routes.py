@@ -43,7 +43,8 @@ class Deletion(Struct, forbid_unknown_fields=True):
 async def ban(call: Call, body: Ban) -> Done:
     """Refuse the account at every login and player door. It replaces any earlier ban."""
     if body.until is not None and not call.now < body.until < revocations.FOR_EVER:
-        raise Refusal("bad_request", "`until` must be in the future, and before the year 9999")
+        detail = "`until` must be in the future, and before the year 9999"
+        raise Refusal("bad_request", detail, field="until", rule="future")
     return await _set_ban(call, body.reason, body.until)
 
 

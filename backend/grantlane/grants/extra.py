@@ -16,9 +16,10 @@ def read_extra(given: Raw) -> bytes:
         text = unshield(compact(admit(bytes(given))))
         check_depth(text, 0)
     except Malformed as error:
-        raise Refusal("bad_request", f"in `extra`: {error}") from None
+        raise Refusal("bad_request", f"in `extra`: {error}", field="extra") from None
     if not text.startswith(b"{") or len(text) > bounds.EXTRA_BYTES:
-        raise Refusal("bad_request", f"`extra` must be a JSON object of at most {bounds.EXTRA_BYTES} bytes")
+        detail = f"`extra` must be a JSON object of at most {bounds.EXTRA_BYTES} bytes"
+        raise Refusal("bad_request", detail, field="extra")
     return text
 
 
@@ -27,4 +28,4 @@ def content_of(extra: bytes) -> object:
     try:
         return msgspec.json.decode(extra)
     except msgspec.DecodeError as error:
-        raise Refusal("bad_request", f"in `extra`: {error}") from None
+        raise Refusal("bad_request", f"in `extra`: {error}", field="extra") from None

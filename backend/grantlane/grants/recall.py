@@ -128,9 +128,8 @@ async def redeliver(call: Call, body: Redelivery) -> Granted:
         if entry is None:
             raise Refusal("not_found", f"the realm has never had an item {uid!r}")
         if entry.dead:
-            raise Refusal(
-                "item_unavailable", f"{uid!r} is dead ({entry.reason}); grant a new item", uids=[uid]
-            )
+            detail = f"{uid!r} is dead ({entry.reason}); grant a new item"
+            raise Refusal("item_unavailable", detail, uids=[uid], reason=entry.reason)
         if entry.copies or entry.is_on_its_way(head, tx.now):
             raise Refusal("item_unavailable", f"{uid!r} is held, or already on its way", uids=[uid])
         grant = Grant(await lane.last_seq(tx) + 1, gid, _REDELIVERY, [entry.as_offered()], [], {}, EMPTY)

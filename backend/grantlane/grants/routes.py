@@ -71,7 +71,7 @@ async def grant(call: Call, body: Gift) -> Granted:
         reward = Reward(_resolve(call, body), currency, extra, expires_at=expires_at)
         minted = await lane.mint(tx, "ops", body.gid, reward, digest)
         if minted.currency != currency:
-            raise Refusal("bad_request", "that would take a balance past 2^53 - 1")
+            raise Refusal("bad_request", "that would take a balance past 2^53 - 1", rule="balance")
         tx.outcome = {"seq": minted.seq, "items": counted(item.label for item in minted.items)}
         return Granted(minted, replayed=False)
 

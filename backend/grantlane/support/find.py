@@ -85,7 +85,7 @@ async def _accounts(call: Call, search: Search) -> dict[UUID, Clue]:
         try:
             return {UUID(search.value): "account"}
         except ValueError:
-            raise Refusal("bad_request", "an account id is a UUID") from None
+            raise Refusal("bad_request", "an account id is a UUID", rule="uuid") from None
     account = await clues.holder(call, search.by, search.value)
     return {account: search.by} if account else {}
 

@@ -60,7 +60,8 @@ async def unpin(call: Call, body: Unpin) -> Pinned:
         if first := await keys.recall(tx, "ops", body.request_id, digest, Pinned):
             return Pinned(first.id, replayed=True)
         if not await tx.db.run(queries.UNPIN, tx.account, tx.realm, body.id):
-            raise Refusal("not_found", f"the realm has no pinned version with the id {body.id}")
+            detail = f"the realm has no pinned version with the id {body.id}"
+            raise Refusal("not_found", detail, rule="pinned")
         await _note_version(tx, body.id)
         await keys.remember(tx, "ops", body.request_id, digest, Pinned(body.id))
         return Pinned(body.id)

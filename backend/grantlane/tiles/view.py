@@ -76,7 +76,7 @@ def rules_of(call: Call) -> Tiles:
 async def load(call: Call, wanted: Sequence[int]) -> list[Row]:
     count = rules_of(call).count
     if beyond := [tile for tile in wanted if tile > count]:
-        raise Refusal("not_found", f"there is no tile {beyond[0]}; the last is {count}")
+        raise Refusal("not_found", f"there is no tile {beyond[0]}; the last is {count}", field="tile")
     found = {row.tile: row for row in await _rows(call, queries.BY_ID, wanted)} if wanted else {}
     return [found.get(tile) or Row(tile) for tile in wanted]
 

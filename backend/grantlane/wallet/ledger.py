@@ -27,7 +27,8 @@ def move_reads(tx: Locked) -> list[Bound]:
 async def move(tx: Locked, amounts: Mapping[str, int], source: str, gid: str) -> dict[str, int]:
     """Credit and debit, all or none. Returns what moved, which is less if a balance is at its ceiling."""
     if source != PAYMENT and (premium := rules.premium_among(tx.game, amounts)):
-        raise Refusal("bad_request", f"{premium[0]} is a premium currency: only /api/ops/payments credits it")
+        detail = f"{premium[0]} is a premium currency: only /api/ops/payments credits it"
+        raise Refusal("bad_request", detail, rule="premium", currency=premium[0])
     return await _move(tx, amounts, source, gid)
 
 

@@ -44,5 +44,5 @@ async def _return(tx: Locked, debit: Record) -> bool:
     if await tx.db.value(queries.FOLLOWS, tx.account, debit["entry"], SOURCE, gid):
         return False
     if await ledger.give_back(tx, amounts, SOURCE, gid) != amounts:
-        raise Refusal("bad_request", "that would take a balance past 2^53 - 1")
+        raise Refusal("bad_request", "that would take a balance past 2^53 - 1", rule="balance")
     return True

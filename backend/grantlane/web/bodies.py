@@ -17,6 +17,7 @@ from grantlane.errors import Refusal
 from grantlane.offload import offload
 from grantlane.web import addresses
 from grantlane.web.deadlines import Transfer
+from grantlane.web.faults import invalid
 from grantlane.web.flights import SMALL_BYTES, Flight
 from grantlane.web.pace import Pace
 
@@ -159,6 +160,6 @@ def decode(body: bytes, shape: type[T]) -> T:
         admit(body)
         return typed.decode(body or b"{}", shape)
     except (msgspec.DecodeError, Malformed) as error:
-        raise Refusal("bad_request", str(error)) from None
+        raise invalid(error) from None
     except RecursionError:
         raise Refusal("bad_request", "JSON is nested too deep") from None

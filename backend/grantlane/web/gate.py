@@ -14,6 +14,7 @@ from grantlane.errors import Refusal
 from grantlane.game.model import Limits
 from grantlane.web import addresses, ops_keys, tokens
 from grantlane.web.door import Door, Who
+from grantlane.web.faults import invalid
 from grantlane.web.fields import Realm
 from grantlane.web.limits import Buckets
 from grantlane.web.revocations import Revocations
@@ -103,7 +104,7 @@ def read_query(query: dict[str, str], shape: type[T]) -> T:
     try:
         return msgspec.convert(query, shape, strict=False)
     except msgspec.ValidationError as error:
-        raise Refusal("bad_request", f"in the query string: {error}") from None
+        raise invalid(error, "in the query string: ") from None
 
 
 def _bearer(authorization: bytes) -> bytes:

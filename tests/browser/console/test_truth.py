@@ -100,3 +100,17 @@ def test_a_second_tap_does_not_reach_what_the_first_put_under_it(player, console
     expect(revoke).to_have_count(1)
     revoke.evaluate(tap, 2e9 + 250)
     assert (ops.dialog.count(), len(ops.writes()), len(player.pending())) == (0, 1, 1)
+
+
+def test_a_refusal_is_worded_and_placed_whatever_its_detail(player, console):
+    def reword(route):
+        response = route.fetch()
+        problem = response.json() | {"detail": "reworded in a later release"}
+        route.fulfill(response=response, json=problem, content_type="application/problem+json")
+
+    ops = console(f"players/{player.account}/grants")
+    ops.page.route("**/api/ops/preview?*", reword)
+    ops.page.get_by_label("Currency").fill("gold")
+    ops.page.get_by_label("Amount").fill("-5000")
+    ops.press("Review grant")
+    expect(ops.fault_at("Amount")).to_have_text("This takes 5,000 gold, and the balance is 0.")
