@@ -76,7 +76,8 @@ export function sentence(entry) {
 
 /**
  * Call it before the page reads what it shows. With no account, it is of everybody.
- * @param {string} [account] @returns {Promise<News>}
+ * `seen` is the id of the newest row that is no news.
+ * @param {string} [account] @returns {Promise<{ news: News, seen: number }>}
  */
 export async function watch(account) {
   /** @param {number} limit @param {number} [after] */
@@ -85,8 +86,8 @@ export async function watch(account) {
     const { entries } = await call("audit", { account, limit, after });
     return entries;
   }
-  const after = (await read(1)).at(0)?.id;
-  return () => read(NEWS, after);
+  const seen = (await read(1)).at(0)?.id ?? 0;
+  return { news: () => read(NEWS, seen), seen };
 }
 
 /** @param {Request} request @param {Outcome} outcome */

@@ -20,6 +20,7 @@ import { button, failure, muted, note, time } from "./widgets.js";
  * @property {Player | { news: News }} about Whose account it changes, or else what would make the page stale.
  * @property {string} door
  * @property {string | null} [idField] By default `request_id`. Null for a door that only sets a state, and so has no id and no preview.
+ * @property {boolean} [takesSeen] The door itself refuses if support has done something that the reader was not shown.
  * @property {() => Fields} [fields]
  * @property {Record<string, HTMLElement | false>} [inputs] Labelled, by the field that each fills. A checkbox renews the preview.
  * @property {(preview: Preview) => Child | Promise<Child>} describe It throws to rule the write out.
@@ -58,7 +59,7 @@ export function confirm(question) {
     { "aria-labelledby": "question", oncancel, onclose },
     form(submit, head, body, h("footer", {}, outcome, cancel, yes)),
   );
-  let [isPageStale, newestSeen, loads] = [false, 0, 0];
+  let [isPageStale, newestSeen, loads] = [false, player?.seen ?? 0, 0];
 
   /** Warns of what support has done since the page was opened. Returns whether any of that is new to the reader. */
   async function hasNews() {
@@ -93,12 +94,14 @@ export function confirm(question) {
     asked.disabled = yes.disabled = cancel.disabled = true;
     fill(outcome);
     try {
-      if (!(await hasNews())) return finish(await intent.send(fields()));
+      const seen = question.takesSeen ? newestSeen : undefined;
+      if (!(await hasNews())) return finish(await intent.send({ ...fields(), seen }));
       release();
       if (!intent.isUnanswered) await load();
     } catch (error) {
       release();
       report(error);
+      if (error instanceof Problem && error.code === "version_conflict") await load();
     }
   }
 

@@ -24,8 +24,8 @@ import { playerHref } from "./route.js";
 
 /** With no realm, it is `main`, or else the first that the account has. @param {string} account @param {string | null} realm */
 export async function loadPlayer(account, realm) {
-  /** @type {[{ players: Found[] }, News]} */
-  const [{ players }, news] = await Promise.all([
+  /** @type {[{ players: Found[] }, { news: News, seen: number }]} */
+  const [{ players }, { news, seen }] = await Promise.all([
     call("find", {}, { by: "account", value: account }),
     watch(account),
   ]);
@@ -40,6 +40,7 @@ export async function loadPlayer(account, realm) {
     name: nameOfPlayer(players[0] ?? { account_id: account, name: null }, summaries.get(realm)),
     /** What support has done to the account since now. */
     news,
+    seen,
     /** @param {string} page @param {Query} query */
     href: (page, query = {}) => playerHref(account, page, { realm, ...query }),
   };

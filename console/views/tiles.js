@@ -15,7 +15,7 @@ import { badge, card, empty, failure, muted, playerCell } from "../lib/widgets.j
 
 /** @param {{ query: URLSearchParams }} context */
 export default async function ({ query }) {
-  const [tile, news] = [query.get("tile"), await watch()];
+  const [tile, { news }] = [query.get("tile"), await watch()];
   /** @type {string | null} */
   let cursor = null;
   /** @type {Source<Tile>} */

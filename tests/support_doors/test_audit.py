@@ -51,3 +51,15 @@ def test_a_save_and_a_long_field_are_logged_by_their_size(player):
     gift, restore = entries(player)
     assert restore["content"] == {"request_id": "r", "data": "(19 bytes)"}
     assert gift["content"]["extra"] == "(5013 bytes)"
+
+
+def test_a_ban_or_its_lifting_is_refused_if_support_has_acted_since_the_row_that_it_has_seen(tower, player):
+    ok(player.ops("ban", {"reason": "Fraud", "seen": 0}))
+    for door, body in (("ban", {"reason": "Rude", "until": "2999-01-01T00:00:00Z"}), ("unban", {})):
+        refused(player.ops(door, body | {"seen": 0}), 409, "version_conflict")
+        assert refused(player.request("GET", "/api/save"), 403, "banned")["reason"] == "Fraud"
+    [row] = ok(tower.ops("audit", account=player.account))["entries"]
+    ok(tower.player().ops("ban", {"reason": "Another player"}))
+    lifts = together(*[lambda: player.ops("unban", {"seen": row["id"]})] * 4)
+    assert sorted(each.status_code for each in lifts) == [200, 409, 409, 409]
+    assert ok(player.ops("player"))["ban"] is None

@@ -14,15 +14,26 @@ from grantlane.accounts.logins import Kind
 from grantlane.accounts.model import Done, Logins, RecoveryCode
 from grantlane.call import Call
 from grantlane.errors import Refusal
-from grantlane.web import revocations
+from grantlane.web import audit, revocations
 from grantlane.web.door import door
+from grantlane.web.fields import Count
 
 
 class Ban(Struct, forbid_unknown_fields=True):
-    """The player is shown `reason`. Without `until`, the ban is for ever."""
+    """The player is shown `reason`. Without `until`, the ban is for ever.
+
+    With `seen`, it is refused if the account's audit log has a row with a higher `id`.
+    """
 
     reason: Annotated[str, Meta(min_length=1, max_length=500, pattern=r"^[^\x00]*$")]
     until: Annotated[datetime, Meta(tz=True)] | None = None
+    seen: Count | None = None
+
+
+class Unban(Struct, forbid_unknown_fields=True):
+    """`seen` is as in a ban."""
+
+    seen: Count | None = None
 
 
 class NoFields(Struct, forbid_unknown_fields=True):
@@ -39,23 +50,25 @@ class Deletion(Struct, forbid_unknown_fields=True):
     confirm: UUID
 
 
-@door("POST", "/api/ops/ban", "ops")
+@door("POST", "/api/ops/ban", "ops", refusals=("version_conflict",))
 async def ban(call: Call, body: Ban) -> Done:
     """Refuse the account at every login and player door. It replaces any earlier ban."""
     if body.until is not None and not call.now < body.until < revocations.FOR_EVER:
         detail = "`until` must be in the future, and before the year 9999"
         raise Refusal("bad_request", detail, field="until", rule="future")
-    return await _set_ban(call, body.reason, body.until)
+    return await _set_ban(call, body.reason, body.until, body.seen)
 
 
-@door("POST", "/api/ops/unban", "ops")
-async def unban(call: Call, body: NoFields) -> Done:
+@door("POST", "/api/ops/unban", "ops", refusals=("version_conflict",))
+async def unban(call: Call, body: Unban) -> Done:
     """Lift the account's ban, if it has one."""
-    return await _set_ban(call, None, None)
+    return await _set_ban(call, None, None, body.seen)
 
 
-async def _set_ban(call: Call, reason: str | None, until: datetime | None) -> Done:
+async def _set_ban(call: Call, reason: str | None, until: datetime | None, seen: int | None) -> Done:
     async with facade.locked(call) as tx:
+        if seen is not None:
+            await audit.require_seen(tx, seen)
         await revocations.write(tx, replace(await revocations.read(tx), ban_reason=reason, ban_until=until))
         await facts.tell(tx, facts.Banned(reason is not None))
     return Done()

@@ -10,6 +10,7 @@ from msgspec import UNSET, Raw, Struct
 from grantlane.call import NOBODY, Call
 from grantlane.db.query import Query
 from grantlane.document.text import shield, unshield
+from grantlane.errors import Refusal
 from grantlane.offload import offload
 from grantlane.web.door import Door
 from grantlane.web.fields import SECRET
@@ -25,6 +26,7 @@ ADD_AUDIT = Query(
     """,
     writes="audit_log",
 )
+_NEWEST = Query("SELECT max(id) FROM audit_log WHERE target = $1")
 
 FIELD_BYTES = 4096
 _HIDDEN = "(hidden)"
@@ -47,6 +49,12 @@ async def add(call: Call, door: str, realm: str | None, content: str) -> None:
     row = (int(call.now.timestamp() * 1e6), call.now, *who, content, outcome)
     while not await call.db.run(ADD_AUDIT, *row):
         pass  # another write took the id, and has committed
+
+
+async def require_seen(call: Call, seen: int) -> None:
+    """Refuse if the account has a row after `seen`. Only under its lock, which each such row is added under."""
+    if (await call.db.value(_NEWEST, call.account) or 0) > seen:
+        raise Refusal("version_conflict", "support has changed this account since you looked")
 
 
 def _content(door: Door, arguments: Mapping[str, object]) -> str:

@@ -43,6 +43,7 @@ function ban(player) {
     about: player,
     door: "ban",
     idField: null,
+    takesSeen: true,
     inputs: {
       reason: labelled("Reason, which the player is shown", reason),
       until: labelled("Until (UTC); leave empty for ever", until),
@@ -67,6 +68,7 @@ function unban(player) {
     about: player,
     door: "unban",
     idField: null,
+    takesSeen: true,
     describe: () =>
       consequences(
         `It was given for: ${player.ban?.reason}`,

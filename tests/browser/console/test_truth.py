@@ -114,3 +114,20 @@ def test_a_refusal_is_worded_and_placed_whatever_its_detail(player, console):
     ops.page.get_by_label("Amount").fill("-5000")
     ops.press("Review grant")
     expect(ops.fault_at("Amount")).to_have_text("This takes 5,000 gold, and the balance is 0.")
+
+
+def test_a_ban_that_lands_after_the_last_look_is_not_replaced(player, console):
+    def overtake(route):
+        ok(player.ops("ban", {"reason": "Fraud"}))
+        route.continue_()
+
+    ops = console(f"players/{player.account}/overview")
+    ops.page.route("**/api/ops/ban?*", overtake, times=1)
+    ops.press("Ban")
+    ops.dialog.get_by_label("Reason").fill("Rude")
+    ops.press("Ban", ops.dialog)
+    expect(ops.dialog).to_contain_text("Banned the player for ever: Fraud")
+    assert ok(player.ops("player"))["ban"]["reason"] == "Fraud"
+    ops.dialog.get_by_label("I have read this").check()
+    ops.agree("Ban")
+    assert ok(player.ops("player"))["ban"]["reason"] == "Rude"
