@@ -5,7 +5,7 @@ import { sentence } from "./audit.js";
 import { form, input, refuseAt } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { plural } from "./format.js";
-import { Intent } from "./intent.js";
+import { Intent, LANDED } from "./intent.js";
 import { refresh } from "./route.js";
 import { button, failure, muted, note, time } from "./widgets.js";
 
@@ -31,8 +31,7 @@ import { button, failure, muted, note, time } from "./widgets.js";
 
 const NOTICE_MS = 10_000;
 const NEWS_LISTED = 5;
-const REPEAT =
-  "An earlier attempt at this got no answer, but it did go through. Going on does it a second time.";
+const REPEAT = `${LANDED} Going on does it a second time.`;
 
 /** A button that a read key sees disabled. @param {string} label @param {() => unknown} act @param {string} [style] */
 export function writeButton(label, act, style) {

@@ -8,6 +8,8 @@ import { tab } from "./tab.js";
 /** @typedef {Record<string, unknown>} Fields */
 /** @typedef {{ answer: { replayed?: boolean } }} Rehearsed */
 
+export const LANDED = "An earlier attempt at this got no answer, but it did go through.";
+
 export class Intent {
   // Not randomUUID, which a page that is served without TLS lacks.
   id = `console-${crypto.getRandomValues(new BigUint64Array(1))[0].toString(36)}`;
@@ -29,18 +31,29 @@ export class Intent {
    * @template {Rehearsed} Preview @param {Fields} fields @returns {Promise<Preview>}
    */
   async preview(fields) {
-    const earlier = tab.get(this.#slot(fields));
+    const slot = this.#slot(fields);
+    const earlier = tab.get(slot);
     this.isRepeat = false;
-    if (earlier) {
-      /** @type {Preview} */
-      const preview = await this.#rehearse(fields, earlier);
-      if (!preview.answer.replayed) {
-        this.id = earlier;
-        return preview;
+    try {
+      if (earlier) {
+        /** @type {Preview} */
+        const preview = await this.#rehearse(fields, earlier);
+        if (!preview.answer.replayed) {
+          this.id = earlier;
+          return preview;
+        }
+        this.isRepeat = true;
       }
-      this.isRepeat = true;
+      return await this.#rehearse(fields, this.id);
+    } catch (error) {
+      if (!(error instanceof Problem && error.isRefusal)) throw error;
+      // As a rule it is refused because of what the earlier one did.
+      if (this.isRepeat) error.message = `${LANDED} A second one is refused. ${error.message}`;
+      if (!earlier || error.code !== "key_reused") throw error;
+      // A retry took the id and was then edited, so the unanswered request can no longer land.
+      tab.set(slot, null);
+      return this.#rehearse(fields, this.id);
     }
-    return this.#rehearse(fields, this.id);
   }
 
   /** @template Answer @param {Fields} fields @returns {Promise<Answer>} */

@@ -131,3 +131,39 @@ def test_a_ban_that_lands_after_the_last_look_is_not_replaced(player, console):
     ops.dialog.get_by_label("I have read this").check()
     ops.agree("Ban")
     assert ok(player.ops("player"))["ban"]["reason"] == "Rude"
+
+
+def test_a_repeat_that_is_refused_says_that_the_first_went_through(player, console):
+    player.gift(currency={"gold": 500})
+    ops = console(f"players/{player.account}/grants")
+
+    def review():
+        ops.page.get_by_label("Currency").fill("gold")
+        ops.page.get_by_label("Amount").fill("-500")
+        ops.press("Review grant")
+
+    review()
+    ops.lose_answers("grants")
+    ops.press("Grant", ops.dialog)
+    ops.agree("Close")
+    ops.row("500 gold").nth(1).wait_for()
+    review()
+    expect(ops.fault_at("Amount")).to_contain_text(
+        "it did go through. A second one is refused. This takes 500"
+    )
+
+
+def test_a_retry_that_was_edited_does_not_block_the_action_afterwards(player, console):
+    ok(player.save({"title": "Squire"}))
+    ops = console(f"players/{player.account}/history")
+    ops.page.route("**/api/ops/pin?*", lambda route: route.abort(), times=1)
+    ops.press("Pin the current save")
+    ops.press("Pin", ops.dialog)
+    ops.agree("Close")
+    for note in ("First", "Second"):
+        ops.press("Pin the current save")
+        expect(ops.dialog).to_contain_text("It stays in history")
+        ops.dialog.get_by_label("Note").fill(note)
+        ops.agree("Pin")
+        ops.row(note).wait_for()
+    assert "Second" in [each["pin"] for each in player.history()]
