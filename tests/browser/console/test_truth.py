@@ -4,6 +4,11 @@ from playwright.sync_api import expect
 
 from tests.support.client import ok
 
+# Each tap goes to the same point, and only once the page has changed, however slow the machine is.
+TAP = """(button, at) => button.dispatchEvent(Object.defineProperty(
+  new MouseEvent("click", { bubbles: true, cancelable: true, detail: 1, clientX: 9, clientY: 9 }),
+  "timeStamp", { value: at }))"""
+
 
 def test_the_same_rollback_after_a_lost_answer_happens_again_once_that_is_agreed(tower, player, console):
     ok(player.save({"title": "Squire"}))
@@ -84,21 +89,17 @@ def test_a_second_tap_does_not_reach_what_the_first_put_under_it(player, console
     for _ in range(2):
         player.gift("oak-club")
     ops = console(f"players/{player.account}/grants")
-    # Each tap goes to the same point, and only once the page has changed, however slow the machine is.
-    tap = """(button, at) => button.dispatchEvent(Object.defineProperty(
-      new MouseEvent("click", { bubbles: true, cancelable: true, detail: 1, clientX: 9, clientY: 9 }),
-      "timeStamp", { value: at }))"""
     revoke = ops.page.locator("main").get_by_role("button", name="Revoke")
     agree = ops.dialog.get_by_role("button", name="Revoke")
-    revoke.first.evaluate(tap, 1e9)
+    revoke.first.evaluate(TAP, 1e9)
     expect(agree).to_be_enabled()
-    agree.evaluate(tap, 1e9 + 250)
+    agree.evaluate(TAP, 1e9 + 250)
     expect(agree).to_be_enabled()
     assert ops.writes() == []
 
-    agree.evaluate(f"(button) => [2e9, 2e9 + 20].map((at) => ({tap})(button, at))")
+    agree.evaluate(f"(button) => [2e9, 2e9 + 20].map((at) => ({TAP})(button, at))")
     expect(revoke).to_have_count(1)
-    revoke.evaluate(tap, 2e9 + 250)
+    revoke.evaluate(TAP, 2e9 + 250)
     assert (ops.dialog.count(), len(ops.writes()), len(player.pending())) == (0, 1, 1)
 
 
@@ -167,3 +168,17 @@ def test_a_retry_that_was_edited_does_not_block_the_action_afterwards(player, co
         ops.agree("Pin")
         ops.row(note).wait_for()
     assert "Second" in [each["pin"] for each in player.history()]
+
+
+def test_a_second_tap_does_not_tick_the_warning_that_the_first_brought_up(player, console):
+    ops = console(f"players/{player.account}/overview")
+    ops.press("Log out everywhere")
+    agree = ops.dialog.get_by_role("button", name="Log out")
+    expect(agree).to_be_enabled()
+    ok(player.ops("ban", {"reason": "Fraud"}))
+    agree.evaluate(TAP, 1e9)
+    consent = ops.dialog.get_by_label("I have read this")
+    consent.evaluate(TAP, 1e9 + 250)
+    assert not consent.is_checked()
+    consent.evaluate(TAP, 2e9)
+    assert consent.is_checked()
