@@ -5,14 +5,16 @@ import { chart } from "../lib/chart.js";
 import { selectFilter, switchFilter } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { count, short } from "../lib/format.js";
+import { namesIn, withNames } from "../lib/notes.js";
 import { here } from "../lib/route.js";
 import { inPages, pagedTable } from "../lib/table.js";
-import { accountLink, card, clipped, time } from "../lib/widgets.js";
+import { accountLink, card, time } from "../lib/widgets.js";
 
 /** @import { Period } from "../lib/chart.js" */
+/** @import { Names } from "../lib/notes.js" */
 /** @import { Player } from "../lib/player.js" */
-/** @import { Column } from "../lib/table.js" */
-/** @typedef {{ account_id: string, realm: string, kind: string, note: string, at: string }} Flag */
+/** @import { Column, Source } from "../lib/table.js" */
+/** @typedef {{ account_id: string, realm: string, kind: string, note: string, at: string, names?: Names }} Flag */
 
 const LISTED = 1000;
 
@@ -30,7 +32,7 @@ const COLUMNS = [
   ["When (UTC)", (flag) => time(flag.at)],
   ["Kind", (flag) => h("a", { class: "mono", href: here({ kind: flag.kind }) }, flag.kind)],
   ["Realm", (flag) => flag.realm],
-  ["Note", (flag) => clipped(flag.note), "wide"],
+  ["Note", (flag) => withNames(targetOf(flag), flag.note, flag.names ?? {}), "wide"],
 ];
 
 /** @param {{ query: URLSearchParams, player?: Player }} context */
@@ -69,7 +71,32 @@ export default async function ({ query, player }) {
             flags.length === LISTED &&
             `The newest ${count(LISTED)}. Choose a kind or a player to reach older ones.`,
         },
-        await pagedTable(COLUMNS.slice(player ? 1 : 0), inPages(flags), null),
+        await pagedTable(COLUMNS.slice(player ? 1 : 0), named(inPages(flags)), null),
       ),
   ];
+}
+
+/** @param {Flag} flag */
+const targetOf = (flag) => ({ account: flag.account_id, realm: flag.realm });
+
+/** Looks up the items that each page's notes name, a realm at a time. @param {Source<Flag>} source @returns {Source<Flag>} */
+function named(source) {
+  return async (shown) => {
+    const page = await source(shown);
+    /** @type {Map<string, Flag[]>} */
+    const realms = new Map();
+    for (const flag of page.rows) {
+      const key = flag.account_id + flag.realm;
+      realms.set(key, [...(realms.get(key) ?? []), flag]);
+    }
+    await Promise.all([...realms.values()].map(name));
+    return page;
+  };
+}
+
+/** @param {Flag[]} flags Of one realm. */
+async function name(flags) {
+  const notes = flags.map((flag) => flag.note);
+  const names = await namesIn(targetOf(flags[0]), notes);
+  for (const flag of flags) flag.names = names;
 }

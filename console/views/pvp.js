@@ -12,6 +12,21 @@ import { accountLink, badge, button, card, time, twoLines } from "../lib/widgets
  *   ending: string | null, result: string | null }} Match
  */
 
+/** How a match stands or ended, and why. @type {Record<string, [label: string, cause?: string]>} */
+const STANDINGS = {
+  ready_check: ["ready check"],
+  playing: ["in play"],
+  judged: ["judged", "The game's judge ruled"],
+  late: ["out of time", "A move came too late"],
+  agreed: ["agreed", "The two reports fit"],
+  conceded: ["resigned", "One gave up"],
+  disputed: ["disputed", "The two reports did not fit"],
+  overruled: ["dispute overruled", "One keeps causing disputes"],
+  silence: ["no answer", "One went silent or did not report"],
+  abandoned: ["abandoned", "It was never finished"],
+  dodged: ["not accepted", "One declined or missed the ready check"],
+};
+
 export default async function () {
   /** @type {{ queues: Queue[], tickets: Ticket[], matches: Match[] }} */
   const { queues, tickets, matches } = await call("pvpq");
@@ -72,8 +87,9 @@ function outcome({ state, ending, result }) {
   const rated = result
     ? { win: "the first won", loss: "the second won", draw: "a draw" }[result]
     : ending && "not rated";
+  const [label, cause] = STANDINGS[ending ?? state] ?? [ending ?? state];
   return twoLines(
-    badge(ending ?? state.replace("_", " "), ending === "disputed" ? "warn" : ending ? "plain" : "info"),
-    rated,
+    badge(label, ending === "disputed" ? "warn" : ending ? "plain" : "info"),
+    [cause, rated].filter(Boolean).join("; "),
   );
 }

@@ -28,7 +28,7 @@ _OF_REALM = "FROM items WHERE account_id = $1 AND realm = $2"
 KINDS = Query(f"SELECT DISTINCT {_KIND} {_OF_REALM}")
 KIND_OF_EACH = Query(f"SELECT uid, {_KIND} {_OF_REALM} AND uid = ANY($3)")
 
-# $3 is a uid or null, and $4 and $5 are the page. Unless $6 is null, an item has that uid or one of the kinds in $7.
-_ONE = f"($3::text IS NULL OR uid = $3) AND ($6::text IS NULL OR uid = $6 OR {_KIND} = ANY($7))"
+# $3 is uids or null, and $4 and $5 are the page. Unless $6 is null, an item has that uid or one of the kinds in $7.
+_ONE = f"($3::text[] IS NULL OR uid = ANY($3)) AND ($6::text IS NULL OR uid = $6 OR {_KIND} = ANY($7))"
 WITHOUT_TOMB = Query(f"{_SELECT} AND {_ONE} AND reason IS NULL ORDER BY uid LIMIT $4 OFFSET $5")
 TOMBS = Query(f"{_SELECT} AND {_ONE} AND reason IS NOT NULL ORDER BY gone_at DESC, uid LIMIT $4 OFFSET $5")

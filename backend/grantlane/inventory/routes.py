@@ -1,6 +1,7 @@
 from datetime import datetime
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
 from grantlane import facade
@@ -13,12 +14,13 @@ from grantlane.web.fields import Count, Key, PageSize
 
 
 class WhichItems(Struct):
-    """`search` is a uid, or words of an item's name or id."""
+    """`search` is a uid, or words of an item's name or id. `uids` has commas between, and adds to `uid`."""
 
     uid: Key | None = None
     search: Key | None = None
     limit: PageSize = 10_000
     offset: Count = 0
+    uids: Annotated[str, Meta(min_length=1, max_length=4000, pattern=r"^[^\x00]*$")] | None = None
 
 
 class Held(Item, kw_only=True):
@@ -50,7 +52,8 @@ async def list_items(call: Call, query: WhichItems) -> Inventory:
     """A realm's items, and its tombs, newest first."""
     head = await facade.read_head(call) or facade.Head()
     kinds = await naming.kinds_called(call, query.search or "")
-    page = (call.account, call.realm, query.uid, query.limit + 1, query.offset, query.search, kinds)
+    uids = ([query.uid] if query.uid else []) + (query.uids.split(",") if query.uids else [])
+    page = (call.account, call.realm, uids or None, query.limit + 1, query.offset, query.search, kinds)
     live = [Entry(*row) for row in await call.db.fetch(queries.WITHOUT_TOMB, *page)]
     gone = [Entry(*row) for row in await call.db.fetch(queries.TOMBS, *page)]
     found = Inventory([], [], [], max(len(live), len(gone)) > query.limit)

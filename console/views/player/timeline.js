@@ -2,8 +2,9 @@ import { call } from "../../lib/api.js";
 import { textFilter } from "../../lib/controls.js";
 import { h } from "../../lib/dom.js";
 import { count, signed } from "../../lib/format.js";
+import { withNames } from "../../lib/notes.js";
 import { pagedTable } from "../../lib/table.js";
-import { badge, card, clipped, code, muted, time } from "../../lib/widgets.js";
+import { badge, card, code, muted, time } from "../../lib/widgets.js";
 import { grantContents, grantState, itemLink } from "./grant-text.js";
 import { nameOf } from "./versions.js";
 
@@ -90,13 +91,6 @@ function describe(player, { kind, detail }, names) {
         code(detail.why),
       ];
     case "flag":
-      return [code(detail.flag), " ", withNames(player, detail.note, names)];
+      return [code(detail.flag), " ", withNames(player.target, detail.note, names)];
   }
-}
-
-/** @param {Player} player @param {string} note @param {Names} names */
-function withNames(player, note, names) {
-  const pieces = note.split(/(\w+)/);
-  if (!pieces.some((piece) => Object.hasOwn(names, piece))) return clipped(note);
-  return pieces.map((uid) => (Object.hasOwn(names, uid) ? itemLink(player, { uid, id: null }, names) : uid));
 }

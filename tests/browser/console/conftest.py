@@ -1,7 +1,11 @@
 import re
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect
+
+from tests.conftest import migrated
 
 
 class Console:
@@ -57,6 +61,13 @@ class Console:
     def writes(self):
         posts = [each for each in self.requests if each.method == "POST"]
         return [each for each in posts if not re.search(r"/ops/(find|preview)\b", each.url)]
+
+
+@pytest.fixture
+def url(admin_url):
+    """A database of the test's own. It is made in a thread, since Playwright has this one's event loop."""
+    with ExitStack() as stack, ThreadPoolExecutor(1) as thread:
+        yield thread.submit(stack.enter_context, migrated(admin_url)).result()
 
 
 @pytest.fixture

@@ -1,22 +1,13 @@
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect
 
 from grantlane.backup import sweep
 from tests.backup.site import Site, reach_only
-from tests.conftest import migrated
 from tests.support.app import TOWER
 from tests.support.client import ok
 from tests.support.seaweed import BUCKET, seaweed
-
-
-@pytest.fixture
-def url(admin_url):
-    """A database of the test's own. It is made in a thread, since Playwright has this one's event loop."""
-    with ExitStack() as stack, ThreadPoolExecutor(1) as thread:
-        yield thread.submit(stack.enter_context, migrated(admin_url)).result()
 
 
 def run_the_nightly_sweep(api, place):
