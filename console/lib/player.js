@@ -46,6 +46,18 @@ export async function loadPlayer(account, realm) {
   };
 }
 
+/**
+ * The whole id of the one account that has this short id, as tables show it. Anything else is left for a door to judge.
+ * @param {string | null} typed
+ */
+export async function wholeId(typed) {
+  if (!typed || !/^[\da-f]{8}$/i.test(typed)) return typed;
+  /** @type {{ players: Found[] }} */
+  const { players } = await call("find", {}, { by: "any", value: typed });
+  const found = players.filter((each) => each.matched === "account");
+  return found.length === 1 ? found[0].account_id : typed;
+}
+
 /** @param {Query} target @returns {Promise<Overview>} */
 function overviewOf(target) {
   return call("player", target);

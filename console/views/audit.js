@@ -4,6 +4,7 @@ import { call } from "../lib/api.js";
 import { doorOf, sentence } from "../lib/audit.js";
 import { textFilter } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
+import { wholeId } from "../lib/player.js";
 import { PAGE, pagedTable } from "../lib/table.js";
 import { accountLink, card, code, failure, fields, muted, time, twoLines } from "../lib/widgets.js";
 
@@ -32,7 +33,7 @@ function whom({ account_id, name, realm }) {
 
 /** @param {{ query: URLSearchParams, player?: Player }} context */
 export default async function ({ query, player }) {
-  const account = player?.account_id ?? query.get("account");
+  const account = player?.account_id ?? (await wholeId(query.get("account")));
   /** @type {Source<Entry>} */
   async function source(shown) {
     /** @type {{ entries: Entry[], more: boolean }} */

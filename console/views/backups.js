@@ -5,6 +5,7 @@ import { textFilter } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { bytes, count } from "../lib/format.js";
 import { backupHealth, backupWarning, jobState, listJobs } from "../lib/jobs.js";
+import { wholeId } from "../lib/player.js";
 import { table } from "../lib/table.js";
 import { badge, card, code, empty, failure, muted, note, stats, time } from "../lib/widgets.js";
 
@@ -13,7 +14,7 @@ import { badge, card, code, empty, failure, muted, note, stats, time } from "../
 
 /** @param {{ query: URLSearchParams, player?: Player }} context */
 export default async function ({ query, player }) {
-  const account = player?.account_id ?? query.get("account");
+  const account = player?.account_id ?? (await wholeId(query.get("account")));
   const job = (await listJobs()).find((each) => each.name === "backup");
   const last = job?.last_pass;
   const health = await backupHealth();

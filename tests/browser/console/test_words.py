@@ -39,3 +39,14 @@ def test_every_ending_of_a_match_is_explained(player, console):
     ops.visit("pvp")
     causes = ops.page.locator("td[data-label=Outcome] small")
     expect(causes).to_have_text([re.compile(r"^[A-Z].+; not rated$")] * len(get_args(Ending)))
+
+
+def test_a_filter_takes_the_short_id_that_tables_show(tower, player, console):
+    for each in (player, tower.player()):
+        each.gift("oak-club")
+    ops = console(f"backups?account={player.account[:8]}")
+    expect(ops.page.get_by_label("Account id")).to_have_value(player.account)
+    ops.visit("audit")
+    ops.page.get_by_label("Account id").fill(player.account[:8])
+    ops.press("Filter")
+    expect(ops.page.locator("tbody tr")).to_have_text([re.compile(player.account[:8])])
