@@ -61,3 +61,16 @@ def test_a_preview_shows_what_will_happen_and_no_more(player):
     refused(preview(player, "grants", gid=key(), currency={"gold": -999}), 409, "insufficient_funds")
     refused(preview(player, "grants", gid=key(), currency={"no spaces": 1}), 400, "bad_request")
     refused(preview(player, "delete", confirm=player.account), 400, "bad_request")
+
+
+def test_a_preview_starts_from_the_same_save_as_the_write_when_the_stored_one_is_damaged(player):
+    for floor in (1, 2, 3):
+        ok(player.save({"maxFloor": floor}))
+    player.api.sql(
+        "UPDATE save_journal SET delta = NULL, base = NULL WHERE account_id = $1 AND ver = 3", player.account
+    )
+    body = {"request_id": key(), "ver": 1}
+    shown = ok(preview(player, "rollback", **body))
+    assert shown["effects"]["save"]["changes"] == [{"path": "/maxFloor", "before": "3", "after": "1"}]
+    assert player.data() == {"maxFloor": 3}
+    assert ok(player.ops("rollback", body)) == shown["answer"]

@@ -70,8 +70,15 @@ async def preview_write(call: Call, body: Rehearsal) -> Preview:
 
 
 def _apart(call: Call) -> Call:
-    """A rollback reaches only the database, so the handler gets flags and a worker's memory of its own."""
-    return replace(call, flags={}, recent=Recent(0), worker={facts.Listeners: call.kept(facts.Listeners)})
+    """A rollback reaches only the database, so the handler gets flags and a worker's memory of its own.
+
+    That begins with the worker's copy of the save, from which the write would mend a damaged one.
+    """
+    memory = Recent(call.settings.cache_mb * 1_000_000)
+    apart = replace(call, flags={}, recent=memory, worker={facts.Listeners: call.kept(facts.Listeners)})
+    if known := facade.recall(call):
+        facade.remember(apart, known)
+    return apart
 
 
 DOORS = [preview_write]
