@@ -96,7 +96,8 @@ def _row(account: UUID, name: str | None) -> tuple[UUID, str | None, str | None]
 
 async def search(call: Call, text: str, most: int) -> list[UUID]:
     """Accounts whose name has a word that begins with each word of `text`. Those with the whole words come first."""
-    words = words_of(text)
+    # Each word is a scan of the index, even one that is repeated.
+    words = dict.fromkeys(words_of(text))
     found: list[UUID] = []
     for ending in ("", ":*") if words else ():
         wanted = " & ".join(f"'{word}'{ending}" for word in words)

@@ -2,6 +2,7 @@ import pytest
 
 from grantlane import names, upkeep
 from grantlane.accounts.logins import key_of
+from grantlane.db.session import Session
 from grantlane.support import find
 from tests.backup.site import Site
 from tests.support.app import TOWER
@@ -80,6 +81,19 @@ def test_names_are_found_by_their_index_and_older_ones_after_a_day(serve, own_da
     assert api.sql("SELECT count(words) FROM player_names") == [(1501,)]
     api.sql("VACUUM ANALYZE player_names")
     assert "player_names_by_word" in str(api.sql(f"EXPLAIN {names.WITH_WORDS.sql}", "'zed':*", 51))
+
+
+def test_a_repeated_word_is_looked_up_once(tower, monkeypatch):
+    asked, fetch = [], Session.fetch
+
+    def noting(session, query, *arguments):
+        if query is names.WITH_WORDS:
+            asked.append(arguments[0])
+        return fetch(session, query, *arguments)
+
+    monkeypatch.setattr(Session, "fetch", noting)
+    found(tower, "any", "a Á b " * 40)
+    assert asked == ["'a' & 'b'", "'a':* & 'b':*"]
 
 
 def test_a_scan_of_summaries_reaches_every_save_once(serve, own_database_url, monkeypatch):
