@@ -28,9 +28,10 @@ export function utc(time) {
   return new Date(time).toISOString().slice(0, 19).replace("T", " ");
 }
 
-/** @param {Record<string, number>} currency @param {(amount: number) => string} spell */
+/** Leaves out those that are 0. @param {Record<string, number>} currency @param {(amount: number) => string} spell */
 export function amounts(currency, spell = signed) {
   return Object.entries(currency)
+    .filter(([, amount]) => amount !== 0)
     .map(([name, amount]) => `${spell(amount)} ${name}`)
     .join(", ");
 }

@@ -50,3 +50,14 @@ def test_a_filter_takes_the_short_id_that_tables_show(tower, player, console):
     ops.page.get_by_label("Account id").fill(player.account[:8])
     ops.press("Filter")
     expect(ops.page.locator("tbody tr")).to_have_text([re.compile(player.account[:8])])
+
+
+def test_a_revoke_of_what_is_all_spent_claims_to_take_nothing_back(player, console):
+    for amount in (50, -50):
+        player.gift(currency={"gold": amount})
+    ops = console(f"players/{player.account}/grants")
+    ops.press("Revoke", ops.row("+50 gold"))
+    ops.agree("Revoke")
+    expect(ops.notice).to_have_text("Grant 1 is revoked: 0 items died; 50 gold already spent.")
+    ops.visit(f"players/{player.account}/audit")
+    expect(ops.page.locator("summary").first).to_have_text("Revoked grant 1")
