@@ -1291,7 +1291,8 @@ function sealedEntry(run) {
   return run.copy.outbox.find((entry) => entry.seal);
 }
 function seal(run, entry, epoch) {
-  if (entry.orphan) {
+  const text = entry.orphan && JSON.stringify(run.copy.state);
+  if (text && entry.body.uids.some((uid) => text.includes(JSON.stringify(uid)))) {
     const detail = "nothing was dismantled, since another save was loaded, in which the items may be in use";
     return finishEntry(run, entry, new GrantlaneError("version_conflict", detail, { status: 409 }));
   }

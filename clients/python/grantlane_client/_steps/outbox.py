@@ -122,7 +122,9 @@ class Outbox:
 
     async def _dismantle(self, write: Write, epoch: str | None) -> None:
         device, copy = self._device, self._device.copy
-        if write.get("orphan") and "base_ver" not in write["body"]:
+        # A save that names none of the items has none in use, and may be the one that this dismantle left.
+        is_unsafe = write.get("orphan") and any(encode(uid) in copy.state for uid in write["body"]["uids"])
+        if is_unsafe and "base_ver" not in write["body"]:
             detail = "nothing was dismantled, since another save was loaded, in which the items may be in use"
             raise GrantlaneError("version_conflict", detail, status=409)
         write["body"].setdefault("base_ver", copy.ver)

@@ -21,7 +21,9 @@ export function sealedEntry(run: Run): Entry | undefined {
 }
 
 export function seal(run: Run, entry: Entry, epoch: string): void {
-  if (entry.orphan) {
+  // A save that names none of the items has none in use, and may be the one that this dismantle left.
+  const text = entry.orphan && JSON.stringify(run.copy.state);
+  if (text && (entry.body.uids as Uid[]).some((uid) => text.includes(JSON.stringify(uid)))) {
     const detail = "nothing was dismantled, since another save was loaded, in which the items may be in use";
     return finishEntry(run, entry, new GrantlaneError("version_conflict", detail, { status: 409 }));
   }
