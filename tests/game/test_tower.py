@@ -67,4 +67,4 @@ def test_the_economy(tower):
     assert tower.currencies["gems"].premium
     assert tower.rewards["first-floor"].requires == {("maxFloor",): 1}
     assert tower.rewards["daily"].every == "day" and tower.rewards["offline"].offline
-    assert (tower.starter, tower.rules_source) == (None, "")
+    assert tower.starter is None

@@ -55,5 +55,5 @@ def test_npm_installs_the_module_and_its_types(tmp_path):
     subprocess.run(install, cwd=tmp_path, check=True, capture_output=True)
     program = "console.log(Object.keys(await import('grantlane')).join())"
     shown = subprocess.check_output(["node", "--input-type=module", "-e", program], cwd=tmp_path, text=True)
-    assert shown == "GrantlaneError,connect,tagged\n"
+    assert shown == "GrantlaneError,connect,ignoreDoubleTaps,sentenceFor,tagged\n"
     assert (tmp_path / "node_modules/grantlane/types/index.d.ts").is_file()
