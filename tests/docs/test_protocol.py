@@ -20,7 +20,7 @@ PAGES = (
     "pvp",
     "arena",
 )
-PROTOCOL = "".join(text_of(f"docs/{page}.md") for page in PAGES)
+PROTOCOL = "".join(text_of(f"docs/reference/{page}.md") for page in PAGES)
 
 
 def left_out(names):

@@ -8,7 +8,7 @@ import pytest
 from grantlane.game.load import GameError, load_game
 from grantlane.game.model import NAME_PATTERN, BattleRules, Descriptor, Drop, Encounter, Game, Limits, Payout
 
-REFERENCE = (Path(__file__).parents[2] / "docs" / "game-folder.md").read_text(encoding="utf-8")
+REFERENCE = (Path(__file__).parents[2] / "docs/reference/game-folder.md").read_text(encoding="utf-8")
 
 
 def test_an_empty_file_gives_the_defaults(load):

@@ -7,7 +7,7 @@ import pytest
 
 from grantlane.rules import Claim, Item, Reward
 
-REFERENCE = (Path(__file__).parents[2] / "docs" / "game-folder.md").read_text(encoding="utf-8")
+REFERENCE = (Path(__file__).parents[2] / "docs/reference/game-folder.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture

@@ -1,1 +1,1 @@
-"""The save path against a jsonb baseline. docs/performance.md gives the method and the results."""
+"""The save path against a jsonb baseline. docs/explanation/performance.md gives the method and the results."""

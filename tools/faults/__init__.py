@@ -1,1 +1,1 @@
-"""Honest clients, a bad network and kill -9, against two servers on one database. See docs/probes.md."""
+"""Honest clients, a bad network and kill -9, against two servers on one database. See docs/explanation/probes.md."""

@@ -1,4 +1,4 @@
-"""The built-in engine: deterministic, and in integers only. docs/arena.md states its rules.
+"""The built-in engine: deterministic, and in integers only. docs/reference/arena.md states its rules.
 
 Stored replays and games' own ports depend on every step here, so none may change.
 """

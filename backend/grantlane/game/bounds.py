@@ -1,4 +1,4 @@
-"""How much a game folder may hold. docs/game-folder.md states each of these."""
+"""How much a game folder may hold. docs/reference/game-folder.md states each of these."""
 
 FILE_BYTES = 50_000_000
 # Every worker compiles rules.py.

@@ -23,7 +23,7 @@ SPELLED = """(state) => JSON.stringify(state, function (key, value) {
 
 
 def test_the_manuals_classic_script_saves_a_string(tiny, new_device, other_origin):
-    [lines] = blocks("docs/sdk-fitting.md", "A game with no modules", "html")
+    [lines] = blocks("docs/how-to/fit-the-sdk.md", "A game with no modules", "html")
     game = """<link rel="icon" href="data:,"><script>var gold = 0;
       function saveGame() { return btoa(gold) } function loadGame(text) { gold = +atob(text) }
       function newGame() { return btoa(0) }</script>"""

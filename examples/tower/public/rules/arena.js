@@ -1,4 +1,4 @@
-// The server's built-in engine, for playing a replay back. It follows docs/arena.md step by step, so the same
+// The server's built-in engine, for playing a replay back. It follows docs/reference/arena.md step by step, so the same
 // teams, seed and actions give the same events.
 
 /** @import { Replay, Team } from "/sdk/grantlane.js" */
