@@ -25,6 +25,7 @@ from grantlane.save import ops_routes as history
 from grantlane.save import routes as save
 from grantlane.settings import Settings
 from grantlane.usage import routes as usage
+from grantlane.usage.meter import Meter
 from grantlane.usage.watcher import RequestLog, Usage
 from grantlane.wallet import routes as wallet
 from grantlane.web.direct import Direct
@@ -92,7 +93,7 @@ def create_app(
             yield
 
     service = _service(game, settings, clock, watcher, handover)
-    return build_app(service, [*_doors(), *usage.doors(watcher.meter)], settings.cors_origins, running)
+    return build_app(service, all_doors(watcher.meter), settings.cors_origins, running)
 
 
 def create_heavy_service(game: Game, settings: Settings) -> tuple[Service, list[Door], Running]:
@@ -110,6 +111,10 @@ def create_heavy_service(game: Game, settings: Settings) -> tuple[Service, list[
 def create_service(game: Game, settings: Settings, *, clock: Clock = system_clock) -> Service:
     """For work outside a request: `call()` gives a Call. Close its `pool` afterwards."""
     return _service(game, settings, clock, Usage(game.limits, None))
+
+
+def all_doors(meter: Meter) -> list[Door]:
+    return [*_doors(), *usage.doors(meter)]
 
 
 def _doors() -> list[Door]:

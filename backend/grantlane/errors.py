@@ -1,6 +1,6 @@
 """The expected ways in which a request fails. Anything else that is raised is a bug."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Code = Literal[
     "bad_request",
@@ -37,40 +37,110 @@ Code = Literal[
     "unavailable",
 ]
 
-STATUS: dict[Code, int] = {
-    "bad_request": 400,
-    "unauthorized": 401,
-    "banned": 403,
-    "forbidden": 403,
-    "not_found": 404,
-    "method_not_allowed": 405,
-    "stale_epoch": 409,
-    "version_conflict": 409,
-    "regression": 409,
-    "insufficient_funds": 409,
-    "client_outdated": 409,
-    "save_rejected": 409,
-    "item_unavailable": 409,
-    "locked": 409,
-    "not_ready": 409,
-    "already_claimed": 409,
-    "sold_out": 409,
-    "rule_failed": 409,
-    "login_taken": 409,
-    "tile_unavailable": 409,
-    "price_rose": 409,
-    "penalised": 409,
-    "match_over": 409,
-    "no_team": 409,
-    "offer_expired": 409,
-    "too_large": 413,
-    "bad_patch": 422,
-    "bad_ack": 422,
-    "key_reused": 422,
-    "rate_limited": 429,
-    "internal": 500,
-    "unavailable": 503,
+
+class Meaning(NamedTuple):
+    status: int
+    # For the reference. It names the fields that the answer adds.
+    cause: str
+
+
+MEANINGS: dict[Code, Meaning] = {
+    "bad_request": Meaning(
+        400,
+        "The body or the query is malformed, names an unknown encounter or offer, or asks for one realm "
+        "too many. For realms, `limit` is how many an account may have.",
+    ),
+    "unauthorized": Meaning(401, "The request has no token, or one that is wrong, expired or revoked."),
+    "banned": Meaning(403, "The account is banned. `reason` says why, and `until` says for how long."),
+    "forbidden": Meaning(
+        403,
+        "A proof, a Steam ticket or a JWT is missing or wrong, though the token is still good. At an ops "
+        "route, the key may only read, or the route is for the root key alone.",
+    ),
+    "not_found": Meaning(
+        404,
+        "There is no such route, or no such thing as the request names: for example an account, a realm, "
+        "a version, a grant, an item, a reward, a breeding or a payment.",
+    ),
+    "method_not_allowed": Meaning(405, "The route takes another method."),
+    "stale_epoch": Meaning(
+        409,
+        "This client no longer holds the realm. `why` gives the cause, and `current` describes the stored"
+        " save.",
+    ),
+    "version_conflict": Meaning(
+        409, "`base_ver` is not the stored `ver`. `current` describes the stored save."
+    ),
+    "regression": Meaning(
+        409,
+        "The `grow_only` value at `path` fell, vanished or stopped being a number. `current` describes "
+        "the stored save.",
+    ),
+    "insufficient_funds": Meaning(
+        409, "The request costs `needed` of `currency`, and the player has only `balance`."
+    ),
+    "client_outdated": Meaning(
+        409, "A newer build of the game wrote the stored save. `schema` is that save's schema."
+    ),
+    "save_rejected": Meaning(
+        409,
+        "The game's `judge_save` hook refused the save, and `detail` is its note. `current` describes the"
+        " stored save.",
+    ),
+    "item_unavailable": Meaning(
+        409, "The items in `uids` are dead, or are not in the state that the route needs."
+    ),
+    "locked": Meaning(409, "The stored save does not meet the `requires` of an offer or a reward."),
+    "not_ready": Meaning(
+        409,
+        "It is too early for a reward or an egg. `ready_at` is when to ask again, and is null for an "
+        "offline reward.",
+    ),
+    "already_claimed": Meaning(409, "The reward is paid only once, and has been paid."),
+    "sold_out": Meaning(
+        409,
+        "Too little of the player's stock is left. `left` is how much, and `restocks_at` is when there is"
+        " more.",
+    ),
+    "rule_failed": Meaning(
+        409, "A hook in the game's `rules.py` raised an exception or returned something unusable."
+    ),
+    "login_taken": Meaning(409, "Another account holds the login. `other` describes that account."),
+    "tile_unavailable": Meaning(
+        409,
+        "Some tiles cannot be had. `tiles` lists each as `{tile, why, retry_at}`, where `why` is "
+        "`frozen`, `reserved`, `yours`, `not_yours` or `too_soon`. `retry_in` is the seconds to wait, or "
+        "null if waiting will not help.",
+    ),
+    "price_rose": Meaning(409, "The price is above `max_price`. `price` is what it costs now."),
+    "penalised": Meaning(409, "The player dodged a ready check, and may queue again in `retry_in` seconds."),
+    "match_over": Meaning(409, "A turn, or an action in the arena, came after the end."),
+    "no_team": Meaning(409, "The stored save has no unit to fight with."),
+    "offer_expired": Meaning(409, "That opponent is no longer on offer."),
+    "too_large": Meaning(
+        413, "A body or a save is over `limit` bytes. `bytes` is its size, if the server knows it."
+    ),
+    "bad_patch": Meaning(422, "The edits or the patch do not apply, or there is no save to change."),
+    "bad_ack": Meaning(
+        422,
+        "The ack in the save is malformed, names a grant that is not minted yet, or takes one grant for "
+        "another after the database was rewound. For a grant that is not minted, `last_seq` is the number"
+        " of the newest one.",
+    ),
+    "key_reused": Meaning(422, "The request's key was used before, for other content."),
+    "rate_limited": Meaning(
+        429,
+        "There are too many requests or logins, or the account is past its share. Wait for the header "
+        "`Retry-After`. If a budget is spent, `budget` names it and `limit` is its size.",
+    ),
+    "internal": Meaning(500, "The server has a bug."),
+    "unavailable": Meaning(
+        503,
+        "The database is away or busy, the worker is full, or the body came too slowly. Wait for the "
+        "header `Retry-After`.",
+    ),
 }
+STATUS = {code: meaning.status for code, meaning in MEANINGS.items()}
 
 _DETAIL_LENGTH = 500
 

@@ -23,6 +23,7 @@ def test_relative_links_resolve(page):
     assert [link for link in links if not resolves(page, link)] == []
 
 
-def test_the_readme_lists_every_page():
-    readme = prose("README.md")
-    assert [page.name for page in ROOT.glob("docs/*.md") if f"(docs/{page.name})" not in readme] == []
+def test_the_index_lists_every_page():
+    index, docs = prose("docs/README.md"), ROOT / "docs"
+    pages = [page.relative_to(docs) for page in docs.glob("**/*.md") if page.parent.name != "research"]
+    assert [page for page in map(str, pages) if f"({page})" not in index] == ["README.md"]

@@ -69,7 +69,7 @@ class WhichEpoch(Struct):
     epoch: Key
 
 
-class Standing(Struct):
+class SaveStatus(Struct):
     """If the epoch is `stale`, `why` says what retired it."""
 
     stale: bool
@@ -120,11 +120,11 @@ async def load(call: Call) -> Loaded:
 
 
 @door("GET", "/api/save/status")
-async def status(call: Call, query: WhichEpoch) -> Standing:
+async def status(call: Call, query: WhichEpoch) -> SaveStatus:
     """Learn whether an epoch still holds the realm, without uploading or loading."""
     head = await facade.read_head(call) or facade.Head()
     stale = head.epoch != query.epoch
-    return Standing(stale, head.epoch_why if stale else None, head.ver, head.generation, head.saved_at)
+    return SaveStatus(stale, head.epoch_why if stale else None, head.ver, head.generation, head.saved_at)
 
 
 @door("POST", "/api/save", refusals=_REFUSALS, upload=uploads.WholeSave)

@@ -1,0 +1,22 @@
+"""The pages of docs/reference that are written from the code. A test fails while one is stale."""
+
+from pathlib import Path
+
+from grantlane.app import all_doors
+from grantlane.usage.meter import Meter
+from grantlane.web import openapi
+from tools.reference import errors, routes, shapes
+
+FOLDER = Path(__file__).parents[2] / "docs/reference"
+_NOTICE = "<!-- `./dev reference` writes this page from the code. -->\n"
+
+
+def pages() -> dict[Path, str]:
+    doors = all_doors(Meter())
+    document = openapi.document(doors)
+    texts = {
+        "routes.md": routes.page(doors, document),
+        "shapes.md": shapes.page(document),
+        "errors.md": errors.page(),
+    }
+    return {FOLDER / name: _NOTICE + text for name, text in texts.items()}
