@@ -28,7 +28,7 @@ def shell(script, **variables):
 
 
 def test_the_readme_walk_prints_what_it_says_each_time(running):
-    [walk], [expected] = blocks("README.md", WALK, "sh"), blocks("README.md", WALK, "text")
+    [walk], [expected] = (blocks("docs/explanation/grant-lane.md", WALK, kind) for kind in ("sh", "text"))
     assert walk.count("127.0.0.1:8000") == 1
     # -I and -S leave Python nothing but its standard library.
     script = 'python3() { "$PYTHON" -I -S "$@"; }\n' + walk.replace(":8000", f":{running.port}")
