@@ -3,6 +3,8 @@
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
+from litestar import Litestar
+
 from grantlane import arena, backup, boards, clockwatch, console, facts, names, pvp, support, tiles, upkeep
 from grantlane.accounts import routes as accounts
 from grantlane.accounts.running import running as accounts_running
@@ -28,7 +30,6 @@ from grantlane.usage import routes as usage
 from grantlane.usage.meter import Meter
 from grantlane.usage.watcher import RequestLog, Usage
 from grantlane.wallet import routes as wallet
-from grantlane.web.direct import Direct
 from grantlane.web.door import Door
 from grantlane.web.handover import Handover
 from grantlane.web.routing import Running, build_app
@@ -75,7 +76,7 @@ def create_app(
     request_log: RequestLog | None = None,
     run_jobs: bool = False,
     handover: Handover | None = None,
-) -> Direct:
+) -> Litestar:
     """The database must be migrated. It need not be reachable yet."""
     watcher = Usage(game.limits, request_log)
 

@@ -119,7 +119,7 @@ class Environment:
     steam: Steam | None
     jwt: Jwt | None
     redis_url: str | None = field(repr=False)
-    cache_mb: int
+    cache_mb: int = Settings.cache_mb
     backup_keys: tuple[str, ...] = field(default=(), repr=False)
 
     def settings(self, *, database_url: str, secret: str, ops_key: str, data: Path) -> Settings:

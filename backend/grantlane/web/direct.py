@@ -18,11 +18,17 @@ from grantlane.web.service import Service
 _is_usual_host = re.compile(rb"[\w.:\[\]-]*").fullmatch
 
 
-class Direct:
-    """An ASGI app."""
-
-    def __init__(self, service: Service, doors: Sequence[Door], cors: CORSConfig, router: Litestar) -> None:
-        self._service, self._cors, self._router = service, cors, router
+class Direct(Litestar):
+    def __init__(
+        self,
+        handlers: Sequence[Any],
+        service: Service,
+        doors: Sequence[Door],
+        cors: CORSConfig,
+        **options: Any,
+    ) -> None:
+        super().__init__(handlers, cors_config=cors, **options)
+        self._service, self._cors = service, cors
         self._doors = {
             (door.method, path): door
             for door in doors
@@ -41,7 +47,7 @@ class Direct:
         door = self._doors.get((scope["method"], scope["path"])) if scope["type"] == "http" else None
         headers = dict(scope["headers"]) if door else {}
         if not (door and _is_usual_host(headers.get(b"host", b""))):
-            await self._router(scope, receive, send)
+            await super().__call__(scope, receive, send)
             return
         answer = await self._service.serve(door, scope, receive)
         if origin := headers.get(b"origin"):

@@ -52,7 +52,7 @@ def build_app(service: Service, doors: Sequence[Door], origins: Sequence[str], r
         expose_headers=["Retry-After", "Grantlane-Cost"],
         max_age=86400,
     )
-    router = Litestar(
+    return Direct(
         [
             _routes(service, {path: methods for path, methods in paths.items() if "{" not in path}),
             *(_route_with_parameters(service, *each) for each in paths.items() if "{" in each[0]),
@@ -60,13 +60,14 @@ def build_app(service: Service, doors: Sequence[Door], origins: Sequence[str], r
             *_schema(doors),
             pages(service.game.public),
         ],
+        service,
+        doors,
+        cors,
         lifespan=[lifespan],
-        cors_config=cors,
         exception_handlers={Exception: _outside_a_door},
         openapi_config=None,
         logging_config=None,
     )
-    return Direct(service, doors, cors, router)
 
 
 def _routes(service: Service, paths: dict[str, dict[str, Door]]) -> ASGIRouteHandler:
