@@ -22,8 +22,13 @@ class Release:
     commit: str
     # Its last migration.
     revision: str
-    # The folder of its `write_data.py` and `play_clients.py`.
+    # The folder of its `write_data.py`, `play_clients.py` and `embed.py`, and of its `public.txt`.
     scripts: str
+    # Changes to the OpenAPI document that reach none of its clients.
+    harmless: tuple[str, ...] = ()
+
+    def file(self, name):
+        return _HERE / self.scripts / name
 
     def unpack(self, tree):
         command = ["git", "-C", _HERE.parent.parent, "archive", self.commit]
@@ -47,7 +52,7 @@ class Release:
         env["GRANTLANE_POSTGRES_BIN"] = str(cached_programs())
         env["PYTHONPATH"] = os.pathsep.join(str(tree / each) for each in ("backend", "clients/python", ""))
         done = subprocess.run(
-            [sys.executable, _HERE / "run_released.py", _HERE / self.scripts / script, *arguments],
+            [sys.executable, _HERE / "run_released.py", self.file(script), *arguments],
             cwd=tree,
             env=env,
             capture_output=True,
@@ -57,4 +62,17 @@ class Release:
         assert done.returncode == 0, f"{script} failed on {self.commit[:7]}:\n{done.stdout}{done.stderr}"
 
 
-RELEASES = [Release("f0b811efff3c5060d59234f86c2932e80d52814d", "0008", "f0b811e")]
+RELEASES = [
+    Release(
+        "f0b811efff3c5060d59234f86c2932e80d52814d",
+        "0008",
+        "f0b811e",
+        harmless=(
+            # Only for a version that is asked for by `ver` or `at`, which it did not take.
+            "GET /api/ops/version answer.id may now be null",
+            "GET /api/ops/version answer.kept_at may now be null",
+            # Only for a refund that comes before its payment, which it refused.
+            "POST /api/ops/refunds answer.account_id may now be null",
+        ),
+    )
+]
