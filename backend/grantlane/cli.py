@@ -16,6 +16,14 @@ from grantlane.resources import example_game_folder
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    options = build_parser().parse_args(arguments)
+    # By default, a quarter of the time that a command's imports take goes on looking for garbage.
+    gc.set_threshold(50_000)
+    status: int = options.run(options)
+    return status
+
+
+def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="grantlane", description="A backend for games with a JSON save.")
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -32,11 +40,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         ops.add,
     ):
         add(commands)
-    options = parser.parse_args(arguments)
-    # By default, a quarter of the time that a command's imports take goes on looking for garbage.
-    gc.set_threshold(50_000)
-    status: int = options.run(options)
-    return status
+    return parser
 
 
 def _add_serve(commands: Commands) -> None:
@@ -49,7 +53,9 @@ def _add_serve(commands: Commands) -> None:
     parser = commands.add_parser("serve", help="migrate the database, then serve a game")
     add_game_and_data(parser)
     parser.add_argument("--host", default="127.0.0.1", help="address to listen on (default: %(default)s)")
-    parser.add_argument("--port", type=_between(1, 65535), default=8000, help="default: %(default)s")
+    parser.add_argument(
+        "--port", type=_between(1, 65535), default=8000, help="port to listen on (default: %(default)s)"
+    )
     parser.add_argument(
         "--workers", type=_between(1, 64), default=1, metavar="N", help="processes (default: %(default)s)"
     )

@@ -54,8 +54,8 @@ MEANINGS: dict[Code, Meaning] = {
     "banned": Meaning(403, "The account is banned. `reason` says why, and `until` says for how long."),
     "forbidden": Meaning(
         403,
-        "A proof, a Steam ticket or a JWT is missing or wrong, though the token is still good. At an ops "
-        "route, the key may only read, or the route is for the root key alone.",
+        "A proof, a Steam ticket or a JWT is missing or wrong, though the token is still good; or a board takes "
+        "no scores from clients. At an ops route, the key may only read, or the route is for the root key alone.",
     ),
     "not_found": Meaning(
         404,
@@ -93,8 +93,8 @@ MEANINGS: dict[Code, Meaning] = {
     "locked": Meaning(409, "The stored save does not meet the `requires` of an offer or a reward."),
     "not_ready": Meaning(
         409,
-        "It is too early for a reward or an egg. `ready_at` is when to ask again, and is null for an "
-        "offline reward.",
+        "It is too early for a reward, an egg or an attack in the arena. `ready_at` is when to ask again, and "
+        "is null for an offline reward.",
     ),
     "already_claimed": Meaning(409, "The reward is paid only once, and has been paid."),
     "sold_out": Meaning(

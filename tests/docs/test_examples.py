@@ -37,7 +37,9 @@ def test_the_readme_walk_prints_what_it_says_each_time(running):
 
 
 def test_the_python_clients_bot_prints_what_it_says(running, tmp_path):
-    [bot], [expected] = (blocks("docs/reference/python-client.md", "Example", kind) for kind in ("python", "text"))
+    [bot], [expected] = (
+        blocks("docs/reference/python-client.md", "Example", kind) for kind in ("python", "text")
+    )
     (tmp_path / "bot.py").write_text(bot.replace("http://localhost:8000", running.url))
     assert shell('cd "$FOLDER"; "$PYTHON" bot.py', FOLDER=str(tmp_path), PYTHON=sys.executable) == expected
 

@@ -22,7 +22,9 @@ def test_the_docs_example_runs_from_the_clients_own_wheel(tower, tmp_path):
     [wheel] = tmp_path.glob("*.whl")
     with zipfile.ZipFile(wheel) as files:
         assert "grantlane_client/py.typed" in files.namelist()
-    [example], [printed] = (blocks("docs/reference/python-client.md", "Example", kind) for kind in ("python", "text"))
+    [example], [printed] = (
+        blocks("docs/reference/python-client.md", "Example", kind) for kind in ("python", "text")
+    )
     # A None in sys.modules makes an import of the server's package fail.
     script = f"import sys; sys.path.insert(0, {str(wheel)!r}); sys.modules['grantlane'] = None\n"
     script += example.replace("http://localhost:8000", tower.url)

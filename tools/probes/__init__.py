@@ -1,1 +1,1 @@
-"""Checks that speak HTTP only, for any server of the example game. See docs/explanation/probes.md."""
+"""Checks that speak HTTP only, for any server of the example game. See docs/how-to/probe-a-server.md."""

@@ -5,7 +5,7 @@ from pathlib import Path
 from grantlane.app import all_doors
 from grantlane.usage.meter import Meter
 from grantlane.web import openapi
-from tools.reference import errors, python_api, routes, shapes
+from tools.reference import commands, errors, python_api, routes, settings, shapes
 
 FOLDER = Path(__file__).parents[2] / "docs/reference"
 _NOTICE = "<!-- `./dev reference` writes this page from the code. -->\n"
@@ -18,6 +18,8 @@ def pages() -> dict[Path, str]:
         "routes.md": routes.page(doors, document),
         "shapes.md": shapes.page(document),
         "errors.md": errors.page(),
+        "commands.md": commands.page(),
+        "settings.md": settings.page(),
         "python-api.md": python_api.page(),
     }
     return {FOLDER / name: _NOTICE + text for name, text in texts.items()}

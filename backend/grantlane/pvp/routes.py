@@ -79,7 +79,7 @@ async def poll_ticket(call: Call, body: InQueue) -> OwnTicket:
 
 @door("POST", "/api/pvp/accept", refusals=("not_found",), vital=True)
 async def accept_match(call: Call, body: OfTicket) -> OwnTicket:
-    """Pass the ready check."""
+    """Pass the ready check. It does nothing until a join or a poll has shown the player that check."""
     return await tickets.accept(call, body.queue, body.ticket)
 
 

@@ -9,7 +9,7 @@ from grantlane.commands.ops.catalog import COMMANDS, Command
 
 
 def add(commands: Commands) -> None:
-    about = "help players through a running server's ops doors"
+    about = "help players through a running server's ops routes"
     actions = commands.add_parser("ops", help=about, description=about).add_subparsers(
         required=True, metavar="COMMAND"
     )
