@@ -3,6 +3,8 @@
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
+from litestar import Litestar
+
 from grantlane import arena, backup, boards, clockwatch, console, facts, names, pvp, support, tiles, upkeep
 from grantlane.accounts import routes as accounts
 from grantlane.accounts.running import running as accounts_running
@@ -25,9 +27,9 @@ from grantlane.save import ops_routes as history
 from grantlane.save import routes as save
 from grantlane.settings import Settings
 from grantlane.usage import routes as usage
+from grantlane.usage.meter import Meter
 from grantlane.usage.watcher import RequestLog, Usage
 from grantlane.wallet import routes as wallet
-from grantlane.web.direct import Direct
 from grantlane.web.door import Door
 from grantlane.web.handover import Handover
 from grantlane.web.routing import Running, build_app
@@ -74,7 +76,7 @@ def create_app(
     request_log: RequestLog | None = None,
     run_jobs: bool = False,
     handover: Handover | None = None,
-) -> Direct:
+) -> Litestar:
     """The database must be migrated. It need not be reachable yet."""
     watcher = Usage(game.limits, request_log)
 
@@ -92,7 +94,7 @@ def create_app(
             yield
 
     service = _service(game, settings, clock, watcher, handover)
-    return build_app(service, [*_doors(), *usage.doors(watcher.meter)], settings.cors_origins, running)
+    return build_app(service, all_doors(watcher.meter), settings.cors_origins, running)
 
 
 def create_heavy_service(game: Game, settings: Settings) -> tuple[Service, list[Door], Running]:
@@ -110,6 +112,10 @@ def create_heavy_service(game: Game, settings: Settings) -> tuple[Service, list[
 def create_service(game: Game, settings: Settings, *, clock: Clock = system_clock) -> Service:
     """For work outside a request: `call()` gives a Call. Close its `pool` afterwards."""
     return _service(game, settings, clock, Usage(game.limits, None))
+
+
+def all_doors(meter: Meter) -> list[Door]:
+    return [*_doors(), *usage.doors(meter)]
 
 
 def _doors() -> list[Door]:

@@ -28,7 +28,7 @@ def shell(script, **variables):
 
 
 def test_the_readme_walk_prints_what_it_says_each_time(running):
-    [walk], [expected] = blocks("README.md", WALK, "sh"), blocks("README.md", WALK, "text")
+    [walk], [expected] = (blocks("docs/explanation/grant-lane.md", WALK, kind) for kind in ("sh", "text"))
     assert walk.count("127.0.0.1:8000") == 1
     # -I and -S leave Python nothing but its standard library.
     script = 'python3() { "$PYTHON" -I -S "$@"; }\n' + walk.replace(":8000", f":{running.port}")
@@ -37,7 +37,9 @@ def test_the_readme_walk_prints_what_it_says_each_time(running):
 
 
 def test_the_python_clients_bot_prints_what_it_says(running, tmp_path):
-    [bot], [expected] = (blocks("docs/python-client.md", "Example", kind) for kind in ("python", "text"))
+    [bot], [expected] = (
+        blocks("docs/reference/python-client.md", "Example", kind) for kind in ("python", "text")
+    )
     (tmp_path / "bot.py").write_text(bot.replace("http://localhost:8000", running.url))
     assert shell('cd "$FOLDER"; "$PYTHON" bot.py', FOLDER=str(tmp_path), PYTHON=sys.executable) == expected
 
