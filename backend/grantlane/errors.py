@@ -48,7 +48,10 @@ MEANINGS: dict[Code, Meaning] = {
     "bad_request": Meaning(
         400,
         "The body or the query is malformed, names an unknown encounter or offer, or asks for one realm "
-        "too many. For realms, `limit` is how many an account may have.",
+        "too many. For realms, `limit` is how many an account may have. The answer may name the outermost "
+        "`field` at fault, the `rule` that it broke, and that rule's `bound`. The rules are `name`, `pattern`, "
+        "`min_length`, `max_length`, `min`, `max`, `integer`, `uuid` and `time`. Ops routes add `future`, "
+        "`balance`, and `premium` with its `currency`.",
     ),
     "unauthorized": Meaning(401, "The request has no token, or one that is wrong, expired or revoked."),
     "banned": Meaning(403, "The account is banned. `reason` says why, and `until` says for how long."),
@@ -60,7 +63,8 @@ MEANINGS: dict[Code, Meaning] = {
     "not_found": Meaning(
         404,
         "There is no such route, or no such thing as the request names: for example an account, a realm, "
-        "a version, a grant, an item, a reward, a breeding or a payment.",
+        "a version, a grant, an item, a reward, a breeding or a payment. It may name a `field` or a `rule`, as "
+        "`bad_request` does.",
     ),
     "method_not_allowed": Meaning(405, "The route takes another method."),
     "stale_epoch": Meaning(
@@ -69,7 +73,9 @@ MEANINGS: dict[Code, Meaning] = {
         " save.",
     ),
     "version_conflict": Meaning(
-        409, "`base_ver` is not the stored `ver`. `current` describes the stored save."
+        409,
+        "`base_ver` is not the stored `ver`, and `current` describes the stored save. Or, for a ban, support "
+        "has done something to the account since `seen`.",
     ),
     "regression": Meaning(
         409,
@@ -88,7 +94,9 @@ MEANINGS: dict[Code, Meaning] = {
         " stored save.",
     ),
     "item_unavailable": Meaning(
-        409, "The items in `uids` are dead, or are not in the state that the route needs."
+        409,
+        "The items in `uids` are dead, or are not in the state that the route needs. When a dead item is to be "
+        "redelivered, `reason` says why it died.",
     ),
     "locked": Meaning(409, "The stored save does not meet the `requires` of an offer or a reward."),
     "not_ready": Meaning(

@@ -52,7 +52,7 @@ class Deletion(Struct, forbid_unknown_fields=True):
 
 @door("POST", "/api/ops/ban", "ops", refusals=("version_conflict",))
 async def ban(call: Call, body: Ban) -> Done:
-    """Refuse the account at every login and player door. It replaces any earlier ban."""
+    """Refuse the account at every login and player route. It replaces any earlier ban."""
     if body.until is not None and not call.now < body.until < revocations.FOR_EVER:
         detail = "`until` must be in the future, and before the year 9999"
         raise Refusal("bad_request", detail, field="until", rule="future")

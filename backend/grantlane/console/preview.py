@@ -36,7 +36,7 @@ class Rehearsal(Struct, forbid_unknown_fields=True):
 
 
 class Preview(Struct):
-    """`answer` is the door's own."""
+    """`answer` is the route's own."""
 
     answer: Any
     effects: Effects

@@ -49,7 +49,7 @@ class AuditLog(Struct):
 # Not `ops_any`, which would refuse an account that has been deleted.
 @door("GET", "/api/ops/audit", "ops_all")
 async def list_audit(call: Call, query: WhichWrites) -> AuditLog:
-    """The writes made at ops doors, to one account or to any, newest first."""
+    """The writes made at ops routes, to one account or to any, newest first."""
     page = (query.before, query.limit + 1, query.after)
     if query.account is None:
         rows = await call.db.fetch(queries.AUDIT_OF_ALL, *page)

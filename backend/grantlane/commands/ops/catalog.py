@@ -333,7 +333,7 @@ COMMANDS = (
     Command(
         "arena", "GET arena", "a player's defence, its hidden rating, and their last fights", (_ACCOUNT,)
     ),
-    Command("audit", "GET audit", "who wrote what at the ops doors", (_ANY_ACCOUNT, _BEFORE, _LIMIT)),
+    Command("audit", "GET audit", "who wrote what at the ops routes", (_ANY_ACCOUNT, _BEFORE, _LIMIT)),
     Command("keys", "GET keys", "list the named ops keys"),
     Command(
         "add-key",
