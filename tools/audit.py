@@ -13,11 +13,11 @@ from typing import Any
 import asyncpg
 
 import grantlane
-from grantlane.db.embedded import own_database
-from grantlane.db.embedded.install import install, shared_prefix
+from grantlane.base.db.embedded import own_database
+from grantlane.base.db.embedded.install import install, shared_prefix
+from grantlane.base.db.query import Query
+from grantlane.base.db.tables import metadata
 from grantlane.db.migrate import migrate
-from grantlane.db.query import Query
-from grantlane.db.tables import metadata
 
 # Every other table is taken to be per player, so a new one has to follow the rule or be declared without `per_account`.
 SHARED = {

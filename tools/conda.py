@@ -6,8 +6,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from grantlane.db.embedded.files import make_folder, opened
-from grantlane.db.embedded.install import shared_prefix
+from grantlane.base.db.embedded.files import make_folder, opened
+from grantlane.base.db.embedded.install import shared_prefix
 
 
 def program(package: str, name: str) -> Path:
@@ -17,7 +17,7 @@ def program(package: str, name: str) -> Path:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (prefix / "installed").exists():
             with tempfile.TemporaryDirectory(prefix="download-", dir=prefix.parent) as cache:
-                module = "grantlane.db.embedded.download"
+                module = "grantlane.base.db.embedded.download"
                 subprocess.run([sys.executable, "-m", module, prefix, cache, package], check=True)
             (prefix / "installed").touch()
     return prefix / "bin" / name

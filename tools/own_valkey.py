@@ -11,7 +11,7 @@ from typing import Any
 
 import valkey
 
-from grantlane.db.embedded.children import on_parent_death
+from grantlane.base.db.embedded.children import on_parent_death
 from tools.conda import program
 
 PASSWORD = "valkey-password"

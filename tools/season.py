@@ -7,11 +7,11 @@ from random import Random
 from statistics import correlation, mean, median
 from uuid import UUID
 
-from grantlane import glicko
-from grantlane.arena import rules
-from grantlane.combat import engine
-from grantlane.game.model import Arena, RatingRules, Season
-from grantlane.glicko import Rating
+from grantlane.config.model import Arena, RatingRules, Season
+from grantlane.features.arena import rules
+from grantlane.features.combat import engine
+from grantlane.features.ratings import glicko
+from grantlane.features.ratings.glicko import Rating
 from grantlane.rules import Fight, Team, Unit
 from tools import fights
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from uuid import UUID
 
-from grantlane.db.tables import metadata
+from grantlane.base.db.tables import metadata
 
 _TABLES = [name for name, table in metadata.tables.items() if table.info.get("per_player")]
 

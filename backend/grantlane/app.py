@@ -5,35 +5,38 @@ from contextlib import asynccontextmanager
 
 from litestar import Litestar
 
-from grantlane import arena, backup, boards, clockwatch, console, facts, names, pvp, support, tiles, upkeep
-from grantlane.accounts import routes as accounts
-from grantlane.accounts.running import running as accounts_running
-from grantlane.battle import routes as battle
-from grantlane.call import Call
 from grantlane.clock import Clock, system_clock
-from grantlane.economy import dismantle, nursery, payments, payouts, rewards, shop
-from grantlane.economy.welcome import welcome
-from grantlane.facade import routes as parts
-from grantlane.flags import routes as flags
-from grantlane.flags.recorder import Recorder
-from grantlane.game.model import Game
-from grantlane.grants import recall
-from grantlane.grants import routes as grants
-from grantlane.inventory import routes as inventory
-from grantlane.jobs import routes as jobs
-from grantlane.jobs import runner
-from grantlane.save import aside, shape
-from grantlane.save import ops_routes as history
-from grantlane.save import routes as save
+from grantlane.config.model import Game
+from grantlane.core import events, names
+from grantlane.core.accounts import routes as accounts
+from grantlane.core.accounts.running import running as accounts_running
+from grantlane.core.facade import routes as parts
+from grantlane.core.grants import revoking
+from grantlane.core.grants import routes as grants
+from grantlane.core.inventory import routes as inventory
+from grantlane.core.save import aside, shape
+from grantlane.core.save import ops_routes as history
+from grantlane.core.save import routes as save
+from grantlane.core.wallet import routes as wallet
+from grantlane.features import arena, boards, pvp, tiles
+from grantlane.features.battle import routes as battle
+from grantlane.features.economy import dismantle, nursery, payments, payouts, rewards, shop
+from grantlane.features.economy.welcome import welcome
+from grantlane.ops import backup, console, support, upkeep
+from grantlane.ops.usage import routes as usage
+from grantlane.ops.usage.meter import Meter
+from grantlane.ops.usage.watcher import RequestLog, Usage
+from grantlane.platform import clockwatch
+from grantlane.platform.call import Call
+from grantlane.platform.flags import routes as flags
+from grantlane.platform.flags.recorder import Recorder
+from grantlane.platform.jobs import routes as jobs
+from grantlane.platform.jobs import runner
+from grantlane.platform.web.door import Door
+from grantlane.platform.web.handover import Handover
+from grantlane.platform.web.routing import Running, build_app
+from grantlane.platform.web.service import Service
 from grantlane.settings import Settings
-from grantlane.usage import routes as usage
-from grantlane.usage.meter import Meter
-from grantlane.usage.watcher import RequestLog, Usage
-from grantlane.wallet import routes as wallet
-from grantlane.web.door import Door
-from grantlane.web.handover import Handover
-from grantlane.web.routing import Running, build_app
-from grantlane.web.service import Service
 
 _FEATURES = (
     accounts,
@@ -52,7 +55,7 @@ _FEATURES = (
     dismantle,
     payments,
     payouts,
-    recall,
+    revoking,
     support,
     jobs,
     shape,
@@ -126,5 +129,5 @@ def _service(
     game: Game, settings: Settings, clock: Clock, watcher: Usage, handover: Handover | None = None
 ) -> Service:
     service = Service(game, settings, clock, Recorder().store, watcher, handover)
-    service.call().kept(facts.Listeners).extend(_LISTENERS)
+    service.call().kept(events.Listeners).extend(_LISTENERS)
     return service

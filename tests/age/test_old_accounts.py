@@ -4,14 +4,14 @@ import threading
 
 import pytest
 
-from grantlane.document.model import Document
-from grantlane.facade.parts import Shelf
-from grantlane.offload import HEAVY_BYTES
-from tests.arena import steps as arena
+from grantlane.base.document.model import Document
+from grantlane.base.offload import HEAVY_BYTES
+from grantlane.core.facade.parts import Shelf
 from tests.conftest import migrated
-from tests.economy.play import GAME, buy, claim, hatch, post
-from tests.inventory.games import ack, holding, uids
-from tests.pvp import steps as pvp
+from tests.core.inventory.games import ack, holding, uids
+from tests.features.arena import steps as arena
+from tests.features.economy.play import GAME, buy, claim, hatch, post
+from tests.features.pvp import steps as pvp
 from tests.support.app import serving
 from tests.support.client import noise, ok, put
 from tests.support.reads import rows_read

@@ -1,6 +1,6 @@
 from contextlib import closing
 
-from grantlane.facade.folding import MAX_ENTRIES
+from grantlane.core.facade.folding import MAX_ENTRIES
 from tests.bench.climb import FREE
 from tools.bench.http import Connection
 from tools.bench.traces import cold, month

@@ -3,8 +3,8 @@
 import re
 from typing import get_args
 
-from grantlane.battle.rules import Reason
-from grantlane.errors import MEANINGS, Code
+from grantlane.base.errors import MEANINGS, Code
+from grantlane.features.battle.rules import Reason
 from tests.docs.pages import ROOT, text_of
 from tools import reference
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.inventory.fixtures import authority  # noqa: F401
+from tests.core.inventory.fixtures import authority  # noqa: F401
 
 # So that an assertion in these shows its values, as one in a test does.
 pytest.register_assert_rewrite(

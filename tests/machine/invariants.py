@@ -1,11 +1,11 @@
 """What must hold after every step. Each takes the model, and a player through whom to look at the server."""
 
-from grantlane.facade import queries
-from grantlane.facade.parts import Shelf
-from grantlane.facade.replay import Replay
-from grantlane.facade.snapshot import Snapshot
+from grantlane.core.facade import queries
+from grantlane.core.facade.parts import Shelf
+from grantlane.core.facade.replay import Replay
+from grantlane.core.facade.snapshot import Snapshot
+from tests.core.wallet.books import audit
 from tests.machine import saves
-from tests.wallet.books import audit
 
 
 def no_acknowledged_save_is_lost(model, player):

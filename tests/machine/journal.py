@@ -1,6 +1,6 @@
 """Every earlier version is, byte for byte, the text that was accepted at its `ver`."""
 
-from grantlane.facade.replay import versions
+from grantlane.core.facade.replay import versions
 from tests.support.client import compact
 
 _COLUMNS = ("ver", "at", "schema", "checksum", "delta", "base")

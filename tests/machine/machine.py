@@ -9,12 +9,12 @@ from uuid import UUID
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
-from grantlane.jobs.calls import calling
-from grantlane.save import pruning
-from tests.jobs.support import with_calls
+from grantlane.core.save import pruning
+from grantlane.platform.jobs.calls import calling
 from tests.machine import invariants, journal, saves
 from tests.machine.model import Model
 from tests.machine.tab import Tab
+from tests.platform.jobs.support import with_calls
 from tests.support.client import compact, key, ok, refused
 
 # Most requests come from the tab that was opened last, and most of them arrive.

@@ -6,7 +6,7 @@ from copy import deepcopy
 from functools import reduce
 from operator import getitem
 
-from tests.inventory.games import game
+from tests.core.inventory.games import game
 
 EXTRAS = """
 [save]

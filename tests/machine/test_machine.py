@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis.stateful import run_state_machine_as_test
 
-from grantlane.facade import folding
+from grantlane.core.facade import folding
 from tests.machine import journal, saves
 from tests.machine.economy import Economy
 

@@ -101,11 +101,11 @@ def test_a_sabotage_is_caught(name, broken, intact):
 @pytest.mark.parametrize(
     ("name", "target", "changed"),
     [
-        ("fence", "grantlane.save.fence.check_epoch", lambda head, epoch, device: None),
-        ("ack", "grantlane.grants.pending.page", lambda call: None),
-        ("journal", "grantlane.facade.entry.delta", lambda changed: None),
-        ("prizes", "grantlane.grants.prizes.award", lambda call: None),
-        ("watermark", "grantlane.db.query.Query", type("Query", (), {})),
+        ("fence", "grantlane.core.save.fence.check_epoch", lambda head, epoch, device: None),
+        ("ack", "grantlane.core.grants.pending.page", lambda call: None),
+        ("journal", "grantlane.core.facade.entry.delta", lambda changed: None),
+        ("prizes", "grantlane.core.grants.prizes.award", lambda call: None),
+        ("watermark", "grantlane.base.db.query.Query", type("Query", (), {})),
     ],
 )
 def test_a_patch_that_no_longer_applies_says_so(name, target, changed, monkeypatch):

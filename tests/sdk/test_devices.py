@@ -4,8 +4,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.backup.site import Site
 from tests.conftest import migrated
+from tests.ops.backup.site import Site
 from tests.sdk.driver import GAME, NEW_GAME
 from tests.sdk.steps import aside, in_step, win
 from tests.support.app import serving

@@ -5,7 +5,7 @@ import uuid
 from contextlib import ExitStack, contextmanager
 from urllib.parse import urlsplit
 
-from grantlane.db.distribute import distribute
+from grantlane.base.db.distribute import distribute
 from grantlane.db.migrate import migrate, with_schema_lock
 from tests.support.postgres import query
 

@@ -2,11 +2,11 @@ import json
 
 from msgspec import Raw
 
-from grantlane.document import patch
-from grantlane.document.model import Document
-from grantlane.document.text import admit, compact
-from grantlane.document.upload import cut_upload
-from grantlane.facade.snapshot import Snapshot
+from grantlane.base.document import patch
+from grantlane.base.document.model import Document
+from grantlane.base.document.text import admit, compact
+from grantlane.base.document.upload import cut_upload
+from grantlane.core.facade.snapshot import Snapshot
 
 
 def upload(text, old=None, groups=None):

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import asyncpg
 
-from grantlane.db.embedded import own_database
-from grantlane.db.embedded.install import install, shared_prefix
+from grantlane.base.db.embedded import own_database
+from grantlane.base.db.embedded.install import install, shared_prefix
 
 
 def cached_programs():

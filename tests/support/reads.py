@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from grantlane.db.session import Session
+from grantlane.base.db.session import Session
 from tests.support import citus
 
 # Entries that index scans returned, and rows that sequential scans did, in this transaction.

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import httpx
 
-from grantlane.db.embedded.children import on_parent_death
+from grantlane.base.db.embedded.children import on_parent_death
 from tests.support.server import free_port, wait_for
 from tools.conda import program
 

@@ -7,8 +7,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from grantlane.db.embedded import own_database
-from grantlane.db.embedded.cluster import DATABASE
+from grantlane.base.db.embedded import own_database
+from grantlane.base.db.embedded.cluster import DATABASE
 from grantlane.db.migrate import migrate
 from tests.support.app import Clock, serving
 from tests.support.client import key, ok

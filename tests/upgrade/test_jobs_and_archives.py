@@ -3,7 +3,7 @@
 import pytest
 
 from grantlane.app import JOBS
-from tests.backup.site import Site
+from tests.ops.backup.site import Site
 from tests.support.client import ok, put, refused
 from tests.upgrade.old import assert_says, data_of, with_member
 

@@ -11,25 +11,25 @@ from unittest.mock import patch
 import msgspec
 from msgspec import Raw, Struct
 
-from grantlane.accounts.auth_routes import log_in_by_device
-from grantlane.call import Call
+from grantlane.base.db.convoy import IMPATIENT
+from grantlane.base.db.query import Query
+from grantlane.base.errors import Refusal
+from grantlane.cli.serve.listener import Address
+from grantlane.cli.serve.logs import log_request, start_logging
+from grantlane.cli.serve.worker import tune_interpreter
+from grantlane.cli.serve.workers import run_workers
 from grantlane.clock import system_clock
-from grantlane.db.convoy import IMPATIENT
-from grantlane.db.query import Query
-from grantlane.errors import Refusal
-from grantlane.flags.recorder import Recorder
+from grantlane.config.model import Game
+from grantlane.core.accounts.auth_routes import log_in_by_device
 from grantlane.game.load import load_game
-from grantlane.game.model import Game
-from grantlane.serve.listener import Address
-from grantlane.serve.logs import log_request, start_logging
-from grantlane.serve.worker import tune_interpreter
-from grantlane.serve.workers import run_workers
+from grantlane.ops.usage.watcher import Usage
+from grantlane.platform.call import Call
+from grantlane.platform.flags.recorder import Recorder
+from grantlane.platform.web.direct import Direct
+from grantlane.platform.web.door import door
+from grantlane.platform.web.routing import build_app
+from grantlane.platform.web.service import Service
 from grantlane.settings import Settings
-from grantlane.usage.watcher import Usage
-from grantlane.web.direct import Direct
-from grantlane.web.door import door
-from grantlane.web.routing import build_app
-from grantlane.web.service import Service
 
 TABLE = "CREATE TABLE blobs (account_id uuid PRIMARY KEY, ver bigint NOT NULL, value jsonb NOT NULL)"
 
@@ -92,5 +92,5 @@ if __name__ == "__main__":
     names = ("DATABASE_URL", "SECRET", "OPS_KEY")
     url, secret, ops_key = (os.environ[f"GRANTLANE_{name}"] for name in names)
     address = Address("127.0.0.1", int(sys.argv[2]))
-    with patch("grantlane.serve.workers.load_app", loader):
+    with patch("grantlane.cli.serve.workers.load_app", loader):
         run_workers(load_game(Path(sys.argv[1])), Settings(url, secret, ops_key), address, 1)

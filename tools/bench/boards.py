@@ -13,8 +13,8 @@ from uuid import UUID
 import asyncpg
 from valkey.asyncio import Valkey
 
-from grantlane.boards import ladder, scores
-from grantlane.game.model import Board, Season
+from grantlane.config.model import Board, Season
+from grantlane.features.boards import ladder, scores
 from tools.bench import timing
 from tools.bench.http import Bot
 from tools.bench.rig import Rig

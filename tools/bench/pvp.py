@@ -6,7 +6,7 @@ from random import Random
 
 import asyncpg
 
-from grantlane.combat import engine
+from grantlane.features.combat import engine
 from tools import fights
 from tools.bench import timing
 from tools.bench.http import Bot

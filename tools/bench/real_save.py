@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
-from grantlane.document.pointer import Path, spell
+from grantlane.base.document.pointer import Path, spell
 from tools.bench.tower_save import Json
 
 # Nothing says which values that game changes between saves. These many are drawn from all over the save,

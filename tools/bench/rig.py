@@ -19,8 +19,8 @@ from typing import Any
 import asyncpg
 import psutil
 
-from grantlane.db.embedded import own_database
-from grantlane.db.embedded.install import install, shared_prefix
+from grantlane.base.db.embedded import own_database
+from grantlane.base.db.embedded.install import install, shared_prefix
 from grantlane.db.migrate import migrate
 from grantlane.resources import example_game_folder
 from tools.bench import baseline

@@ -8,7 +8,7 @@ from uuid import uuid4
 
 import psutil
 
-from grantlane.backup.keyring import new_key
+from grantlane.ops.backup.keyring import new_key
 from tools.disaster.site import Site
 from tools.probes.api import Api
 from tools.probes.checks import Checks

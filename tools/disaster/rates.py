@@ -5,9 +5,9 @@ from random import Random
 
 import asyncpg
 
-from grantlane.db.embedded import own_database
+from grantlane.base.db.embedded import own_database
+from grantlane.base.db.tables import metadata
 from grantlane.db.migrate import migrate
-from grantlane.db.tables import metadata
 from tools.disaster.client import Client
 from tools.disaster.site import Site
 from tools.probes.api import compact

@@ -15,8 +15,8 @@ from typing import NamedTuple
 import httpx
 import psutil
 
-from grantlane.db.embedded.children import on_parent_death
-from grantlane.db.embedded.install import install, shared_prefix
+from grantlane.base.db.embedded.children import on_parent_death
+from grantlane.base.db.embedded.install import install, shared_prefix
 from tools.probes.api import Api, Unexpected
 
 _GRANTLANE = (sys.executable, "-m", "grantlane.cli")

@@ -6,7 +6,7 @@ import signal
 import sys
 from collections.abc import Callable, Sequence
 
-from grantlane.db.embedded import EmbeddedError
+from grantlane.base.db.embedded import EmbeddedError
 from tools.faults.rig import RigError
 from tools.faults.run import Plan, run
 from tools.faults.sabotage import SABOTAGES

@@ -8,12 +8,12 @@ from uuid import UUID
 
 import msgspec
 
-from grantlane.call import Call
-from grantlane.db.query import Query
-from grantlane.errors import Refusal
-from grantlane.facade.replay import versions
-from grantlane.jobs.calls import calling
-from grantlane.upkeep import retention
+from grantlane.base.db.query import Query
+from grantlane.base.errors import Refusal
+from grantlane.core.facade.replay import versions
+from grantlane.ops.upkeep import retention
+from grantlane.platform.call import Call
+from grantlane.platform.jobs.calls import calling
 from tools.faults.records import Records, Write, digest_of
 from tools.faults.rig import Rig
 from tools.faults.tab import Tab

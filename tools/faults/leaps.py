@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable
 from datetime import date, timedelta
 
-from grantlane import clockwatch
-from grantlane.jobs.calls import calling
+from grantlane.platform import clockwatch
+from grantlane.platform.jobs.calls import calling
 from tools.faults.cast import Cast
 from tools.faults.database import fetch
 from tools.faults.game import Json

@@ -21,16 +21,16 @@ import asyncpg
 import psutil
 
 from grantlane.app import create_service
+from grantlane.base.db.embedded import own_database
+from grantlane.base.db.embedded.children import on_parent_death
+from grantlane.base.db.embedded.cluster import Cluster
+from grantlane.base.db.embedded.install import install, shared_prefix
 from grantlane.clock import Clock
-from grantlane.db.embedded import own_database
-from grantlane.db.embedded.children import on_parent_death
-from grantlane.db.embedded.cluster import Cluster
-from grantlane.db.embedded.install import install, shared_prefix
+from grantlane.config.model import Game
 from grantlane.db.migrate import migrate
 from grantlane.game.load import load_game
-from grantlane.game.model import Game
+from grantlane.platform.web.service import Service
 from grantlane.settings import Settings, connections_of, read_environment
-from grantlane.web.service import Service
 from tools.faults.clocks import VARIABLE, Clocks
 from tools.faults.database import fetch
 from tools.faults.game import write_game

@@ -16,13 +16,13 @@ class StalePatch(Exception):
 
 def fence() -> None:
     """Any epoch and any base_ver will do."""
-    replace("grantlane.save.fence", "check_epoch", lambda head, epoch: None)
-    replace("grantlane.save.fence", "check_version", lambda head, base_ver: None)
+    replace("grantlane.core.save.fence", "check_epoch", lambda head, epoch: None)
+    replace("grantlane.core.save.fence", "check_version", lambda head, base_ver: None)
 
 
 def ack() -> None:
     """A grant counts as acked once it has been offered, whether or not a save ever holds it."""
-    honest = find("grantlane.grants.pending", "page")
+    honest = find("grantlane.core.grants.pending", "page")
     offered: dict[object, int] = {}
 
     async def pending(call: Any, after: int) -> Any:
@@ -31,7 +31,7 @@ def ack() -> None:
             offered[call.account] = grants[-1].seq
         return grants, more
 
-    replace("grantlane.grants.pending", "page", pending)
+    replace("grantlane.core.grants.pending", "page", pending)
 
 
 def watermark() -> None:
@@ -41,13 +41,13 @@ def watermark() -> None:
 
 def journal() -> None:
     """A delta leaves out what changed in the part `party`, though a worker's memory has it."""
-    honest = find("grantlane.facade.entry", "delta")
+    honest = find("grantlane.core.facade.entry", "delta")
 
     def delta(ver: int, changed: Any) -> Any:
         pieces = {name: texts for name, texts in changed.pieces.items() if name != "party"}
         return honest(ver, changed._replace(pieces=pieces))
 
-    replace("grantlane.facade.entry", "delta", delta)
+    replace("grantlane.core.facade.entry", "delta", delta)
 
 
 def tallies() -> None:
@@ -56,24 +56,24 @@ def tallies() -> None:
     async def write(tx: Any, head: Any, kind: str, name: str, scope: str, tally: Any) -> None:
         pass
 
-    replace("grantlane.economy.tallies", "write", write)
+    replace("grantlane.features.economy.tallies", "write", write)
 
 
 def tiles() -> None:
     """One who takes tiles is not charged."""
-    market = find("grantlane.tiles", "market")
-    honest = find("grantlane.wallet.ledger", "charge")
+    market = find("grantlane.features.tiles", "market")
+    honest = find("grantlane.core.wallet.ledger", "charge")
 
     @wraps(honest)
     async def charge(tx: Any, amounts: Any, source: str, *more: Any, **named: Any) -> Any:
         return None if source == market.SOURCE else await honest(tx, amounts, source, *more, **named)
 
-    replace("grantlane.wallet.ledger", "charge", charge)
+    replace("grantlane.core.wallet.ledger", "charge", charge)
 
 
 def settle() -> None:
     """A match whose reports agree is settled again by each later request that holds it."""
-    held = find("grantlane.pvp.matches", "Held")
+    held = find("grantlane.features.pvp.matches", "Held")
     honest = held.catch_up
 
     async def catch_up(self: Any) -> None:
@@ -87,34 +87,34 @@ def settle() -> None:
 
 def attack() -> None:
     """An attack that is won by hand counts as a second game."""
-    honest = find("grantlane.arena.attacks", "_rate")
+    honest = find("grantlane.features.arena.attacks", "_rate")
 
     async def rate(tx: Any, attack: Any, rating: Any, *, games: int) -> None:
         await honest(tx, attack, rating, games=1)
 
-    replace("grantlane.arena.attacks", "_rate", rate)
+    replace("grantlane.features.arena.attacks", "_rate", rate)
 
 
 def scores() -> None:
     """A score's key is not remembered, so a repeat counts again."""
-    honest = find("grantlane.facade.keys", "remember")
+    honest = find("grantlane.core.facade.keys", "remember")
 
     @wraps(honest)
     async def remember(tx: Any, kind: str, *more: Any, **named: Any) -> None:
         if kind != "score":
             await honest(tx, kind, *more, **named)
 
-    replace("grantlane.facade.keys", "remember", remember)
+    replace("grantlane.core.facade.keys", "remember", remember)
 
 
 def prizes() -> None:
     """A prize is known by the day of its payment too, so a later day's pass pays it again."""
-    honest = find("grantlane.grants.prizes", "award")
+    honest = find("grantlane.core.grants.prizes", "award")
 
     async def award(call: Any, source: str, name: str, gives: Any, **origin: object) -> None:
         await honest(call, source, name + ("" if call.now.weekday() == 0 else " again"), gives, **origin)
 
-    replace("grantlane.grants.prizes", "award", award)
+    replace("grantlane.core.grants.prizes", "award", award)
 
 
 def rewind() -> None:
@@ -123,9 +123,9 @@ def rewind() -> None:
     async def first_unknown(*given: Any) -> None:
         pass
 
-    honest = find("grantlane.grants.receipts", "first_unknown")
-    replace("grantlane.grants.receipts", "first_unknown", wraps(honest)(first_unknown))
-    replace("grantlane.save.seen", "_is_lost", lambda seen, head, epochs: seen.ver > head.ver)
+    honest = find("grantlane.core.grants.receipts", "first_unknown")
+    replace("grantlane.core.grants.receipts", "first_unknown", wraps(honest)(first_unknown))
+    replace("grantlane.core.save.seen", "_is_lost", lambda seen, head, epochs: seen.ver > head.ver)
 
 
 def clock() -> None:
@@ -174,7 +174,7 @@ def replace(module: str, name: str, broken: Callable[..., object]) -> None:
 
 def _rewrite(marker: str, pattern: str, replacement: str) -> None:
     """Change, in place, every Query that says `marker`, whichever module or object holds it."""
-    kind = find("grantlane.db.query", "Query")
+    kind = find("grantlane.base.db.query", "Query")
     queries = [each for each in gc.get_objects() if type(each) is kind and marker in each.sql]
     if not queries:
         raise StalePatch(f"no Query says {marker} any more")

@@ -23,30 +23,30 @@ _HANDS_OVER = 0.05
 
 def hurry() -> None:
     """So that a run of seconds meets many folds, history copies, heavy workers and workers with nothing in memory."""
-    folding = "grantlane.facade.folding"
+    folding = "grantlane.core.facade.folding"
     _set(folding, "FULL", find(folding, "FULL") // find(folding, "MAX_ENTRIES") * _LONGEST_JOURNAL)
-    _set("grantlane.save.thinning", "SPACING", _COPY_EVERY)
-    honest, forget = (find("grantlane.facade.memory", name) for name in ("recall", "forget"))
+    _set("grantlane.core.save.thinning", "SPACING", _COPY_EVERY)
+    honest, forget = (find("grantlane.core.facade.memory", name) for name in ("recall", "forget"))
 
     def recall(call: Any) -> Any:
         if random() < _FORGETS:
             forget(call, call.realm)
         return honest(call)
 
-    replace("grantlane.facade.memory", "recall", recall)
-    handover = find("grantlane.web.handover", "Handover")
+    replace("grantlane.core.facade.memory", "recall", recall)
+    handover = find("grantlane.platform.web.handover", "Handover")
     most_to_keep = handover.most_to_keep
     handover.most_to_keep = lambda *given: 0 if random() < _HANDS_OVER else most_to_keep(*given)
 
 
 def hurry_jobs() -> None:
     """So that a leap is noticed, a pass is begun and a dead worker's job is taken over within seconds."""
-    runner = "grantlane.jobs.runner"
-    _set("grantlane.clockwatch.watch", "_LOOK_SECONDS", 0.25)
+    runner = "grantlane.platform.jobs.runner"
+    _set("grantlane.platform.clockwatch.watch", "_LOOK_SECONDS", 0.25)
     _set(runner, "running", partial(find(runner, "running"), poll_seconds=0.25))
     _set(runner, "_LOOK_AGAIN", timedelta(seconds=1))
-    _set("grantlane.jobs.lease", "_SECONDS", 5)
-    _set("grantlane.jobs.progress", "PAUSE", timedelta(seconds=1))
+    _set("grantlane.platform.jobs.lease", "_SECONDS", 5)
+    _set("grantlane.platform.jobs.progress", "PAUSE", timedelta(seconds=1))
 
 
 def _set(module: str, name: str, value: object) -> None:

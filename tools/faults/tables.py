@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from grantlane.facade.parts import Shelf
-from grantlane.facade.queries import READ, READ_BY_PARTS
-from grantlane.facade.replay import Replay
-from grantlane.facade.snapshot import Damaged, Snapshot
+from grantlane.core.facade.parts import Shelf
+from grantlane.core.facade.queries import READ, READ_BY_PARTS
+from grantlane.core.facade.replay import Replay
+from grantlane.core.facade.snapshot import Damaged, Snapshot
 from tools.faults.database import connected
 from tools.faults.records import Records
 from tools.faults.verdict import Invariant

@@ -14,8 +14,8 @@ from pathlib import Path
 
 import asyncpg
 
-from grantlane.db.embedded import EmbeddedError, own_database
-from grantlane.db.embedded.install import install, shared_prefix
+from grantlane.base.db.embedded import EmbeddedError, own_database
+from grantlane.base.db.embedded.install import install, shared_prefix
 from grantlane.db.migrate import migrate
 from grantlane.settings import Settings, read_environment
 from tools.histories.report import History, Outcome

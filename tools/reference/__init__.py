@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from grantlane.app import all_doors
-from grantlane.usage.meter import Meter
-from grantlane.web import openapi
+from grantlane.ops.usage.meter import Meter
+from grantlane.platform.web import openapi
 from tools.reference import commands, errors, python_api, routes, settings, shapes
 
 FOLDER = Path(__file__).parents[2] / "docs/reference"

@@ -1,6 +1,6 @@
 """The page of error codes."""
 
-from grantlane.errors import MEANINGS
+from grantlane.base.errors import MEANINGS
 
 _INTRODUCTION = """\
 # Errors

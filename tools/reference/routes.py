@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from grantlane.web.door import Door, Who
-from grantlane.web.openapi import Json
+from grantlane.platform.web.door import Door, Who
+from grantlane.platform.web.openapi import Json
 from tools.reference.shapes import described, field
 
 _INTRODUCTION = """\

@@ -1,7 +1,7 @@
 """The page of JSON shapes, and the words for a field's type and limits."""
 
-from grantlane.game.model import MAX_INTEGER
-from grantlane.web.openapi import Json
+from grantlane.config.model import MAX_INTEGER
+from grantlane.platform.web.openapi import Json
 
 _INTRODUCTION = """\
 # Shapes

@@ -12,9 +12,9 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, NullPool, text
 from sqlalchemy.ext.asyncio import create_async_engine
 
-from grantlane.db.connecting import connect
-from grantlane.db.distribute import distribute, is_distributed
-from grantlane.db.exposure import close_tables
+from grantlane.base.db.connecting import connect
+from grantlane.base.db.distribute import distribute, is_distributed
+from grantlane.base.db.exposure import close_tables
 from grantlane.resources import migrations_folder
 
 T = TypeVar("T")

@@ -1,1 +1,1 @@
-"""The game folder, loaded into frozen typed objects."""
+"""The public path of `load_game`."""

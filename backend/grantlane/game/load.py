@@ -5,22 +5,22 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from grantlane.game import bounds, hooks, node, sheet
-from grantlane.game.descriptors import Descriptors
-from grantlane.game.mistakes import GameError, Mistake
-from grantlane.game.model import ARENA, Game, Item
-from grantlane.game.node import Node
-from grantlane.game.read_battle import read_battle, read_encounters
-from grantlane.game.read_boards import read_board, read_season, read_tiles
-from grantlane.game.read_creatures import read_breed, read_hatch
-from grantlane.game.read_economy import Stores, read_offer, read_reward, read_starter
-from grantlane.game.read_fighters import read_fighters
-from grantlane.game.read_items import read_items
-from grantlane.game.read_pvp import read_arena, read_queues, read_rating
-from grantlane.game.read_rewards import read_currencies, read_drop_table, read_payouts
-from grantlane.game.read_rules import check_rules
-from grantlane.game.read_save import read_inventory, read_limits, read_save
-from grantlane.game.tables import Tables
+from grantlane.config import bounds, hooks, node, sheet
+from grantlane.config.descriptors import Descriptors
+from grantlane.config.mistakes import GameError, Mistake
+from grantlane.config.model import ARENA, Game, Item
+from grantlane.config.node import Node
+from grantlane.config.read_battle import read_battle, read_encounters
+from grantlane.config.read_boards import read_board, read_season, read_tiles
+from grantlane.config.read_creatures import read_breed, read_hatch
+from grantlane.config.read_economy import Stores, read_offer, read_reward, read_starter
+from grantlane.config.read_fighters import read_fighters
+from grantlane.config.read_items import read_items
+from grantlane.config.read_pvp import read_arena, read_queues, read_rating
+from grantlane.config.read_rewards import read_currencies, read_drop_table, read_payouts
+from grantlane.config.read_rules import check_rules
+from grantlane.config.read_save import read_inventory, read_limits, read_save
+from grantlane.config.tables import Tables
 
 __all__ = ["GameError", "load_game"]
 

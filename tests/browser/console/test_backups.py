@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from playwright.sync_api import expect
 
-from grantlane.backup import sweep
-from tests.backup.site import Site, reach_only
+from grantlane.ops.backup import sweep
+from tests.ops.backup.site import Site, reach_only
 from tests.support.app import TOWER
 from tests.support.client import ok
 from tests.support.seaweed import BUCKET, seaweed

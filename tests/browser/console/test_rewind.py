@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from grantlane.support import readings
-from tests.support_doors.timelines import damage, play
+from grantlane.ops.support import readings
+from tests.ops.support.timelines import damage, play
 
 
 def rich(*amounts):
@@ -92,7 +92,7 @@ def test_a_typed_time_is_taken_in_the_chosen_zone(serve, console):
 
 
 def test_every_page_warns_of_a_doubted_clock(console, monkeypatch):
-    monkeypatch.setattr("grantlane.clockwatch.doubt", lambda _: "it has <b>leapt</b>")
+    monkeypatch.setattr("grantlane.platform.clockwatch.doubt", lambda _: "it has <b>leapt</b>")
     expect(console("players").page.get_by_text("pruning wait: it has <b>leapt</b>.")).to_be_visible()
 
 

@@ -5,7 +5,7 @@ from typing import get_args
 
 from playwright.sync_api import expect
 
-from grantlane.pvp.model import Ending
+from grantlane.features.pvp.model import Ending
 from tests.support.client import ok
 
 

@@ -1,6 +1,6 @@
 """The game in the hands of a player who is impatient, offline, or careless with their account."""
 
-from grantlane.errors import STATUS
+from grantlane.base.errors import STATUS
 from tests.browser.game.conftest import PHONE
 from tests.support.client import key, ok
 

@@ -7,9 +7,9 @@ from random import Random
 import msgspec
 import pytest
 
-from grantlane.combat.engine import run
+from grantlane.features.combat.engine import run
 from tests.browser.game.conftest import PHONE
-from tests.pvp.steps import answer, join, pass_time, play, poll
+from tests.features.pvp.steps import answer, join, pass_time, play, poll
 from tests.support.client import key, ok
 from tests.support.server import wait_for
 from tools import fights

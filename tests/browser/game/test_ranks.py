@@ -4,10 +4,10 @@ from datetime import datetime
 
 import pytest
 
-from grantlane.boards import closing
-from tests.backup.site import Site
+from grantlane.features.boards import closing
 from tests.conftest import migrated
-from tests.pvp.steps import matched, play
+from tests.features.pvp.steps import matched, play
+from tests.ops.backup.site import Site
 from tests.support.app import TOWER
 from tests.support.client import key, ok
 from tests.support.server import wait_for

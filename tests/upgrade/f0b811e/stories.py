@@ -1,6 +1,7 @@
 """What players and support did before the upgrade. Each story leaves its realms in `past.realms`."""
 
 from grantlane.db.tables import metadata
+
 from tests.support.client import Player, compact, key, noise, ok, put, refused
 
 SPELLING = (

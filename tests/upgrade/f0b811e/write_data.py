@@ -7,12 +7,12 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import httpx
+from grantlane.db.embedded import own_database
 from stories import STORIES, Past, harm
+from tests.backup.site import Site
 
 from grantlane import cli
-from grantlane.db.embedded import own_database
 from grantlane.resources import example_game_folder, migrations_folder
-from tests.backup.site import Site
 from tests.support.app import NO_RATE_LIMITS, TOWER, Clock, serving
 from tests.support.client import Api, ok
 from tests.support.postgres import cached_programs

@@ -10,15 +10,15 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
+from grantlane.cli.serve.listener import Address
+from grantlane.cli.serve.logs import start_logging
+from grantlane.cli.serve.worker import load_app
+from grantlane.cli.serve.workers import run_workers
 from grantlane.clock import system_clock
+from grantlane.config.model import Game, Limits
 from grantlane.game.load import load_game
-from grantlane.game.model import Game, Limits
-from grantlane.serve.listener import Address
-from grantlane.serve.logs import start_logging
-from grantlane.serve.worker import load_app
-from grantlane.serve.workers import run_workers
+from grantlane.ops.usage.meter import PERIOD, Meter
 from grantlane.settings import Settings
-from grantlane.usage.meter import PERIOD, Meter
 
 CLOCK_VARIABLE = "BENCH_CLOCK_FILE"
 # Outlasts the longest run that the options allow.
@@ -67,7 +67,7 @@ def load_clocked(game: Game, settings: Settings) -> Callable[..., Any]:
     ours: dict[str, Any] = {"clock": SharedClock(Path(os.environ[CLOCK_VARIABLE])), "run_jobs": False}
     with (
         patch("grantlane.app.create_app", lambda *given, **named: create_app(*given, **named | ours)),
-        patch("grantlane.usage.watcher.Meter", _RealTimeMeter),
+        patch("grantlane.ops.usage.watcher.Meter", _RealTimeMeter),
     ):
         return load_app(game, settings)
 
@@ -83,5 +83,5 @@ if __name__ == "__main__":
     save_bytes = max(served.limits.save_bytes, Limits.save_bytes)
     served = replace(served, limits=replace(served.limits, logins_per_minute=0, save_bytes=save_bytes))
     settings = Settings(url, secret, ops_key, token_hours=_TOKEN_HOURS)
-    with patch("grantlane.serve.workers.load_app", loader):
+    with patch("grantlane.cli.serve.workers.load_app", loader):
         run_workers(served, settings, Address("127.0.0.1", int(sys.argv[2])), 1)

@@ -8,7 +8,7 @@ from statistics import median
 
 from msgspec import Struct, json
 
-from grantlane.facade.folding import MAX_ENTRIES
+from grantlane.core.facade.folding import MAX_ENTRIES
 from tools.bench.http import Connection
 from tools.bench.traces.copies import copies_of
 from tools.bench.traces.plan import Plan

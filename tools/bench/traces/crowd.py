@@ -2,7 +2,7 @@
 
 from dataclasses import astuple
 
-from grantlane.facade.folding import MAX_ENTRIES
+from grantlane.core.facade.folding import MAX_ENTRIES
 from tools.bench.traces.copies import copies_of
 from tools.bench.traces.plan import Plan
 from tools.bench.traces.replay import Replay, require_intact

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
-from grantlane.author.saves import unpacked
+from grantlane.cli.author.saves import unpacked
 
 # Once unpacked. All of it is held in memory.
 MOST_BYTES = 500_000_000

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from grantlane.app import JOBS, create_service
 from grantlane.game.load import load_game
-from grantlane.jobs.runner import run_now
+from grantlane.platform.jobs.runner import run_now
 from grantlane.settings import Settings
 from tools.bench.traces.copies import copies_of
 from tools.bench.traces.file import Unmeasurable

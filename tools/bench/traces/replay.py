@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from random import Random
 
-from grantlane.db.tables import metadata
+from grantlane.base.db.tables import metadata
 from tools.bench.http import Connection, Refused, Reply
 from tools.bench.rig import Server
 from tools.bench.traces.file import Trace, Unmeasurable

@@ -1,7 +1,7 @@
 """What a save costs in each way, with its share of the folds and of history."""
 
-from grantlane.facade.folding import MAX_ENTRIES
-from grantlane.game.model import Limits
+from grantlane.config.model import Limits
+from grantlane.core.facade.folding import MAX_ENTRIES
 from tools.bench.traces.plan import Plan
 from tools.bench.traces.replay import Replay, require_intact
 from tools.bench.traces.report import saves_tables

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import asyncpg
 
-from grantlane.db.connecting import Connection
-from grantlane.db.tables import metadata
+from grantlane.base.db.connecting import Connection
+from grantlane.base.db.tables import metadata
 from tools.bench.rig import Rig, Server, cpu_seconds
 from tools.bench.traces.clocked import CLOCK_VARIABLE, SharedClock
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from grantlane.document.patch import MAX_OPERATIONS
+from grantlane.base.document.patch import MAX_OPERATIONS
 from tools.bench.json_patch import diff
 from tools.bench.players import edits_fields
 from tools.bench.traces import spelling

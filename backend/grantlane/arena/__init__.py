@@ -1,9 +1,0 @@
-"""The arena: players attack snapshots of each other's teams, and the server fights."""
-
-from grantlane.arena import routes
-from grantlane.arena.upkeep import JOB, listen
-
-__all__ = ["DOORS", "JOBS", "listen"]
-
-DOORS = routes.DOORS
-JOBS = [JOB]

@@ -1,0 +1,1 @@
+"""Tables, the connection pool, migrations and the embedded server."""

@@ -1,0 +1,35 @@
+"""Which statements may be sent as one.
+
+On a single server, any. Citus keeps the shared tables on its coordinator and an account's rows on a worker,
+so there a statement is about one account or about the shared tables.
+"""
+
+from collections.abc import Sequence
+from weakref import WeakKeyDictionary
+
+from grantlane.base.db.batch import words_in
+from grantlane.base.db.connecting import Connection
+from grantlane.base.db.pool import Pool
+from grantlane.base.db.query import Bound
+from grantlane.base.db.tables import metadata
+
+_SHARED = frozenset(name for name, table in metadata.tables.items() if not table.info.get("per_player"))
+_HAS_CITUS = "SELECT EXISTS (SELECT FROM pg_extension WHERE extname = 'citus')"
+
+_is_cluster: WeakKeyDictionary[Pool, bool] = WeakKeyDictionary()
+
+
+async def is_cluster(pool: Pool, connection: Connection) -> bool:
+    """A worker asks the database once."""
+    if pool not in _is_cluster:
+        _is_cluster[pool] = await connection.fetchval(_HAS_CITUS)
+    return _is_cluster[pool]
+
+
+def by_shard(statements: Sequence[Bound]) -> list[list[Bound]]:
+    """The first argument of a statement about per-player tables is the account."""
+    groups: dict[object, list[Bound]] = {}
+    for each in statements:
+        account = each.arguments[0] if _SHARED.isdisjoint(words_in(each.query.sql)) else None
+        groups.setdefault(account, []).append(each)
+    return list(groups.values())

@@ -1,0 +1,27 @@
+"""Prints the differences between two game folders, and returns the exit status."""
+
+import sys
+from pathlib import Path
+
+from grantlane.cli.author.diff.compare import compare
+from grantlane.cli.author.terminal import count, print_utf8, safe
+from grantlane.config.model import Game
+from grantlane.game.load import GameError, load_game
+
+
+def diff(old: Path, new: Path) -> int:
+    before, after = _load(old), _load(new)
+    if before is None or after is None:
+        return 1
+    print_utf8()
+    print(compare(before, after))
+    return 0
+
+
+def _load(folder: Path) -> Game | None:
+    try:
+        return load_game(folder)
+    except GameError as error:
+        for line in (*error.mistakes, f"{count(len(error.mistakes), 'mistake')} in {folder}."):
+            print(safe(str(line)), file=sys.stderr)
+        return None

@@ -1,0 +1,72 @@
+"""Two games in, Markdown out."""
+
+from collections.abc import Iterator
+
+from grantlane.cli.author.diff import chances, markdown, precedence
+from grantlane.cli.author.diff.markdown import Row
+from grantlane.cli.author.diff.odds import odds_of
+from grantlane.cli.author.diff.subjects import SECTIONS, Subject
+from grantlane.cli.author.diff.wording import text
+from grantlane.config.model import Game
+
+NO_DIFFERENCES = "No differences that a player could notice."
+
+_PRECEDENCE = {
+    "Payouts": precedence.payout_rows,
+    "Hatching": precedence.hatch_rows,
+    "Breeding": precedence.breed_rows,
+}
+
+
+def compare(old: Game, new: Game) -> str:
+    blocks = []
+    for title, subjects in SECTIONS.items():
+        before, after = dict(subjects(old)), dict(subjects(new))
+        rows = [
+            (name, row)
+            for name in after | before
+            for row in _rows(old, new, before.get(name), after.get(name))
+        ]
+        if title in _PRECEDENCE:
+            rows += _PRECEDENCE[title](old, new)
+        if rows:
+            blocks.append(markdown.section(title, rows))
+    if old.rules_source != new.rules_source:
+        what = "was added" if not old.rules_source else "changed" if new.rules_source else "was removed"
+        blocks.insert(
+            0, f"## Rules in code\n\n`rules.py` {what}. Its effects cannot be computed: read it yourself."
+        )
+    elif blocks and new.rules_source:
+        blocks.append("`rules.py` is the same in both. These figures leave out what its hooks do.")
+    return "\n\n".join(["# Changes", *blocks]) if blocks else NO_DIFFERENCES
+
+
+def _rows(old: Game, new: Game, was: Subject | None, now: Subject | None) -> Iterator[Row]:
+    before, after = _facts(was), _facts(now)
+    if was and now:
+        for key in after | before:
+            if before.get(key) != after.get(key):
+                yield Row(key, before.get(key, "none"), after.get(key, "none"), _warning(key, was, now))
+    else:
+        stated = "; ".join(f"{key}: {value}" for key, value in (before | after).items()) or "present"
+        yield Row("added", "none", stated) if now else Row("removed", stated, "none")
+
+    was, now = was or Subject({}), now or Subject({})
+    if was.tables == now.tables and (not now.tables or old.items == new.items):
+        return
+    if was.owns_table or now.owns_table:
+        yield from chances.entry_rows(next(iter(was.tables), None), next(iter(now.tables), None))
+    odds = odds_of(old, was.tables), odds_of(new, now.tables)
+    yield from chances.total_rows(*odds)
+    if not (now.only_table and now.only_table == was.only_table):
+        yield from chances.item_rows(old, new, *odds)
+
+
+def _warning(key: str, was: Subject, now: Subject) -> str:
+    old, new = was.facts.get(key), now.facts.get(key)
+    is_lowered = isinstance(old, int) and isinstance(new, int) and new < old
+    return f"Warning: {now.if_lowered[key]}" if is_lowered and key in now.if_lowered else ""
+
+
+def _facts(subject: Subject | None) -> dict[str, str]:
+    return {key: text(value) for key, value in subject.facts.items() if value is not None} if subject else {}

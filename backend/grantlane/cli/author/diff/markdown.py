@@ -1,0 +1,30 @@
+"""Rows as Markdown tables."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from grantlane.cli.author.terminal import safe
+
+# All that can start markup inside a cell, the links that GitHub makes of bare addresses included.
+_MARKUP = re.compile(r"[\\`*_\[\]<>|&~$@#]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
+
+
+class Row(NamedTuple):
+    what: str
+    before: str
+    after: str
+    why: str = ""
+
+
+def escaped(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", safe(text))
+
+
+def section(title: str, rows: Sequence[tuple[str, Row]]) -> str:
+    """Each row comes with the name of what it is about. A column with nothing in it is left out."""
+    cells = [(name, *row) for name, row in rows]
+    headings = ("Name", "What", "Before", "After", "Why")
+    used = [n for n in range(len(headings)) if any(each[n] for each in cells)]
+    lines = ["| " + " | ".join(escaped(each[n]) for n in used) + " |" for each in (headings, *cells)]
+    return "\n".join([f"## {title}", "", lines[0], "|" + "---|" * len(used), *lines[1:]])

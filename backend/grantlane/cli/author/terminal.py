@@ -1,0 +1,52 @@
+"""Text for a person to read."""
+
+import io
+import sys
+from collections.abc import Sequence
+
+from grantlane.base.document.pointer import Path, spell
+
+_PATH_LENGTH = 100
+
+
+def print_utf8() -> None:
+    """Whatever the locale: saves hold any letter, and a game.toml has to be UTF-8."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def safe(text: str) -> str:
+    """One line, with each control character, bidi mark and lone surrogate written as an escape."""
+    return "".join(each if each.isprintable() else escape(each) for each in text)
+
+
+def escape(character: str) -> str:
+    point = ord(character)
+    return f"\\u{point:04x}" if point <= 0xFFFF else f"\\U{point:08x}"
+
+
+def clip(text: str, length: int = 40) -> str:
+    return safe(text if len(text) <= length else text[: length - 3] + "...")
+
+
+def pointer(path: Path) -> str:
+    return clip(spell(path), _PATH_LENGTH) or "the top level"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def some(names: Sequence[str], most: int = 3) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def columns(rows: Sequence[Sequence[str]], align: str) -> list[str]:
+    """`align` has a `<` or a `>` for each column."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        "  ".join(
+            f"{cell:{side}{width}}" for cell, side, width in zip(row, align, widths, strict=True)
+        ).rstrip()
+        for row in rows
+    ]

@@ -1,6 +1,0 @@
-"""Fights that the server runs itself: teams from stored saves, and the engine."""
-
-from grantlane.combat.bouts import replay, run
-from grantlane.combat.loadout import required_team, team_of
-
-__all__ = ["replay", "required_team", "run", "team_of"]

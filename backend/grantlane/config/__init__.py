@@ -1,0 +1,1 @@
+"""The game folder, loaded into frozen typed objects."""

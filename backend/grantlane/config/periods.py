@@ -1,0 +1,31 @@
+"""Days, weeks, months and seasons. Each turns at midnight UTC: a week on Monday, a month on its first day."""
+
+from datetime import UTC, date, datetime, time, timedelta
+
+from grantlane.config.model import Period, Season, Span
+
+
+def first_day(span: Span, season: Season, day: date) -> date:
+    """Of the period that holds `day`."""
+    if span == "all":
+        return date.min
+    into = {"day": 0, "week": day.weekday(), "month": day.day - 1}.get(
+        span, (day - season.start).days % season.days
+    )
+    return day - timedelta(days=into)
+
+
+def end(span: Span, season: Season, day: date) -> datetime:
+    """When the period that holds `day` gives way to the next."""
+    if span == "all":
+        return midnight(date.max)
+    longest = {"day": 1, "week": 7, "month": 31}.get(span, season.days)
+    return midnight(first_day(span, season, first_day(span, season, day) + timedelta(days=longest)))
+
+
+def next_turn(every: Period, moment: datetime) -> datetime:
+    return end(every, Season(), moment.date())
+
+
+def midnight(day: date) -> datetime:
+    return datetime.combine(day, time(), UTC)

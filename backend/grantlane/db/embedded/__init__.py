@@ -1,6 +1,0 @@
-"""The PostgreSQL server that Grantlane installs and runs when it is given no database."""
-
-from grantlane.db.embedded.access import own_database, reach_database
-from grantlane.db.embedded.errors import EmbeddedError
-
-__all__ = ["EmbeddedError", "own_database", "reach_database"]

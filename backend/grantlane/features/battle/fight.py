@@ -1,0 +1,158 @@
+"""Settle one battle.
+
+Its round trips are the lock, one read of all that it may need, one write and the commit. An encounter's `requires`
+adds a look at the save.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import msgspec
+from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
+
+from grantlane.base.db.query import Bound
+from grantlane.base.document.pointer import spell
+from grantlane.base.errors import Refusal
+from grantlane.clock import healed
+from grantlane.config.model import Encounter
+from grantlane.core import events
+from grantlane.core.facade import Head, Locked, keys
+from grantlane.core.grants import lane, rolls
+from grantlane.core.grants.model import Grant
+from grantlane.core.save.fence import check_epoch
+from grantlane.core.save.progress import meets
+from grantlane.features import combat
+from grantlane.features.battle import queries, rules
+from grantlane.features.battle.rules import Reason
+from grantlane.platform.web.fields import Key
+from grantlane.rules import Fight, Team, Unit
+
+SOURCE = "battle"
+
+
+class Battle(Struct):
+    epoch: Key
+    event_id: Key
+    chain: Key
+    encounter: Key
+    won: bool
+
+
+class Outcome(Struct):
+    """`grant` is null when nothing dropped. It is also offered as pending, until a save acks it."""
+
+    credited: bool
+    reason: Reason | None
+    grant: Grant | None
+    replayed: bool = False
+    # Only of a battle that was `locked`: the least number that the stored save needs at each pointer.
+    requires: dict[str, int | float] | UnsetType = UNSET
+    # Only of a battle that the server fought.
+    replay: Fight | UnsetType = UNSET
+    events: Sequence[Mapping[str, Any]] | UnsetType = UNSET
+
+
+async def fight(tx: Locked, battle: Battle) -> Outcome:
+    gid = f"drop:{battle.event_id}"
+    encounter = tx.game.encounters.get(battle.encounter)
+    by_server = bool(encounter and encounter.foes)
+    # A fight that the server loses has been paid for too. Else a client could try seeds for nothing.
+    is_paid = battle.won or by_server
+    digest = keys.digest_of(battle.chain, battle.encounter, is_paid)
+    await tx.db.read_ahead(
+        lane.replay_read(tx, SOURCE, gid),
+        keys.recall_read(tx, SOURCE, battle.event_id),
+        _head_read(tx),
+        *(_win_reads(tx, battle, encounter) if encounter and is_paid else ()),
+    )
+    # A battle that dropped something is remembered by its grant, and any other by a row of its own.
+    # One that the server fought always has that row, for its replay.
+    grant = await lane.replay(tx, SOURCE, gid, digest)
+    first = (
+        None if grant and not by_server else await keys.recall(tx, SOURCE, battle.event_id, digest, Outcome)
+    )
+    if grant or first:
+        return replace(first or Outcome(True, None, None), grant=grant, replayed=True)
+    if encounter is None:
+        raise Refusal("bad_request", f"the game has no encounter {battle.encounter!r}")
+    head = Head(**await tx.db.read(_head_read(tx)) or {})
+    check_epoch(head, battle.epoch)
+
+    reason = await _pay(tx, battle, encounter) if is_paid else "lost"
+    outcome = Outcome(reason is None, reason, None)
+    if reason == "locked":
+        outcome.requires = {spell(path): least for path, least in encounter.requires.items()}
+    if reason:
+        tx.flag(f"battle_{reason}", f"{battle.encounter}, event {battle.event_id}")
+    elif by_server:
+        outcome = await _fight_out(tx, battle, encounter)
+    if outcome.credited:
+        await events.tell(tx, events.Won(battle.encounter))
+        tables = encounter.drops
+        if encounter.first_drops and await _take_first_win(tx, battle, head):
+            tables = encounter.first_drops
+        if reward := rolls.roll(tx.game, tables, tx.dice(SOURCE, battle.encounter, battle.event_id)):
+            grant = await lane.mint(tx, SOURCE, gid, reward, digest, encounter=battle.encounter)
+    if by_server or not grant:
+        await keys.remember(tx, SOURCE, battle.event_id, digest, outcome)
+    return replace(outcome, grant=grant)
+
+
+def _head_read(tx: Locked) -> Bound:
+    return queries.READ_HEAD.bind(tx.account, tx.realm)
+
+
+def _first_win_read(tx: Locked, battle: Battle) -> Bound:
+    return queries.READ_FIRST_WIN.bind(tx.account, tx.realm, battle.encounter)
+
+
+def _win_reads(tx: Locked, battle: Battle, encounter: Encounter) -> list[Bound]:
+    reads = [queries.READ_BUDGET.bind(tx.account), *events.tell_reads(tx, events.Won(battle.encounter))]
+    if encounter.first_drops:
+        reads.append(_first_win_read(tx, battle))
+    if encounter.drops or encounter.first_drops:
+        reads += lane.mint_reads(tx)
+    return reads
+
+
+async def _take_first_win(tx: Locked, battle: Battle, head: Head) -> bool:
+    """Each generation has one."""
+    row = await tx.db.read(_first_win_read(tx, battle))
+    if row and row["generation"] >= head.generation:
+        return False
+    tx.db.queue(
+        queries.SET_FIRST_WIN.bind(
+            account_id=tx.account, realm=tx.realm, encounter=battle.encounter, generation=head.generation
+        )
+    )
+    return True
+
+
+async def _fight_out(tx: Locked, battle: Battle, encounter: Encounter) -> Outcome:
+    assert tx.game.fighters is not None
+    foes = Team([Unit(foe.id, foe.stats) for foe in encounter.foes], encounter.tactics)
+    seed = tx.keyed("fight", battle.encounter, battle.event_id)[:16].hex()
+    replay = Fight(await combat.required_team(tx), foes, seed, tx.game.fighters.turns)
+    bout = combat.run(tx, replay)
+    won = bout.winner == "attacker"
+    return Outcome(won, None if won else "lost", None, replay=replay, events=bout.events)
+
+
+async def _pay(tx: Locked, battle: Battle, encounter: Encounter) -> Reason | None:
+    """Pay for a win from the budgets, or say why it does not count."""
+    if not await meets(tx, encounter.requires):
+        return "locked"
+    budget, at = rules.full(tx.game.battle), tx.now
+    if row := await tx.db.read(queries.READ_BUDGET.bind(tx.account)):
+        # Another server's clock may be ahead. No second is counted twice.
+        since = healed(row["at"], tx.now)
+        at = max(tx.now, since)
+        budget = rules.Budget(row["spawns"], msgspec.json.decode(row["chains"]))
+        budget = rules.refilled(tx.game.battle, budget, (at - since).total_seconds())
+    left = rules.spend(tx.game.battle, budget, f"{tx.realm}\n{battle.chain}", encounter)
+    if isinstance(left, str):
+        return left
+    chains = msgspec.json.encode(left.chains).decode()
+    tx.db.queue(queries.SET_BUDGET.bind(account_id=tx.account, spawns=left.spawns, chains=chains, at=at))
+    return None

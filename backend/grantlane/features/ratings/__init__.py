@@ -1,0 +1,1 @@
+"""Ratings: Glicko-2, and what idle time and seasons do to it. Live matches and the arena share them."""

@@ -1,0 +1,129 @@
+"""The format: one zstd stream of records, each a 4-byte big-endian length and that much MessagePack.
+
+It is written and read a record at a time, through a temporary file once it is large.
+"""
+
+import hashlib
+from collections.abc import Iterator
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any
+from uuid import UUID
+
+import msgspec
+import zstandard
+from msgspec import Struct
+
+from grantlane.core.facade import Head
+from grantlane.ops.backup import tables
+from grantlane.ops.backup.errors import BadArchive
+from grantlane.ops.backup.names import Name
+from grantlane.platform.call import Call
+
+FORMAT = 1
+
+_IN_MEMORY_BYTES = 4_000_000
+_CHUNK_BYTES = 65_536
+_NEWER = "was written by a newer Grantlane"
+
+
+class Header(Struct):
+    format: int
+    account: UUID | None = None
+    # In the shared archive: tells whether a server has the same secret, and gives nothing of it away.
+    secret_mark: bytes = b""
+
+
+class Rows(Struct, tag="rows"):
+    table: str
+    columns: tuple[str, ...]
+    rows: list[tuple[Any, ...]]
+
+
+class Save(Struct, tag="save"):
+    """`head` is by field name. `data` is the client's bytes, or None in a realm that has no save."""
+
+    realm: str
+    head: dict[str, Any]
+    data: bytes | None
+
+
+_encode = msgspec.msgpack.Encoder().encode
+_header = msgspec.msgpack.Decoder(Header).decode
+_record = msgspec.msgpack.Decoder(Rows | Save).decode
+
+
+def scratch() -> IO[bytes]:
+    return SpooledTemporaryFile(_IN_MEMORY_BYTES)
+
+
+class Writer:
+    def __init__(self, file: IO[bytes], account: UUID | None, secret_mark: bytes = b"") -> None:
+        self._file = file
+        self._compressor = zstandard.ZstdCompressor(level=1, write_checksum=True).compressobj()
+        self._checksum = hashlib.sha256()
+        self.add(Header(FORMAT, account, secret_mark))
+
+    def add(self, record: Header | Rows | Save) -> None:
+        packed = _encode(record)
+        self._write(self._compressor.compress(len(packed).to_bytes(4, "big")))
+        self._write(self._compressor.compress(packed))
+
+    def finish(self) -> tuple[str, int]:
+        """The checksum and the size."""
+        self._write(self._compressor.flush())
+        return self._checksum.hexdigest(), self._file.tell()
+
+    def _write(self, data: bytes) -> None:
+        self._checksum.update(data)
+        self._file.write(data)
+
+
+def check(file: IO[bytes], name: Name) -> None:
+    """Raises BadArchive unless all of it can be read, and this release has a place for all of it."""
+    file.seek(0)
+    checksum = hashlib.sha256()
+    while chunk := file.read(_CHUNK_BYTES):
+        checksum.update(chunk)
+    if checksum.hexdigest() != name.checksum:
+        raise BadArchive(f"{name.path} is damaged: its checksum does not match")
+    known = {
+        table.name: table.columns.keys()
+        for table in (tables.OF_ACCOUNT if name.account else tables.OF_SHARED)
+    }
+    for record in records(file, name):
+        if isinstance(record, Save):
+            unknown = record.head.keys() - set(Head.__struct_fields__)
+        else:
+            unknown = set(record.columns).difference(known.get(record.table, ()))
+        if unknown:
+            raise BadArchive(f"{name.path} {_NEWER}: this one has no place for {min(unknown)!r}")
+
+
+def header_of(file: IO[bytes]) -> Header:
+    return _header(next(_packed(file), b""))
+
+
+def secret_mark(call: Call) -> bytes:
+    return call.keyed("backup")[:8]
+
+
+def _packed(file: IO[bytes]) -> Iterator[bytes]:
+    file.seek(0)
+    stream = zstandard.ZstdDecompressor().stream_reader(file, closefd=False)
+    while length := int.from_bytes(stream.read(4), "big"):
+        yield stream.read(length)
+
+
+def records(file: IO[bytes], name: Name) -> Iterator[Rows | Save]:
+    packed = _packed(file)
+    try:
+        header = _header(next(packed, b""))
+        if header.format > FORMAT:
+            raise BadArchive(f"{name.path} {_NEWER}, in format {header.format}")
+        if header.account != name.account:
+            raise BadArchive(
+                f"{name.path} is misplaced: it is the archive of {header.account or 'shared tables'}"
+            )
+        yield from map(_record, packed)
+    except (zstandard.ZstdError, msgspec.DecodeError):
+        raise BadArchive(f"{name.path} is damaged: it is not an archive") from None

@@ -1,0 +1,69 @@
+"""The game's items and currencies, so that support can pick one without the game's files."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from grantlane.config.model import Game
+from grantlane.platform.call import Call
+from grantlane.platform.web.door import door
+
+_LISTED = 100
+
+
+class WhichRows(Struct):
+    search: Annotated[str, Meta(max_length=200)] = ""
+
+
+class CatalogItem(Struct):
+    id: str
+    name: str
+    lane: str
+    tier: int
+    grade: str
+
+
+class Catalog(Struct):
+    """`more` says that over 100 rows match. `currencies` are all that game.toml names."""
+
+    items: list[CatalogItem]
+    more: bool
+    currencies: list[str]
+
+
+@door("GET", "/api/ops/catalog", "ops_all")
+async def search_catalog(call: Call, query: WhichRows) -> Catalog:
+    """The items whose id or name holds `search`, in any case. One with exactly that id comes first."""
+    wanted = query.search.casefold()
+    rows = [
+        row
+        for row in call.game.items.values()
+        if wanted in row.id.casefold() or wanted in row.name.casefold()
+    ]
+    rows.sort(key=lambda row: row.id != query.search)
+    items = [CatalogItem(row.id, row.name, row.lane, row.tier, row.grade) for row in rows[:_LISTED]]
+    return Catalog(items, len(rows) > _LISTED, _currencies(call.game))
+
+
+def _currencies(game: Game) -> list[str]:
+    """One needs no declaration, so each place that pays or charges is asked."""
+    gifts = [
+        game.starter,
+        *(offer.gives for offer in game.shop.values()),
+        *(reward.gives for reward in game.rewards.values()),
+        *(prize.gives for board in game.boards.values() for prize in board.rewards),
+        *(threshold.gives for threshold in (game.arena.rewards if game.arena else ())),
+    ]
+    return sorted(
+        set(game.currencies).union(
+            *(gift.currency for gift in gifts if gift),
+            *(drop.currency for table in game.drops.values() for drop in table.entries),
+            *(payout.currency for payouts in game.claims.values() for payout in payouts),
+            *(offer.price for offer in game.shop.values()),
+            *(breed.price for breed in game.breed),
+            [game.tiles.currency] if game.tiles else [],
+        )
+    )
+
+
+DOORS = [search_catalog]

@@ -1,0 +1,26 @@
+"""Which key this is, so that the console offers only what the key may do."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from grantlane.ops.console import queries
+from grantlane.platform.call import Call
+from grantlane.platform.web.door import door
+from grantlane.platform.web.ops_keys import ROOT
+
+
+class Operator(Struct):
+    name: str
+    access: Literal["read", "full"]
+
+
+@door("GET", "/api/ops/whoami", "ops_all")
+async def whoami(call: Call) -> Operator:
+    """The name and access of the key that asks."""
+    if call.actor == ROOT:
+        return Operator(ROOT, "full")
+    return Operator(call.actor, await call.db.value(queries.KEY_ACCESS, call.actor))
+
+
+DOORS = [whoami]

@@ -1,0 +1,106 @@
+"""The OpenAPI 3.1 document, from the doors' own annotations."""
+
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from grantlane.base.errors import STATUS, Code
+from grantlane.platform.web.admission import TARGETS
+from grantlane.platform.web.answers import Text
+from grantlane.platform.web.door import Door
+
+Json = dict[str, Any]
+
+
+class Problem(Struct):
+    """RFC 9457. Some codes add fields, such as `limit` and `current`."""
+
+    type: str
+    title: str
+    status: int
+    code: Code
+    detail: str
+
+
+def document(doors: Sequence[Door]) -> Json:
+    shapes = {shape for door in doors for shape in (_body(door), door.answer) if shape not in (None, Text)}
+    listed = [Problem, *sorted(shapes, key=repr)]
+    references, components = msgspec.json.schema_components(
+        listed, ref_template="#/components/schemas/{name}"
+    )
+    schemas = dict(zip(listed, references, strict=True))
+    paths: Json = {}
+    for door in doors:
+        paths.setdefault(door.path, {})[door.method.lower()] = _operation(door, schemas)
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "Grantlane", "version": version("grantlane")},
+        "paths": paths,
+        "components": {
+            "schemas": components,
+            "securitySchemes": {name: {"type": "http", "scheme": "bearer"} for name in ("token", "opsKey")},
+        },
+    }
+
+
+def _body(door: Door) -> Any:
+    return door.upload or door.parameters.get("body")
+
+
+def _operation(door: Door, schemas: dict[Any, Json]) -> Json:
+    summary, _, description = door.description.partition("\n\n")
+    answer = (
+        {"text/plain": {}} if door.answer is Text else {"application/json": {"schema": schemas[door.answer]}}
+    )
+    operation: Json = {
+        "operationId": door.handler.__name__,
+        "summary": summary,
+        "description": description,
+        "security": [] if door.who == "anyone" else [{"token" if door.who == "player" else "opsKey": []}],
+        "parameters": [
+            *(
+                {"name": name, "in": "path", "required": True, "schema": {"type": "string"}}
+                for name in door.path_parameters
+            ),
+            *_query(TARGETS.get(door.who)),
+            *_query(door.parameters.get("query")),
+        ],
+        "responses": {"200": {"description": "Done", "content": answer}},
+    }
+    if body := _body(door):
+        required = any(field.required for field in msgspec.structs.fields(body))
+        operation["requestBody"] = {
+            "required": required,
+            "content": {"application/json": {"schema": schemas[body]}},
+        }
+    codes: list[Code] = ["bad_request", *door.refusals, "rate_limited", "unavailable"]
+    codes += ["too_large"] if body else []
+    codes += [] if door.who == "anyone" else ["unauthorized"]
+    codes += ["forbidden"] if door.is_ops and (door.writes or door.root) else []
+    codes += [] if door.is_ops else ["banned"]
+    codes += ["not_found"] if door.who in ("ops", "ops_any") or door.path_parameters else []
+    for status in sorted({STATUS[code] for code in codes}):
+        operation["responses"][str(status)] = {
+            "description": ", ".join(code for code in dict.fromkeys(codes) if STATUS[code] == status),
+            "content": {"application/problem+json": {"schema": schemas[Problem]}},
+        }
+    return operation
+
+
+def _query(shape: type[Struct] | None) -> list[Json]:
+    if shape is None:
+        return []
+    schema = msgspec.json.schema(shape)["$defs"][shape.__name__]
+    return [
+        # A query string has no null: an optional parameter is left out.
+        {
+            "name": name,
+            "in": "query",
+            "required": name in schema["required"],
+            "schema": field.get("anyOf", [field])[0],
+        }
+        for name, field in schema["properties"].items()
+    ]

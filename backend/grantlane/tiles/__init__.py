@@ -1,8 +1,0 @@
-"""Tiles: a fixed board of places, which players take from each other with currency, and whose heat decays."""
-
-from grantlane.tiles import routes
-from grantlane.tiles.upkeep import listen
-
-__all__ = ["DOORS", "listen"]
-
-DOORS = routes.DOORS

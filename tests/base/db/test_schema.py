@@ -1,0 +1,69 @@
+import asyncio
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+
+from grantlane.base.db.distribute import per_player_tables
+from grantlane.base.db.tables import metadata
+from grantlane.db.migrate import NewerDatabase, migrate, with_schema_lock
+from tests.support.postgres import fresh_database, query
+from tools.audit import SHARED, audit
+
+
+@pytest.fixture
+def url(admin_url):
+    """Never distributed: the audit reads the plans of a single node."""
+    with fresh_database(admin_url) as url:
+        migrate(url)
+        yield url
+
+
+def test_the_migrations_give_the_declared_schema(url):
+    assert (
+        with_schema_lock(
+            url, lambda connection: compare_metadata(MigrationContext.configure(connection), metadata)
+        )
+        == []
+    )
+
+
+def test_servers_that_start_together_migrate_once(admin_url):
+    with (
+        fresh_database(admin_url) as url,
+        ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool,
+    ):
+        list(pool.map(migrate, [url] * 2))
+        assert query(url, "SELECT count(*) FROM alembic_version") == [(1,)]
+
+
+def test_a_database_from_a_newer_release_is_left_alone(url):
+    query(url, "UPDATE alembic_version SET version_num = '9999'")
+    with pytest.raises(NewerDatabase, match="9999"):
+        migrate(url)
+
+
+def test_every_index_is_needed_and_every_per_player_table_can_be_distributed(url):
+    listing, faults = asyncio.run(audit(url))
+    assert faults == []
+    assert {line.partition(":")[0] for line in listing} == set(metadata.tables)
+    assert set(per_player_tables()) == set(metadata.tables) - SHARED
+    assert {"save_journal", "save_anchors"} <= set(per_player_tables())
+
+
+def test_the_audit_names_each_kind_of_fault(url):
+    query(url, "CREATE INDEX idle ON items (live_fixes)")
+    query(url, "CREATE UNIQUE INDEX global_gid ON grants (minted_at)")
+    query(
+        url, "CREATE TABLE pets (id int, account_id uuid REFERENCES accounts, PRIMARY KEY (id, account_id))"
+    )
+    query(url, "CREATE TABLE heap (account_id uuid)")
+    assert set(asyncio.run(audit(url))[1]) >= {
+        "no query needs idle",
+        "the unique index global_gid lacks account_id",
+        "the primary key of pets does not start with account_id",
+        "pets has a trigger or a foreign key",
+        "heap has no primary key",
+    }

@@ -1,0 +1,85 @@
+"""Each field of the model is changed in turn, and the diff has to notice. A new field fails here until it does."""
+
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass, replace
+from datetime import UTC, date, datetime, timedelta
+
+import pytest
+
+from grantlane.cli.author.diff.compare import NO_DIFFERENCES, compare
+from grantlane.config import model as m
+
+CLUB = m.Descriptor("club", "weapon", 1, "common")
+GIVES = m.Gives((CLUB,), {"gold": 1}, {"xp": 1}, ("loot",))
+STATS = {"health": 1}
+SAVED = {("level",): m.Saved(1, STATS)}
+GATE = {("floor",): 1}
+TABLE = m.DropTable((m.Drop(1, CLUB, 1, {"gold": (1, 2)}, {"xp": 1}), m.Drop(item=m.Descriptor())))
+CHOICES = (m.Choice(CLUB), m.Choice(m.Descriptor()))
+GAME = m.Game(
+    save=m.SaveRules((("a",),), (("b",),), ("ack",), {"hot": (("c",),)}, {("d",): (("e",),)}, ("name",)),
+    inventory=m.InventoryRules("server", (("bag",),), (("hand",),), "uid", datetime(2030, 1, 1, tzinfo=UTC)),
+    items={"club": m.Item("club", "Club", "weapon", 1, "common", {"power": 1})},
+    currencies={"gems": m.Currency(True, True, ("gems",))},
+    encounters={
+        "cave": m.Encounter(1, 1, GATE, ("loot",), ("loot",), (m.Foe("rat", STATS),), {"ultimate": 1})
+    },
+    drops={"loot": TABLE, "loot2": TABLE},
+    claims={"sell": (m.Payout(CLUB, {"gold": 1}),)},
+    starter=GIVES,
+    shop={"key": m.Offer({"gold": 1}, GIVES, 1, "day", "account", GATE)},
+    rewards={"away": m.NamedReward(GIVES, "day", 1, m.Offline(1, 2), "realm", GATE, 1)},
+    hatch=(m.Hatch(CLUB, CHOICES),),
+    breed=(m.Breed((CLUB, CLUB), 1, CHOICES, {"gold": 1}),),
+    boards={
+        "top": m.Board(
+            "heat", True, "day", 1, {"cave": 1}, ("f",), True, "duel", 1, 2, 1, 1, 1, (m.Prize(1, GIVES),)
+        )
+    },
+    tiles=m.Tiles(),
+    pvp={"duel": m.Queue()},
+    fighters=m.Fighters(
+        ("g",), 1, "main", ("h",), 1, CLUB, {("i",): CLUB}, STATS, {"power": STATS}, SAVED, SAVED
+    ),
+    arena=m.Arena(rewards=(m.Threshold(1, GIVES),)),
+    rules_source="pass",
+)
+FIELDS = [
+    f"{each.__name__}.{field.name}"
+    for each in vars(m).values()
+    if is_dataclass(each) and each.__module__ == m.__name__
+    for field in fields(each)
+    if field.compare
+]
+
+
+def edits(value):
+    """Copies of `value` that differ in one place, each with the fields on the way there."""
+    if is_dataclass(value):
+        for field in fields(value):
+            for way, edited in edits(getattr(value, field.name)):
+                yield (f"{type(value).__name__}.{field.name}", *way), replace(value, **{field.name: edited})
+    elif isinstance(value, Mapping):
+        for key in value:
+            yield from ((way, {**value, key: edited}) for way, edited in edits(value[key]))
+    elif isinstance(value, tuple):
+        for n, member in enumerate(value):
+            yield from ((way, (*value[:n], edited, *value[n + 1 :])) for way, edited in edits(member))
+    elif isinstance(value, bool):
+        yield (), not value
+    elif value is not None:
+        yield (), value + {str: "2", datetime: timedelta(1), date: timedelta(1)}.get(type(value), 1)
+
+
+@pytest.mark.parametrize("field", FIELDS)
+def test_a_change_to_the_field_shows(field):
+    games = [(way, game) for way, game in edits(GAME) if field in way]
+    assert games, f"give {field} a value in GAME, and cover it in grantlane/author/diff/subjects.py"
+    for way, game in games:
+        game = replace(game, items={item.id: item for item in game.items.values()})
+        assert compare(GAME, game) != NO_DIFFERENCES, f"the diff misses {' > '.join(way)}"
+
+
+def test_everything_can_come_and_go():
+    assert compare(GAME, GAME) == NO_DIFFERENCES
+    assert compare(m.Game(), GAME).count("| added |") == compare(GAME, m.Game()).count("| removed |") > 0

@@ -1,0 +1,1 @@
+from tests.core.inventory.fixtures import anyone, authority, tracked, under  # noqa: F401

@@ -1,1 +1,0 @@
-from tests.inventory.fixtures import anyone, authority, tracked, under  # noqa: F401
