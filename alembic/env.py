@@ -1,6 +1,6 @@
-"""Run by grantlane.db.migrate, which supplies the connection and owns the transaction."""
+"""Run by grantlane.db, which supplies the connection and the options, and owns the transaction."""
 
 from alembic import context
 
-context.configure(connection=context.config.attributes["connection"])
+context.configure(**context.config.attributes)
 context.run_migrations()

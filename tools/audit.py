@@ -13,16 +13,16 @@ from typing import Any
 import asyncpg
 
 import grantlane
+from grantlane.assembly import BUILT_IN
 from grantlane.base.db.embedded import own_database
 from grantlane.base.db.embedded.install import install, shared_prefix
 from grantlane.base.db.query import Query
-from grantlane.base.db.tables import metadata
 from grantlane.db.migrate import migrate
 
 # Every other table is taken to be per player, so a new one has to follow the rule or be declared without `per_account`.
 SHARED = {
     "alembic_version",
-    *(name for name, table in metadata.tables.items() if not table.info.get("per_player")),
+    *(name for name, table in BUILT_IN.tables.items() if not table.info.get("per_player")),
 }
 
 _INDEXES = """
@@ -38,10 +38,10 @@ _TRIGGERS = "SELECT DISTINCT tgrelid::regclass::text FROM pg_trigger"
 def all_queries() -> dict[str, Query]:
     found: dict[Query, str] = {}
     for module in pkgutil.walk_packages(grantlane.__path__, "grantlane."):
-        if "._shipped" not in module.name:
+        if "._shipped" not in module.name and not module.name.endswith("__main__"):
             for name, value in vars(importlib.import_module(module.name)).items():
                 if isinstance(value, Query):
-                    found.setdefault(value, f"{module.name.split('.')[1]}.{name}")
+                    found.setdefault(value, f"{module.name.removeprefix('grantlane.')}.{name}")
     return {name: query for query, name in found.items()}
 
 

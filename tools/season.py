@@ -7,11 +7,13 @@ from random import Random
 from statistics import correlation, mean, median
 from uuid import UUID
 
-from grantlane.config.model import Arena, RatingRules, Season
+from grantlane.config.model import Season
 from grantlane.features.arena import rules
+from grantlane.features.arena.section import Arena
 from grantlane.features.combat import engine
 from grantlane.features.ratings import glicko
 from grantlane.features.ratings.glicko import Rating
+from grantlane.features.ratings.section import RatingRules
 from grantlane.rules import Fight, Team, Unit
 from tools import fights
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from uuid import UUID
 
-from grantlane.base.db.tables import metadata
+from grantlane.assembly import BUILT_IN
 
-_TABLES = [name for name, table in metadata.tables.items() if table.info.get("per_player")]
+_TABLES = [name for name, table in BUILT_IN.tables.items() if table.info.get("per_player")]
 
 # Gives the table and the text of each row of the account $1.
 READ = " UNION ALL ".join(f"SELECT '{name}', t::text FROM {name} t WHERE account_id = $1" for name in _TABLES)

@@ -409,8 +409,8 @@ function withReceipts(copy, grants) {
   const kept = copy.receipts.filter((each) => needed.has(each) && !gids.has(each.gid));
   return [...kept, ...grants.map(({ seq, gid }) => ({ seq, gid }))].slice(-MOST_RECEIPTS);
 }
-function receiptsOfFile(own, ack, listed) {
-  const acked = own.filter(({ seq }) => covers(ack, seq));
+function receiptsOfFile(own2, ack, listed) {
+  const acked = own2.filter(({ seq }) => covers(ack, seq));
   const isDoubtful = listed.some(
     ({ seq, gid }) => seq > 0 && !acked.some((each) => each.seq === seq && each.gid === gid)
   );
@@ -532,6 +532,12 @@ function memberText(text, key) {
 }
 
 // clients/js/src/machine/net/http.ts
+function post(path, body) {
+  return { method: "POST", path, body: JSON.stringify(body) };
+}
+function get(path, query) {
+  return { method: "GET", path, query };
+}
 var NOT_THE_REQUEST = ["unauthorized", "banned", "stale_epoch", "client_outdated"];
 var sentTexts = /* @__PURE__ */ new WeakMap();
 function textAsSent(data) {
@@ -789,13 +795,57 @@ function replace(run, state, changes) {
   if (played || flights.length || base.ver) setAside(run, "replaced", textOf(old));
 }
 
+// clients/js/src/generated/routes.ts
+var logOut = (body) => post("/api/auth/logout", body);
+var me = () => get("/api/me");
+var linkDevice = (body) => post("/api/me/link/device", body);
+var unlink = (body) => post("/api/me/unlink", body);
+var changePassword = (body) => post("/api/me/password", body);
+var newRecoveryCode = (body) => post("/api/me/recovery-code", body);
+var exportMe = (query) => get("/api/me/export", query);
+var deleteMe = (body) => post("/api/me/delete", body);
+var reclaim = (body) => post("/api/auth/reclaim", body);
+var wallet = () => get("/api/wallet");
+var ownLedger = (query) => get("/api/wallet/ledger", query);
+var listOffers = () => get("/api/shop");
+var buy = (body) => ({ path: "/api/shop/buy", body });
+var spend = (body) => ({ path: "/api/spend", body });
+var listRewards = () => get("/api/rewards");
+var claim = (name, body) => ({ path: `/api/claim/${encodeURIComponent(name)}`, body });
+var hatch = (body) => ({ path: "/api/hatch", body });
+var quote = (query) => get("/api/breed/quote", query);
+var breed = (body) => ({ path: "/api/breed", body });
+var listBreedings = () => get("/api/breed");
+var collect = (body) => ({ path: "/api/breed/collect", body });
+var dismantle = (body) => ({ path: "/api/dismantle", body });
+var quotePayouts = (body) => post("/api/payouts", body);
+var battle = (body) => ({ path: "/api/battle", body });
+var listBoards = () => get("/api/boards");
+var readBoard = (name, query) => get(`/api/boards/${encodeURIComponent(name)}`, query);
+var submitScore = (name, body) => ({ path: `/api/boards/${encodeURIComponent(name)}`, body });
+var readRank = (name, query) => get(`/api/boards/${encodeURIComponent(name)}/me`, query);
+var readAround = (name, query) => get(`/api/boards/${encodeURIComponent(name)}/around`, query);
+var listTiles = (query) => get("/api/tiles", query);
+var ownTiles = (query) => get("/api/tiles/mine", query);
+var reserveTiles = (body) => ({ path: "/api/tiles/reserve", body });
+var takeTiles = (body) => ({ path: "/api/tiles/take", body });
+var heatTile = (body) => ({ path: "/api/tiles/heat", body });
+var listQueues = () => get("/api/pvp");
+var joinQueue = (body) => post("/api/pvp/join", body);
+var pollTicket = (body) => post("/api/pvp/poll", body);
+var acceptMatch = (body) => post("/api/pvp/accept", body);
+var cancelTicket = (body) => post("/api/pvp/cancel", body);
+var watchMatch = (body) => post("/api/pvp/match", body);
+var sendTurn = (body) => post("/api/pvp/turn", body);
+var reportResult = (body) => post("/api/pvp/report", body);
+var readLobby = () => get("/api/arena");
+var enterArena = () => post("/api/arena/enter", {});
+var startAttack = (body) => post("/api/arena/attack", body);
+var actInFight = (body) => post("/api/arena/act", body);
+var readFight = (query) => get("/api/arena/fight", query);
+var readLog = () => get("/api/arena/log");
+
 // clients/js/src/machine/net/session.ts
-function post(path, body) {
-  return { method: "POST", path, body: JSON.stringify(body) };
-}
-function get(path, query) {
-  return { method: "GET", path, query };
-}
 function credentials(login) {
   demand(typeof login === "object" && login !== null, "a login must be an object");
   if ("email" in login) return ["email", { email: login.email, password: login.password }];
@@ -857,12 +907,12 @@ var Session = class {
 // clients/js/src/api/account.ts
 var spelled = (proof) => proof && ("password" in proof ? { password: proof.password } : { recovery_code: proof.recoveryCode });
 var isWayBack = (login) => typeof login?.deviceId === "string";
-var linkDevice = (deviceId) => post("/api/me/link/device", { device_id: deviceId });
+var linkDevice2 = (deviceId) => linkDevice({ device_id: deviceId });
 function account(client) {
   const { settings } = client;
   const { storage } = client.ports;
   const leave = ({ home }) => ({ deviceId: home ?? client.newKey(), home: null });
-  const me = () => client.read(get("/api/me"));
+  const me2 = () => client.read(me());
   async function beforeLeaving() {
     demand(!settings.login, "the game's `login` option decides the account");
     client.capture();
@@ -870,7 +920,7 @@ function account(client) {
   }
   async function deviceIdFor({ token, account_id }) {
     const { known } = await storage.identity();
-    const link = (id) => client.session.exchange(linkDevice(id), token).then(() => id);
+    const link = (id) => client.session.exchange(linkDevice2(id), token).then(() => id);
     return link(known[account_id] ?? client.newKey()).catch((error) => {
       if (!hasCode(error, "login_taken")) throw error;
       return link(client.newKey());
@@ -896,8 +946,8 @@ function account(client) {
     get id() {
       return client.engine?.run.copy.account ?? client.session.token?.account_id ?? null;
     },
-    me,
-    export: (after) => client.read(get("/api/me/export", { after })),
+    me: me2,
+    export: (after) => client.read(exportMe({ after })),
     async logIn(login) {
       const [kind, body] = isWayBack(login) ? ["device", { device_id: login.deviceId }] : credentials(login);
       await beforeLeaving();
@@ -921,24 +971,24 @@ function account(client) {
       const [kind, body] = credentials(proof);
       demand(kind === "email" || kind === "recovery", "`reclaim` needs `email` or `recoveryCode`");
       if (settings.login) {
-        const [own, login] = credentials(await settings.login());
-        const { token } = await client.session.exchange(post("/api/auth/reclaim", body));
-        if (own !== "recovery") await client.session.exchange(post(`/api/me/link/${own}`, login), token);
+        const [own2, login] = credentials(await settings.login());
+        const { token } = await client.session.exchange(reclaim(body));
+        if (own2 !== "recovery") await client.session.exchange(post(`/api/me/link/${own2}`, login), token);
         return;
       }
       await beforeLeaving();
       const deviceId = client.newKey();
-      const call = post("/api/auth/reclaim", { ...body, device_id: deviceId });
+      const call = reclaim({ ...body, device_id: deviceId });
       const { account_id } = await client.session.exchange(call);
       await enter(account_id, deviceId, (await storage.identity()).known[account_id]);
     },
     async logOut({ everywhere = false } = {}) {
       await beforeLeaving();
       const { home } = await storage.identity();
-      if (!home && (await me()).logins.every((kind) => kind === "device")) {
+      if (!home && (await me2()).logins.every((kind) => kind === "device")) {
         throw new GrantlaneError("last_login", "only this device leads to the account; link a login first");
       }
-      await client.read(post("/api/auth/logout", { everywhere }));
+      await client.read(logOut({ everywhere }));
       await client.switchTo(leave);
     },
     async link(login) {
@@ -946,27 +996,27 @@ function account(client) {
       return (await client.read(post(`/api/me/link/${kind}`, body))).logins;
     },
     async unlink(kind, proof) {
-      const { logins } = await client.read(post("/api/me/unlink", { kind, ...spelled(proof) }));
+      const { logins } = await client.read(unlink({ kind, ...spelled(proof) }));
       if (kind !== "device" || settings.login) return logins;
-      return (await client.read(linkDevice(client.session.deviceId))).logins;
+      return (await client.read(linkDevice2(client.session.deviceId))).logins;
     },
     async recoveryCode(password, oldCode) {
-      const call = post("/api/me/recovery-code", { password, old_code: oldCode });
+      const call = newRecoveryCode({ password, old_code: oldCode });
       return (await client.read(call)).recovery_code;
     },
     async changePassword(newPassword, proof) {
       const { session } = client;
       session.token = await session.send(
-        post("/api/me/password", { new_password: newPassword, ...spelled(proof) })
+        changePassword({ new_password: newPassword, ...spelled(proof) })
       );
     },
     async delete(proof) {
       const { run } = client.owner();
-      const confirm2 = run.copy.account ?? (await me()).account_id;
+      const confirm2 = run.copy.account ?? (await me2()).account_id;
       run.update({ deleting: true });
       await run.flush();
       try {
-        await run.session.send(post("/api/me/delete", { confirm: confirm2, ...spelled(proof) }), confirm2);
+        await run.session.send(deleteMe({ confirm: confirm2, ...spelled(proof) }), confirm2);
       } catch (error) {
         if (isFinal(error)) run.update({ deleting: false });
         if (!hasCode(error, "account_changed")) throw error;
@@ -995,55 +1045,40 @@ async function patiently(clock2, send, tries, life) {
 // clients/js/src/api/arena.ts
 var TRIES = 5;
 function arena(client, save) {
-  const send = (door, body) => patiently(
-    client.ports.clock,
-    () => client.read(post(`/api/arena/${door}`, body)),
-    TRIES,
-    client.life.signal
-  );
+  const send = (call) => patiently(client.ports.clock, () => client.read(call), TRIES, client.life.signal);
   return {
-    lobby: () => client.read(get("/api/arena")),
-    enter: () => save().then(() => client.read(post("/api/arena/enter", {}))),
-    attack: (offer, { autoplay = true } = {}) => save().then(() => send("attack", { request_id: client.newKey(), offer, autoplay })),
-    act: ({ fight, actions }, action) => send("act", { fight, number: actions + 1, action }),
-    fight: (fight) => client.read(get("/api/arena/fight", { fight })),
-    log: () => client.read(get("/api/arena/log"))
+    lobby: () => client.read(readLobby()),
+    enter: () => save().then(() => client.read(enterArena())),
+    attack: (offer, { autoplay = true } = {}) => save().then(() => send(startAttack({ request_id: client.newKey(), offer, autoplay }))),
+    act: async ({ fight, actions }, action) => send(
+      actInFight({ fight, number: actions + 1, action })
+    ),
+    fight: (fight) => client.read(readFight({ fight })),
+    log: () => client.read(readLog())
   };
 }
 
 // clients/js/src/api/boards.ts
 function boards(client) {
-  const at = (board) => `/api/boards/${encodeURIComponent(board)}`;
   return {
-    list: async () => (await client.read(get("/api/boards"))).boards,
-    page: (board, query) => client.read(get(at(board), query)),
-    me: (board, query) => client.read(get(`${at(board)}/me`, query)),
-    around: (board, query) => client.read(get(`${at(board)}/around`, query)),
+    list: async () => (await client.read(listBoards())).boards,
+    page: (board, query) => client.read(readBoard(board, query)),
+    me: (board, query) => client.read(readRank(board, query)),
+    around: (board, query) => client.read(readAround(board, query)),
     submit: (board, score) => client.write(
-      at(board),
-      { request_id: client.newKey(), score },
-      (answer) => ({
-        period: answer.period,
-        score: answer.score
-      })
+      submitScore(board, { request_id: client.newKey(), score }),
+      ({ period, score: score2 }) => ({ period, score: score2 })
     )
   };
 }
 function tiles(client) {
-  const deal = (door, body) => client.write(
-    `/api/tiles/${door}`,
-    { ...body, request_id: client.newKey() },
-    ({ tiles: tiles2, price }) => ({
-      tiles: tiles2,
-      price
-    })
-  );
+  const deal = (write) => client.write(write, ({ tiles: tiles2, price }) => ({ tiles: tiles2, price }));
   return {
-    page: (query) => client.read(get("/api/tiles", query)),
-    mine: (query) => client.read(get("/api/tiles/mine", query)),
-    reserve: (tiles2) => deal("reserve", { tiles: tiles2 }),
-    take: (tiles2, maxPrice) => deal("take", { tiles: tiles2, max_price: maxPrice }),
-    heat: (tile, amount) => deal("heat", { tile, amount })
+    page: (query) => client.read(listTiles(query)),
+    mine: (query) => client.read(ownTiles(query)),
+    reserve: (tiles2) => deal(reserveTiles({ tiles: tiles2, request_id: client.newKey() })),
+    take: (tiles2, maxPrice) => deal(takeTiles({ tiles: tiles2, max_price: maxPrice, request_id: client.newKey() })),
+    heat: (tile, amount) => deal(heatTile({ tile, amount, request_id: client.newKey() }))
   };
 }
 
@@ -1193,21 +1228,21 @@ function applyOne(run, before, offered) {
   const inventory = run.copy.shape?.inventory ?? null;
   let draft = before;
   removeItems(draft, inventory, grant.removes);
-  const claimed = new Set(run.copy.claims.map((claim) => String(claim.uid)));
+  const claimed = new Set(run.copy.claims.map((claim2) => String(claim2.uid)));
   let held2 = null;
   for (const { state, place, ...minted } of grant.items) {
     held2 ??= uidsIn(draft, inventory);
     if (held2.has(minted.uid) || claimed.has(minted.uid)) continue;
     const item = state ?? { ...minted, [inventory?.uid ?? "uid"]: minted.uid };
     if (!(inventory && place && putBack(draft, inventory, place, item))) {
-      if (addItem) draft = game.edited(draft, "addItem", (own) => addItem(own, item));
+      if (addItem) draft = game.edited(draft, "addItem", (own2) => addItem(own2, item));
       else addToFirstBag(draft, inventory, item);
     }
     if (state) held2 = null;
   }
   if (!Object.keys(grant.extra).length) return draft;
   if (!applyExtra) throw new Error("it has an `extra`, and there is no `applyExtra`");
-  return game.edited(draft, "applyExtra", (own) => applyExtra(own, grant.extra, grant));
+  return game.edited(draft, "applyExtra", (own2) => applyExtra(own2, grant.extra, grant));
 }
 
 // clients/js/src/machine/steps/outbox.ts
@@ -1335,15 +1370,13 @@ async function sendDismantle(run, entry) {
 // clients/js/src/api/economy.ts
 var PAYOUTS_AT_ONCE = 1e3;
 function economy(client) {
-  const field = async (path, name) => (await client.read(get(path)))[name];
   const keyed = (body) => ({ ...body, request_id: client.newKey() });
-  const granted = (path, body) => client.write(path, body, (answer) => answer.grant);
+  const granted = (write) => client.write(write, (answer) => answer.grant);
   const offered = /* @__PURE__ */ new Map();
   const quoted = /* @__PURE__ */ new Map();
   return {
     battle: (encounter, { won = true, chain = "main" } = {}) => client.write(
-      "/api/battle",
-      { event_id: client.newKey(), chain, encounter, won },
+      battle({ event_id: client.newKey(), chain, encounter, won }),
       ({ credited, reason, grant, replay, events }) => ({
         credited,
         reason,
@@ -1351,36 +1384,35 @@ function economy(client) {
         ...replay && { replay, events }
       })
     ),
-    wallet: () => field("/api/wallet", "balances"),
-    ledger: (query) => client.read(get("/api/wallet/ledger", query)),
+    wallet: async () => (await client.read(wallet())).balances,
+    ledger: (query) => client.read(ownLedger(query)),
     async shop() {
-      const offers = await field("/api/shop", "offers");
+      const { offers } = await client.read(listOffers());
       for (const [name, { price }] of Object.entries(offers)) offered.set(name, { ...price });
       return offers;
     },
-    buy: (offer, count, { maxPrice = times(offered.get(offer), count ?? 1) } = {}) => granted("/api/shop/buy", keyed({ offer, count, max_price: maxPrice })),
-    spend: (currency, extra) => granted("/api/spend", keyed({ currency, extra })),
-    rewards: () => field("/api/rewards", "rewards"),
-    claim: (reward) => granted(`/api/claim/${encodeURIComponent(reward)}`, keyed({})),
-    hatch: (egg) => granted("/api/hatch", keyed({ uid: String(egg) })),
+    buy: (offer, count, { maxPrice = times(offered.get(offer), count ?? 1) } = {}) => granted(buy(keyed({ offer, count, max_price: maxPrice }))),
+    spend: (currency, extra) => granted(spend(keyed({ currency, extra }))),
+    rewards: async () => (await client.read(listRewards())).rewards,
+    claim: (reward) => granted(claim(reward, keyed({}))),
+    hatch: (egg) => granted(hatch(keyed({ uid: String(egg) }))),
     async breedingQuote(parents) {
       const [first, second] = parents;
-      const quote = await client.read(get("/api/breed/quote", { first, second }));
-      quoted.set(couple([first, second]), { ...quote.price });
-      return quote;
+      const quote2 = await client.read(quote({ first: String(first), second: String(second) }));
+      quoted.set(couple([first, second]), { ...quote2.price });
+      return quote2;
     },
     breed: (parents, { maxPrice = quoted.get(couple(parents)) } = {}) => client.write(
-      "/api/breed",
-      keyed({ parents: parents.map(String), max_price: maxPrice }),
+      breed(keyed({ parents: parents.map(String), max_price: maxPrice })),
       (answer) => answer.breeding
     ),
-    breedings: () => field("/api/breed", "breedings"),
-    collect: (id) => granted("/api/breed/collect", { id }),
-    dismantle: (uids, reason) => granted("/api/dismantle", keyed({ uids, reason })),
+    breedings: async () => (await client.read(listBreedings())).breedings,
+    collect: (id) => granted(collect({ id })),
+    dismantle: (uids, reason) => granted(dismantle(keyed({ uids, reason }))),
     async payouts(uids, reason) {
       const found = {};
       for (let start = 0; start < uids.length; start += PAYOUTS_AT_ONCE) {
-        const call = post("/api/payouts", { uids: uids.slice(start, start + PAYOUTS_AT_ONCE), reason });
+        const call = quotePayouts({ uids: uids.slice(start, start + PAYOUTS_AT_ONCE), reason });
         Object.assign(found, (await client.read(call)).payouts);
       }
       return found;
@@ -1398,6 +1430,18 @@ function times(price, count) {
 }
 var couple = (parents) => JSON.stringify(parents.map(String).sort());
 
+// clients/js/src/api/own.ts
+var pathOf = (name) => `/api/game/${encodeURIComponent(name)}`;
+function own(client) {
+  return {
+    call: (name, args = {}) => client.write(
+      { path: pathOf(name), body: { args, request_id: client.newKey() } },
+      ({ answer, grant }) => ({ answer, grant })
+    ),
+    ask: async (name, args) => (await client.read(get(pathOf(name), args))).answer
+  };
+}
+
 // clients/js/src/api/pvp.ts
 var POLL_SECONDS = 1;
 var JOIN_TRIES = 3;
@@ -1408,10 +1452,7 @@ function pvp(client) {
       const { session } = client;
       return session.send(call, owner ??= (await session.logIn()).account_id);
     };
-    const ask2 = (door, body, tries = Infinity) => {
-      const call = body ? post(`/api/pvp/${door}`, body) : get("/api/pvp");
-      return patiently(client.ports.clock, () => send(call), tries, client.life.signal);
-    };
+    const ask2 = (call, tries = Infinity) => patiently(client.ports.clock, () => send(call), tries, client.life.signal);
     try {
       const ticket = await start(ask2);
       const match = ticket && (await queueUp(client, ask2, queue, ticket, search)).match;
@@ -1422,12 +1463,12 @@ function pvp(client) {
     }
   }
   return {
-    queues: async () => (await client.read(get("/api/pvp"))).queues,
-    find: (queue, search = {}) => seek(queue, search, (ask2) => ask2("join", { queue, request_id: client.newKey() }, JOIN_TRIES)),
+    queues: async () => (await client.read(listQueues())).queues,
+    find: (queue, search = {}) => seek(queue, search, (ask2) => ask2(joinQueue({ queue, request_id: client.newKey() }), JOIN_TRIES)),
     resume: (queue, search = {}) => seek(
       queue,
       search,
-      async (ask2) => (await ask2("", null, JOIN_TRIES)).queues[queue]?.ticket
+      async (ask2) => (await ask2(listQueues(), JOIN_TRIES)).queues[queue]?.ticket
     ).catch((error) => {
       if (hasCode(error, "not_found")) return null;
       throw error;
@@ -1458,30 +1499,28 @@ async function queueUp(client, ask2, queue, ticket, search) {
       await Promise.race([pause(client.ports.clock, POLL_SECONDS), ...question ? [question.asked] : []]);
     const answer = question?.answer;
     if (answer) question = null;
-    const door = signal?.aborted || answer === false ? "cancel" : answer ? "accept" : "poll";
-    ticket = await ask2(door, { queue, ticket: ticket.ticket });
+    const step = signal?.aborted || answer === false ? cancelTicket : answer ? acceptMatch : pollTicket;
+    const own2 = { queue, ticket: ticket.ticket };
+    ticket = await ask2(step(own2));
   }
 }
 async function follow(client, ask2, id, { onChange }) {
   let state;
   let last = Promise.resolve();
   let hasLeft = false;
-  async function exchange2(door, body) {
+  async function exchange2(step) {
     const before = state?.turns ?? [];
-    const { more, ...answer } = await ask2(door, {
-      ...body,
-      match: id,
-      after: before.length
-    });
+    const page2 = await ask2(step({ match: id, after: before.length }));
+    const { more, ...answer } = page2;
     const isNews = ["report", "opponent_report"].some((name) => answer[name] !== state?.[name]);
     const hasChanged = isNews || answer.turns.length > 0 || Boolean(answer.settled) !== Boolean(state?.settled);
     const now = state = { ...answer, turns: [...before, ...answer.turns] };
-    if (more) return exchange2("match", {});
+    if (more) return exchange2(watchMatch);
     if (hasChanged) client.game.tell("onChange", () => onChange?.(now));
     return now;
   }
-  function inTurn(door, body) {
-    const next = last.then(() => exchange2(door, body()));
+  function inTurn(step) {
+    const next = last.then(() => exchange2(step));
     last = next.catch(() => {
     });
     return next;
@@ -1491,7 +1530,7 @@ async function follow(client, ask2, id, { onChange }) {
     try {
       while (!(state ?? first2).settled && !isOff()) {
         await pause(client.ports.clock, POLL_SECONDS);
-        if (!isOff()) await inTurn("match", () => ({}));
+        if (!isOff()) await inTurn(watchMatch);
       }
     } catch (cause) {
       if (!isOff() && !hasCode(cause, "account_changed"))
@@ -1499,14 +1538,16 @@ async function follow(client, ask2, id, { onChange }) {
     }
     return (state ?? first2).settled;
   }
-  const first = await inTurn("match", () => ({}));
+  const first = await inTurn(watchMatch);
   return {
     get state() {
       return state ?? first;
     },
     ended: watch(first),
-    send: async (data) => void await inTurn("turn", () => ({ number: (state ?? first).sent + 1, data })),
-    report: async (result2) => void await inTurn("report", () => ({ result: result2 })),
+    send: async (data) => void await inTurn(
+      (at) => sendTurn({ ...at, number: (state ?? first).sent + 1, data })
+    ),
+    report: async (result2) => void await inTurn((at) => reportResult({ ...at, result: result2 })),
     leave: () => void (hasLeft = true)
   };
 }
@@ -1534,6 +1575,7 @@ function laneOf(client) {
   }
   return {
     ...economy(client),
+    ...own(client),
     account: account(client),
     boards: boards(client),
     tiles: tiles(client),
@@ -2901,8 +2943,8 @@ var Client = class {
   read(call) {
     return this.session.send(call);
   }
-  /** A keyed write: through the outbox, after a save, and with its grant applied. `body` holds the key. */
-  write(path, body, pick) {
+  /** A keyed write: through the outbox, after a save, and with its grant applied. */
+  write({ path, body }, pick) {
     try {
       const engine = this.owner();
       const { id } = enqueue(engine.run, path, body);
@@ -3054,8 +3096,8 @@ var Client = class {
     const run = new Run(this, this.session, new Persister(copy, place, clock2));
     run.mirror.attached = isAdopted;
     run.isNewCopy = !place.found;
-    const own = place.found && displaced(this, copy, this.page, clock2.now());
-    if (own) setAside(run, "displaced", own);
+    const own2 = place.found && displaced(this, copy, this.page, clock2.now());
+    if (own2) setAside(run, "displaced", own2);
     await run.flush();
     this.isUnlisted = isNew;
     await this.list(run);
@@ -3073,32 +3115,32 @@ var Neighbours = class {
     this.lanes.set(lane.slot, lane);
   }
   /** Whether `state`, which `own` has just read, is one that another lane reads or has read. */
-  hasRead(own, state, now) {
-    return this.others(own).some(({ game }) => {
-      if (game.lastState === own.game.lastState) return true;
+  hasRead(own2, state, now) {
+    return this.others(own2).some(({ game }) => {
+      if (game.lastState === own2.game.lastState) return true;
       const [again, first] = [game.read(), game.lastState];
       const buildsAnew = typeof first === "string" || game.read() && game.lastState !== first;
       return Boolean(again && buildsAnew && alike(again, state, now));
     });
   }
   /** Runs `load`, which calls `set`. A lane whose state that replaces stops first, and keeps what it had. */
-  around(own, now, load2) {
-    const others = this.others(own).filter((lane) => lane.isAttached);
+  around(own2, now, load2) {
+    const others = this.others(own2).filter((lane) => lane.isAttached);
     const before = others.map((lane) => (lane.capture(), lane.game.read()));
     try {
       return load2();
     } finally {
-      const loaded = others.length ? own.game.read() : null;
+      const loaded = others.length ? own2.game.read() : null;
       others.forEach((lane, index) => {
         const [was, is] = [before[index], lane.game.read()];
         if (!loaded || !is || !alike(is, loaded, now)) return;
-        const isOneObject = typeof own.game.lastState === "object" && lane.game.lastState === own.game.lastState;
+        const isOneObject = typeof own2.game.lastState === "object" && lane.game.lastState === own2.game.lastState;
         if (isOneObject || !was || !alike(is, was, now)) lane.evict();
       });
     }
   }
-  others(own) {
-    return [...this.lanes.values()].filter((lane) => lane.slot !== own.slot);
+  others(own2) {
+    return [...this.lanes.values()].filter((lane) => lane.slot !== own2.slot);
   }
 };
 
@@ -3972,6 +4014,7 @@ var SENTENCES = {
   price_rose: "The price has gone up, so you were not charged.",
   queue_full: "Too much is waiting to be sent. Go online to carry on.",
   rate_limited: "That was too many tries.",
+  refused: "That cannot be done just now.",
   regression: STALE,
   reset: "Support has reset your save.",
   rolled_back: "Support has restored another save.",
@@ -3986,12 +4029,12 @@ var SENTENCES = {
   unavailable: AWAY,
   version_conflict: STALE
 };
-function sentenceFor(error, own = {}) {
-  if (!(error instanceof GrantlaneError)) return own.internal ?? OUR_FAULT;
+function sentenceFor(error, own2 = {}) {
+  if (!(error instanceof GrantlaneError)) return own2.internal ?? OUR_FAULT;
   const { code, problem } = error;
-  if (!SENTENCES[code]) return own[code] ?? own.internal ?? OUR_FAULT;
+  if (!SENTENCES[code]) return own2[code] ?? own2.internal ?? OUR_FAULT;
   const seconds = Number(problem.retry_in ?? (code === "rate_limited" && problem.retry_after));
-  return own[code] ?? SENTENCES[code] + (seconds > 0 ? ` Try again ${timeAhead(seconds)}.` : "");
+  return own2[code] ?? SENTENCES[code] + (seconds > 0 ? ` Try again ${timeAhead(seconds)}.` : "");
 }
 function timeAhead(seconds) {
   const [count, unit] = seconds > 90 ? [seconds / 60, "minute"] : [seconds, "second"];

@@ -6,7 +6,7 @@ import pytest
 
 from grantlane.base.document.model import Document
 from grantlane.base.offload import HEAVY_BYTES
-from grantlane.core.facade.parts import Shelf
+from grantlane.core.facade.parts import Fetched
 from tests.conftest import migrated
 from tests.core.inventory.games import ack, holding, uids
 from tests.features.arena import steps as arena
@@ -192,6 +192,6 @@ def test_a_large_save_is_not_opened_on_the_event_loop(api, serve, monkeypatch, p
 
     # A save in memory is all there to be parsed. Of any other, only the pieces that are unpacked are.
     spy(Document, "at", lambda document, _: is_remembered * document.size)
-    spy(Shelf, "piece", lambda _, text: len(text))
+    spy(Fetched, "piece", lambda _, text: len(text))
     assert not any(each["locked"] for listed in player.get(path).values() for each in listed.values())
     assert opened and sum(opened) < HEAVY_BYTES

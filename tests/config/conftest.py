@@ -1,6 +1,7 @@
 import pytest
 
-from grantlane.game.load import GameError, load_game
+from grantlane.config.mistakes import GameError
+from grantlane.game.load import load_game
 
 ITEMS = "id,name,lane,tier,grade\nsword,Sword,weapon,1,common\nmail,Mail,armor,2,rare\n"
 

@@ -2,7 +2,9 @@ from datetime import date
 
 import pytest
 
-from grantlane.config.model import Season, Tiles
+from grantlane.config.model import Season
+from grantlane.features.boards.section import BoardList
+from grantlane.features.tiles.section import Tiles
 
 
 def test_battles_in_each_spelling_and_prizes_in_any_order(load):
@@ -16,9 +18,14 @@ def test_battles_in_each_spelling_and_prizes_in_any_order(load):
         weighed = { kind = "best", battles = { b = 2.5 } }
         paid = { kind = "sum", period = "day", rewards = [{ top = 9, items = "mail" }, { top = 1, items = "sword" }] }
     """)
-    assert [board.battles for board in game.boards.values()] == [{"a": 1, "b": 1}, {"a": 1}, {"b": 2.5}, {}]
-    assert [prize.top for prize in game.boards["paid"].rewards] == [1, 9]
-    assert (game.season, game.tiles, load().tiles) == (Season(date(2027, 2, 1), 7), Tiles(), None)
+    assert [board.battles for board in game[BoardList].by_name.values()] == [
+        {"a": 1, "b": 1},
+        {"a": 1},
+        {"b": 2.5},
+        {},
+    ]
+    assert [prize.top for prize in game[BoardList].by_name["paid"].rewards] == [1, 9]
+    assert (game.season, game.get(Tiles), load().get(Tiles)) == (Season(date(2027, 2, 1), 7), Tiles(), None)
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 
 from grantlane.cli.author.folder import check, init
+from grantlane.features.battle.section import Battles
+from grantlane.features.economy.section import Economy
 from grantlane.game.load import load_game
 
 
@@ -14,7 +16,7 @@ def test_the_starter_is_valid_and_its_first_win_drops_an_item(tmp_path, capsys):
     assert "attrs: power (whole numbers)" in capsys.readouterr().out
     game = load_game(folder)
     assert game.inventory.authority == "mirror", "a converted game's players keep their items"
-    [table] = game.encounters["floor-1"].first_drops
+    [table] = game[Battles].encounters["floor-1"].first_drops
     assert all(entry.item for entry in game.drops[table].entries)
 
 
@@ -53,7 +55,14 @@ def test_the_starters_examples_load_once_switched_on(tmp_path):
     with (tmp_path / "items.csv").open("a") as items:
         items.write("egg,Egg,egg,1,common,0\nrat,Rat,creature,1,common,1\n")
     game = load_game(tmp_path)
-    assert game.starter and game.shop and game.rewards and game.hatch and game.breed and game.save.prestige
+    assert (
+        game[Economy].starter
+        and game[Economy].shop
+        and game[Economy].rewards
+        and game[Economy].hatch
+        and game[Economy].breed
+        and game.save.prestige
+    )
 
 
 def test_check_shows_the_economy(capsys):

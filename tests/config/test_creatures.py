@@ -1,6 +1,8 @@
 import pytest
 
-from grantlane.config.model import Breed, Choice, Descriptor, Hatch
+from grantlane.config.model import Descriptor
+from grantlane.features.economy.section import Economy
+from grantlane.features.economy.section.model import Breed, Choice, Hatch
 
 ITEMS = """id,name,lane,tier,grade
 egg,Egg,egg,1,nest
@@ -23,16 +25,18 @@ def test_every_key_reaches_the_model(load):
     gives = "[{ item = 'rat', weight = 2.5 }, { item = 'egg', weight = 0 }, { item = { tier = 2 } }]"
     game = load(hatch("'big-egg'", gives) + breed("'rat'", CREATURES) + "price.gold = 3", ITEMS)
     rat = Descriptor("rat")
-    assert game.hatch == (Hatch(Descriptor("big-egg"), (Choice(rat, 2.5), Choice(Descriptor(tier=2)))),)
+    assert game[Economy].hatch == (
+        Hatch(Descriptor("big-egg"), (Choice(rat, 2.5), Choice(Descriptor(tier=2)))),
+    )
     # No rule hatches the bred egg, and that is no mistake.
     egg = Choice(Descriptor("egg"))
-    assert game.breed == (Breed((rat, Descriptor(lane="creature")), 5, (egg,), {"gold": 3}),)
+    assert game[Economy].breed == (Breed((rat, Descriptor(lane="creature")), 5, (egg,), {"gold": 3}),)
 
 
 def test_narrow_rules_go_before_wide_ones(load):
     pairs = breed("'rat'", "'rat'") + breed("'rat'", CREATURES) + breed(CREATURES, CREATURES)
     game = load(hatch("'egg'") + hatch(EGGS, CREATURES) + pairs, ITEMS)
-    assert (len(game.hatch), len(game.breed)) == (2, 3)
+    assert (len(game[Economy].hatch), len(game[Economy].breed)) == (2, 3)
 
 
 @pytest.mark.parametrize(

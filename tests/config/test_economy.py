@@ -1,6 +1,8 @@
 import pytest
 
-from grantlane.config.model import MAX_INTEGER, Currency, Descriptor, Gives, NamedReward, Offer, Offline
+from grantlane.config.model import MAX_INTEGER, Currency, Descriptor, Gives
+from grantlane.features.economy.section import Economy
+from grantlane.features.economy.section.model import NamedReward, Offer, Offline
 
 BASE = """
 currencies.gems.premium = true
@@ -37,13 +39,13 @@ def test_every_key_reaches_the_model(load):
         c = {{ {GOLD}, offline = {{ seconds = 1, cap = 1 }} }}
     """)
     assert game.currencies["gems"] == Currency(account_wide=True, premium=True)
-    assert game.starter == Gives((Descriptor("sword"), Descriptor(lane="armor")), extra={"xp": 1})
+    assert game[Economy].starter == Gives((Descriptor("sword"), Descriptor(lane="armor")), extra={"xp": 1})
     mail, gold = Gives((Descriptor("mail"),), drops=("medal",)), Gives(currency={"gold": 1})
-    assert game.shop == {
+    assert game[Economy].shop == {
         "a": Offer({"gems": 3}, mail, 2, "week", "realm", {("floor",): 2}),
         "free": Offer({}, Gives(drops=("heap",)), 1, None, "account"),
     }
-    assert game.rewards == {
+    assert game[Economy].rewards == {
         "a": NamedReward(gold, every="month", per="account", expires_in=9, requires={("floor",): 1}),
         "b": NamedReward(gold, cooldown=5),
         "c": NamedReward(gold, offline=Offline(1, 1)),
@@ -60,11 +62,11 @@ def test_every_key_reaches_the_model(load):
     ],
 )
 def test_a_reward_of_an_account_wide_currency_is_per_account(load, keys, per):
-    assert load(f"{BASE}[rewards.a]\n{keys}").rewards["a"].per == per
+    assert load(f"{BASE}[rewards.a]\n{keys}")[Economy].rewards["a"].per == per
 
 
 def test_an_empty_starter_is_none(load):
-    assert load("[starter]").starter is None
+    assert load("[starter]")[Economy].starter is None
 
 
 @pytest.mark.parametrize(

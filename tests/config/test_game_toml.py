@@ -5,17 +5,11 @@ from typing import Annotated
 import msgspec
 import pytest
 
-from grantlane.config.model import (
-    NAME_PATTERN,
-    BattleRules,
-    Descriptor,
-    Drop,
-    Encounter,
-    Game,
-    Limits,
-    Payout,
-)
-from grantlane.game.load import GameError, load_game
+from grantlane.config.mistakes import GameError
+from grantlane.config.model import NAME_PATTERN, Descriptor, Drop, Game, Limits, Payout
+from grantlane.features.battle.section import BattleRules, Battles, Encounter
+from grantlane.features.economy.section import Economy
+from grantlane.game.load import load_game
 
 REFERENCE = (Path(__file__).parents[2] / "docs/reference/game-folder.md").read_text(encoding="utf-8")
 
@@ -61,7 +55,7 @@ def test_every_key_reaches_the_model(load):
         [[claims.sell]]
     """)
     assert game.limits == Limits(1_000_000, 0, 0.5, 2, 0, 0, 0)
-    assert game.battle == BattleRules(60, 10, 4)
+    assert game[Battles].budgets == BattleRules(60, 10, 4)
     assert game.currencies["gems"].account_wide
     assert vars(game.save) == {
         "grow_only": (("classXp", "*"),),
@@ -80,7 +74,9 @@ def test_every_key_reaches_the_model(load):
         "uid": "id",
         "adopt_until": None,
     }
-    assert game.encounters == {"boss": Encounter(60, 4, {("maxFloor",): 4}, ("loot",), ("loot", "loot"))}
+    assert game[Battles].encounters == {
+        "boss": Encounter(60, 4, {("maxFloor",): 4}, ("loot",), ("loot", "loot"))
+    }
     assert game.drops["loot"].rolls == 2
     assert game.drops["loot"].entries == (
         Drop(0.5, Descriptor(id="sword"), 2, {"gold": (3, 8), "gems": (1, 1)}),
@@ -94,9 +90,16 @@ def test_the_examples_in_the_reference_make_one_valid_game(load):
     toml = "\n".join(re.findall(r"```toml\n(.*?)```", REFERENCE, re.DOTALL))
     game = load(toml, re.findall(r"```csv\n(.*?)```", REFERENCE, re.DOTALL)[0])
     assert game.limits == Limits()
-    assert game.battle == BattleRules()
-    assert game.encounters and game.claims and game.inventory
-    assert game.starter and game.shop and game.rewards and game.hatch and game.breed and game.save.prestige
+    assert game[Battles].budgets == BattleRules()
+    assert game[Battles].encounters and game.claims and game.inventory
+    assert (
+        game[Economy].starter
+        and game[Economy].shop
+        and game[Economy].rewards
+        and game[Economy].hatch
+        and game[Economy].breed
+        and game.save.prestige
+    )
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from grantlane.features.economy.section import Economy
 from grantlane.rules import Claim, Item, Reward
 
 REFERENCE = (Path(__file__).parents[2] / "docs/reference/game-folder.md").read_text(encoding="utf-8")
@@ -56,7 +57,7 @@ def test_what_is_no_mistake(rules, load, source):
 
 def test_only_compute_reward_allows_an_empty_reward(rules, load, mistakes):
     rules("def compute_reward(claim, listed, dice): ...")
-    assert "a" in load("[rewards.a]").rewards
+    assert "a" in load("[rewards.a]")[Economy].rewards
     rules("def judge_save(old, new): ...")
     assert "gives nothing" in mistakes("[rewards.a]")[0]
 

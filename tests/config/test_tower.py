@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 from grantlane.config.model import Drop, Limits
+from grantlane.features.battle.section import Battles
+from grantlane.features.economy.section import Economy
 from grantlane.game.load import load_game
 
 
@@ -14,13 +16,13 @@ def tower():
 
 
 def test_each_floor_needs_the_one_below(tower):
-    assert tower.encounters["floor-1"].requires == {}
+    assert tower[Battles].encounters["floor-1"].requires == {}
     for floor in range(2, 11):
-        assert tower.encounters[f"floor-{floor}"].requires == {("maxFloor",): floor - 1}
+        assert tower[Battles].encounters[f"floor-{floor}"].requires == {("maxFloor",): floor - 1}
 
 
 def test_the_first_win_drops_one_weapon_and_gold(tower):
-    [name] = tower.encounters["floor-1"].first_drops
+    [name] = tower[Battles].encounters["floor-1"].first_drops
     [entry] = tower.drops[name].entries
     assert (tower.drops[name].rolls, entry.count) == (1, 1)
     assert {item.lane for item in tower.candidates(entry.item)} == {"weapon"}
@@ -28,7 +30,7 @@ def test_the_first_win_drops_one_weapon_and_gold(tower):
 
 
 def test_later_wins_drop_an_item_a_third_of_the_time_and_sometimes_nothing(tower):
-    [name] = tower.encounters["floor-1"].drops
+    [name] = tower[Battles].encounters["floor-1"].drops
     entries = tower.drops[name].entries
     share = sum(entry.weight for entry in entries if entry.item) / sum(entry.weight for entry in entries)
     assert share == pytest.approx(1 / 3, abs=0.02)
@@ -56,15 +58,15 @@ def test_nest_eggs_never_drop_and_every_egg_hatches(tower):
     entries = [entry for table in tower.drops.values() for entry in table.entries if entry.item]
     assert "nest" not in {item.grade for entry in entries for item in tower.candidates(entry.item)}
     for item in tower.items.values():
-        assert any(rule.egg.matches(item) for rule in tower.hatch) == (item.lane == "egg")
+        assert any(rule.egg.matches(item) for rule in tower[Economy].hatch) == (item.lane == "egg")
 
 
 def test_the_economy(tower):
-    potion, egg, [breed] = tower.shop["potion"], tower.shop["egg"], tower.breed
+    potion, egg, [breed] = tower[Economy].shop["potion"], tower[Economy].shop["egg"], tower[Economy].breed
     assert (potion.price, potion.stock, potion.gives.extra) == ({"gold": 5}, None, {"potions": 1})
     assert (egg.price, egg.stock) == ({"gold": 20}, None)
     assert (breed.seconds, breed.price) == (60, {})
     assert tower.currencies["gems"].premium
-    assert tower.rewards["first-floor"].requires == {("maxFloor",): 1}
-    assert tower.rewards["daily"].every == "day" and tower.rewards["offline"].offline
-    assert tower.starter is None
+    assert tower[Economy].rewards["first-floor"].requires == {("maxFloor",): 1}
+    assert tower[Economy].rewards["daily"].every == "day" and tower[Economy].rewards["offline"].offline
+    assert tower[Economy].starter is None

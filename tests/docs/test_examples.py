@@ -1,13 +1,15 @@
 """The docs' own examples, against a real `grantlane serve`."""
 
 import os
+import shutil
 import subprocess
 import sys
 
 import httpx
 import pytest
 
-from tests.docs.pages import blocks
+from grantlane.cli import main
+from tests.docs.pages import ROOT, blocks
 from tests.support.client import Api, ok
 from tests.support.server import running_server, wait_for
 
@@ -72,3 +74,19 @@ def test_the_support_tasks_do_what_they_say(running, tmp_path):
         assert player.data() is None
         assert [grant["gid"] for grant in wait_for(player.pending, "the broadcast")] == ["all:outage-1"]
         assert player.wallet() == {"gold": 100}
+
+
+def test_the_guide_to_a_feature_ends_with_a_test_that_passes(tmp_path, own_database_url, monkeypatch):
+    def code(heading):
+        return "".join(blocks("docs/how-to/add-a-feature.md", heading, "python"))
+
+    for name in ("game.toml", "items.csv"):
+        shutil.copy(ROOT / "examples/well" / name, tmp_path)
+    (tmp_path / "feature.py").write_text(
+        code("Add a route") + code("Add a table") + code("Do something later")
+    )
+    monkeypatch.setenv("GRANTLANE_DATABASE_URL", own_database_url)
+    assert main(["db", "revision", "Add wishes", "--game", str(tmp_path)]) == 0
+    names = {"__file__": str(tmp_path / "test_it.py")}
+    exec(code("Test it"), names)
+    names["test_a_full_purse_always_brings_the_ring"]()

@@ -3,10 +3,11 @@
 import re
 from typing import get_args
 
-from grantlane.base.errors import MEANINGS, Code
+from grantlane.base.errors import ERRORS, Code
 from grantlane.features.battle.rules import Reason
 from tests.docs.pages import ROOT, text_of
 from tools import reference
+from tools.reference import game_toml
 
 
 def left_out(names):
@@ -14,8 +15,9 @@ def left_out(names):
     return sorted(name for name in names if f"`{name}`" not in pages)
 
 
-def test_the_pages_that_come_from_the_code_are_fresh():
-    stale = [path.name for path, text in reference.pages().items() if text_of(path) != text]
+def test_the_pages_and_the_sdks_files_that_come_from_the_code_are_fresh():
+    written = reference.pages() | reference.sdk_sources()
+    stale = [path.name for path, text in written.items() if text_of(path) != text]
     assert stale == [], "run ./dev reference"
 
 
@@ -27,7 +29,7 @@ def test_every_route(plain):
 
 
 def test_every_error():
-    assert set(MEANINGS) == set(get_args(Code))
+    assert set(ERRORS) == set(get_args(Code))
 
 
 def test_every_flag():
@@ -35,3 +37,11 @@ def test_every_flag():
     kinds = re.findall(r'(?:\.flag\(|\._doubt\(|rebuild_parts\(\s*\w+,)\s*"(\w+)"', source)
     assert {"save_near_limit", "item_forged", "part_damaged"} <= set(kinds), "the search has gone blind"
     assert left_out([*kinds, *(f"battle_{reason}" for reason in get_args(Reason))]) == []
+
+
+def test_every_key_of_game_toml_is_explained_on_the_page_that_it_links_to():
+    sections = game_toml.sections()
+    assert sections["tiles"]["tiles.count"] == "a whole number from 1 to 10,000"
+    for name, keys in sections.items():
+        words = set(re.findall(r"\w+", text_of(reference.FOLDER / game_toml.page_of(name))))
+        assert set(re.findall("[a-z_]+", " ".join(keys).replace("/path", ""))) - words == set(), name

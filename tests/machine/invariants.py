@@ -1,7 +1,7 @@
 """What must hold after every step. Each takes the model, and a player through whom to look at the server."""
 
 from grantlane.core.facade import queries
-from grantlane.core.facade.parts import Shelf
+from grantlane.core.facade.parts import Fetched
 from grantlane.core.facade.replay import Replay
 from grantlane.core.facade.snapshot import Snapshot
 from tests.core.wallet.books import audit
@@ -75,9 +75,9 @@ def parts_equal_the_monolith(model, player):
     pieces = replay.snapshot(row["checksum"]).pieces()
     shelved = read(queries.READ_BY_PARTS, 2**31 - 1, "entries", "names", "frames", "digests")
     assert row["in_step"] and bool(pieces) == bool(shelved["names"]) == (model.data is not None)
-    shelf = Shelf(shelved)
+    fetched = Fetched(shelved)
     for name in {*pieces, *(shelved["names"] or ())}:
-        assert shelf.piece(name) == pieces.get(name, b"")
+        assert fetched.piece(name) == pieces.get(name, b"")
     # A part that is lost gets rebuilt, which only its flag shows.
     assert not [kind for kind in player.flags() if not kind.startswith(EXPECTED_FLAGS)]
 

@@ -5,6 +5,7 @@ import uuid
 from contextlib import ExitStack, contextmanager
 from urllib.parse import urlsplit
 
+from grantlane.assembly import BUILT_IN
 from grantlane.base.db.distribute import distribute
 from grantlane.db.migrate import migrate, with_schema_lock
 from tests.support.postgres import query
@@ -37,5 +38,5 @@ def empty_database():
 def distributed_database():
     with empty_database() as url:
         migrate(url)
-        with_schema_lock(url, distribute)
+        with_schema_lock(url, lambda connection: distribute(connection, BUILT_IN.tables))
         yield url

@@ -5,13 +5,26 @@ import os
 import tempfile
 import uuid
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from functools import cache
 from pathlib import Path
 
 import asyncpg
+import docker
 
 from grantlane.base.db.embedded import own_database
 from grantlane.base.db.embedded.install import install, shared_prefix
+
+_IMAGE = "postgres:17"
+
+
+@cache
+def _docker_answers():
+    try:
+        with closing(docker.from_env(timeout=3)) as client:
+            return client.ping()
+    except (docker.errors.DockerException, OSError):
+        return False
 
 
 def cached_programs():
@@ -22,9 +35,20 @@ def cached_programs():
 
 @contextmanager
 def postgres_url():
-    """Yield a superuser's URL: GRANTLANE_TEST_DATABASE_URL, or that of a server started for this block."""
+    """Yield a superuser's URL: GRANTLANE_TEST_DATABASE_URL, or that of a server started for this block.
+
+    The server is a container where a Docker engine answers, unless GRANTLANE_POSTGRES_BIN names programs.
+    """
     if given := os.environ.get("GRANTLANE_TEST_DATABASE_URL"):
         yield given
+        return
+    if not os.environ.get("GRANTLANE_POSTGRES_BIN") and _docker_answers():
+        from testcontainers.postgres import PostgresContainer
+
+        with PostgresContainer(_IMAGE, driver=None).with_command(
+            "postgres -c max_connections=200"
+        ) as container:
+            yield container.get_connection_url()
         return
     with (
         tempfile.TemporaryDirectory(prefix="grantlane-test-") as folder,

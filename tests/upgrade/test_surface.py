@@ -39,6 +39,12 @@ def test_none_is_gone(offered, kind, example):
     assert set(offered.then[kind]) - set(offered.now[kind]) == set()
 
 
+def is_flattened(change):
+    """A TypedDict keeps no base at run time, and its keys are compared one by one."""
+    is_generated = change.obj.path.startswith("grantlane_client._shapes.")
+    return is_generated and change.kind is griffe.BreakageKind.CLASS_REMOVED_BASE
+
+
 def python_breaks(old_tree, new_tree, names):
     old, new = (
         griffe.GriffeLoader(search_paths=[tree / "backend", tree / "clients/python"])
@@ -51,7 +57,11 @@ def python_breaks(old_tree, new_tree, names):
     for module in {name.rpartition(".")[0] for name in names}:
         was, now = old.modules_collection[module], new.modules_collection[module]
         was.exports = [name.rpartition(".")[2] for name in names if name.rpartition(".")[0] == module]
-        found |= {f"{each.obj.path}: {each.kind.value}" for each in griffe.find_breaking_changes(was, now)}
+        found |= {
+            f"{each.obj.path}: {each.kind.value}"
+            for each in griffe.find_breaking_changes(was, now)
+            if not is_flattened(each)
+        }
     return found
 
 

@@ -81,7 +81,9 @@ def create_baseline(game: Game, settings: Settings) -> Direct:
     tune_interpreter()
     usage = Usage(game.limits, log_request)
     service = Service(game, settings, system_clock, Recorder().store, usage)
-    return build_app(service, [log_in_by_device, save, load], settings.cors_origins, usage.storing)
+    return build_app(
+        service, {"Baseline": [log_in_by_device, save, load]}, settings.cors_origins, usage.storing
+    )
 
 
 if __name__ == "__main__":

@@ -13,8 +13,9 @@ from uuid import UUID
 import asyncpg
 from valkey.asyncio import Valkey
 
-from grantlane.config.model import Board, Season
+from grantlane.config.model import Season
 from grantlane.features.boards import ladder, scores
+from grantlane.features.boards.section import Board
 from tools.bench import timing
 from tools.bench.http import Bot
 from tools.bench.rig import Rig

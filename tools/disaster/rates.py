@@ -5,8 +5,8 @@ from random import Random
 
 import asyncpg
 
+from grantlane.assembly import BUILT_IN
 from grantlane.base.db.embedded import own_database
-from grantlane.base.db.tables import metadata
 from grantlane.db.migrate import migrate
 from tools.disaster.client import Client
 from tools.disaster.site import Site
@@ -49,7 +49,7 @@ async def _multiply(url: str, count: int) -> int:
     connection, rows = await asyncpg.connect(url), 0
     new = {"account_id": "md5(n::text)::uuid", "subject": "sha256(n::text::bytea)"}
     try:
-        for table in metadata.tables.values():
+        for table in BUILT_IN.tables.values():
             if table.info.get("per_player") or table.name == "logins":
                 names = table.columns.keys()
                 rows += await connection.fetchval(f"SELECT count(*) FROM {table.name}")

@@ -130,7 +130,7 @@ def rewind() -> None:
 
 def clock() -> None:
     """No job waits while the clock is doubted."""
-    for job in find("grantlane.app", "JOBS"):
+    for job in find("grantlane.assembly", "BUILT_IN").jobs:
         if not hasattr(job, "irreversible"):
             raise StalePatch("a Job no longer says whether it is irreversible")
         object.__setattr__(job, "irreversible", False)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from grantlane.core.facade.parts import Shelf
+from grantlane.core.facade.parts import Fetched
 from grantlane.core.facade.queries import READ, READ_BY_PARTS
 from grantlane.core.facade.replay import Replay
 from grantlane.core.facade.snapshot import Damaged, Snapshot
@@ -61,8 +61,8 @@ async def _check_parts(connection: "Connection", records: Records) -> None:
     records.verdict.count("checked", "journal entries", len(row["entries"]))
     by_parts = await connection.fetchrow(READ_BY_PARTS.sql, records.account_id, "main", row["size"])
     assert by_parts is not None
-    shelf = Shelf(by_parts)
+    fetched = Fetched(by_parts)
     records.verdict.count("checked", "parts", len(pieces))
     for name, text in pieces.items():
-        if shelf.piece(name) != text:
+        if fetched.piece(name) != text:
             records.breach(Invariant.PARTS, f"the part {name} is not that of ver {row['ver']}")

@@ -1,6 +1,8 @@
 """The page of error codes."""
 
-from grantlane.base.errors import MEANINGS
+from grantlane.assembly import BUILT_IN
+from grantlane.extend.player import REFUSED
+from grantlane.platform.web.openapi import errors_of
 
 _INTRODUCTION = """\
 # Errors
@@ -21,5 +23,6 @@ it again unchanged: [its key](protocol.md#keys-and-replays) makes that safe.
 
 
 def page() -> str:
-    rows = (f"| {status} | `{code}` | {cause} |\n" for code, (status, cause) in MEANINGS.items())
+    errors = sorted([*errors_of(BUILT_IN.doors), REFUSED], key=lambda error: (error.status, error.code))
+    rows = (f"| {status} | `{code}` | {cause} |\n" for code, status, cause in errors)
     return _INTRODUCTION + "".join(rows)

@@ -8,6 +8,12 @@ _MODULES: dict[str, tuple[str, tuple[str, ...] | None]] = {
         "It has the types that [a game's hooks](game-folder.md#rulespy) take and give.",
         None,
     ),
+    "grantlane.extend": ("A game's [`feature.py`](feature-py.md) is written with these.", None),
+    "grantlane.testing": ("It serves a game folder for [its tests](feature-py.md#testing).", None),
+    "grantlane.plugin": (
+        "It puts Grantlane [into your own Litestar app](../how-to/mount-in-litestar.md).",
+        None,
+    ),
     "grantlane_client": ("This is [the Python client](python-client.md).", None),
     "grantlane.app": (
         "`create_app(game, settings)` gives the server as a Litestar app. `create_service(game, settings)` gives "
@@ -25,7 +31,8 @@ _MODULES: dict[str, tuple[str, tuple[str, ...] | None]] = {
         ("Settings", "Steam", "Jwt", "read_environment", "Environment", "SettingsError"),
     ),
     "grantlane.db.migrate": (
-        "Call `migrate(database_url)` before the app serves, and outside an event loop. It raises "
+        "Call `migrate(database_url, game)` before the app serves, and outside an event loop. Without `game`, "
+        "the migrations of its `feature.py` are not run. It raises "
         "`NewerDatabase` if a later release has migrated the database.",
         ("migrate", "NewerDatabase"),
     ),

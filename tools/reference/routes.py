@@ -1,6 +1,6 @@
 """The page of routes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from grantlane.platform.web.door import Door, Who
 from grantlane.platform.web.openapi import Json
@@ -10,31 +10,17 @@ _INTRODUCTION = """\
 # Routes
 
 This page lists every route. A running server gives the same list as OpenAPI at `/schema/openapi.json`, and as a page at
-`/schema`. [The protocol](protocol.md) has the rules that all routes share.
+`/schema`, where you can try the players' routes. [The protocol](protocol.md) has the rules that all routes share.
 
 - A route for **a player** takes the player's token, and `?realm=NAME` if the realm is not `main`.
 - A route for **support** takes an ops key as its bearer token. If it is about an account, it takes `?account=ID` and
   `?realm=NAME` too.
+- A game can add [routes of its own](feature-py.md#routes) under `/api/game/`.
 - A `?` after a name marks what may be left out.
 - Each route names the [errors](errors.md) that are particular to it. Any route can also give `bad_request`,
   `unauthorized`, `banned`, `forbidden`, `not_found`, `too_large`, `rate_limited`, `internal` and `unavailable`.
 
 """
-# Each heading, and the packages whose routes it holds.
-_GROUPS = {
-    "Accounts": ("accounts",),
-    "Saves": ("save", "facade"),
-    "Battles": ("battle",),
-    "Grants and items": ("grants", "inventory"),
-    "Economy": ("wallet", "economy"),
-    "Leaderboards": ("boards",),
-    "Tiles": ("tiles",),
-    "Live PvP": ("pvp",),
-    "The arena": ("arena",),
-    "Support": ("support",),
-    "Monitoring": ("flags", "jobs", "usage"),
-    "The console": ("console",),
-}
 _CALLERS: dict[Who, str] = {
     "anyone": "anyone",
     "player": "a player",
@@ -44,14 +30,13 @@ _CALLERS: dict[Who, str] = {
 }
 
 
-def page(doors: Sequence[Door], document: Json) -> str:
-    heading_of = {package: heading for heading, packages in _GROUPS.items() for package in packages}
-    texts = {heading: f"\n## {heading}\n" for heading in _GROUPS}
-    for door in doors:
-        heading = heading_of[door.handler.__module__.split(".")[1]]
-        texts[heading] += _route(door, document["paths"][door.path][door.method.lower()])
-    contents = ", ".join(f"[{heading}](#{heading.lower().replace(' ', '-')})" for heading in _GROUPS)
-    return f"{_INTRODUCTION}The groups are: {contents}.\n{''.join(texts.values())}"
+def page(tagged: Mapping[str, Sequence[Door]], document: Json) -> str:
+    contents = ", ".join(f"[{heading}](#{heading.lower().replace(' ', '-')})" for heading in tagged)
+    text = f"{_INTRODUCTION}The groups are: {contents}.\n"
+    for heading, doors in tagged.items():
+        text += f"\n## {heading}\n"
+        text += "".join(_route(door, document["paths"][door.path][door.method.lower()]) for door in doors)
+    return text
 
 
 def _route(door: Door, operation: Json) -> str:
@@ -62,7 +47,7 @@ def _route(door: Door, operation: Json) -> str:
         facts.append(f"Takes {_json(body)}.")
     facts.append(f"Gives {_json(operation['responses']['200'])}.")
     if door.refusals:
-        facts.append(f"Errors: {', '.join(f'`{code}`' for code in door.refusals)}.")
+        facts.append(f"Errors: {', '.join(f'`{error.code}`' for error in door.refusals)}.")
     own = door.parameters["query"].__struct_encode_fields__ if "query" in door.parameters else ()
     query = [
         f"- Query {field(each['name'], each['schema'], each['required'])}\n"

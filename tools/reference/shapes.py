@@ -40,8 +40,8 @@ def described(schema: Json, page: str = "") -> str:
         return " or ".join(f"`{_spelled(each)}`" for each in schema["enum"])
     kind = schema.get("format") or schema.get("type", "any JSON")
     if isinstance(kind, list):
-        return " or ".join(_WORDS.get(each, each) for each in kind)
-    words = _WORDS.get(kind, kind) + _limits(schema)
+        return " or ".join(_WORDS.get(each, str(each)) for each in kind)
+    words = _WORDS.get(kind, str(kind)) + _limits(schema)
     if schema.get("prefixItems"):
         return f"list of ({'; '.join(described(each, page) for each in schema['prefixItems'])})"
     if member := schema.get("items") or schema.get("additionalProperties"):

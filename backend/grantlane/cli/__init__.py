@@ -134,6 +134,17 @@ def _add_db(commands: Commands) -> None:
     about = "spread the per-player tables over the Citus cluster at GRANTLANE_DATABASE_URL"
     actions.add_parser("distribute", help=about, description=about).set_defaults(run=run)
 
+    def write(options: argparse.Namespace) -> int:
+        from grantlane.cli.commands.revision import revision
+
+        return revision(options.game or example_game_folder(), options.data, options.message)
+
+    about = "write the migration that a change to the tables of the game's feature.py needs"
+    parser = actions.add_parser("revision", help=about, description=about)
+    parser.add_argument("message", metavar="MESSAGE", help="a few words on the change, for the file's name")
+    add_game_and_data(parser)
+    parser.set_defaults(run=write)
+
 
 def _between(least: int, most: int) -> Callable[[str], int]:
     def number(text: str) -> int:

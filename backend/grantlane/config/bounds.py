@@ -42,12 +42,12 @@ STOCK = 1_000_000_000
 CREATURE_RULES = 1_000
 CHOICES = 1_000
 
-# One fact can move every board, under its account's lock.
+# One event can move every board, under its account's lock.
 BOARDS = 100
 PRIZES = 100
 PRIZE_PLACES = 1_000_000
 PERIODS_KEPT = 1_000
-TILES = 10_000
+HALF_LIFE_DAYS = (0.001, 36_500)
 
 QUEUES = 100
 # A fight is run again from its start for each action.

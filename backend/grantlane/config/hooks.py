@@ -10,6 +10,7 @@ from typing import Any
 from grantlane.rules import Bout, Claim, Fight, Item, Match, Reward, Ruling, Save, Verdict
 
 FILE = "rules.py"
+FEATURE_FILE = "feature.py"
 
 
 @dataclass(frozen=True)
@@ -22,13 +23,14 @@ class Hooks:
     judge_match: Callable[[Match], Ruling | None] | None = None
 
 
-def run_rules(source: str) -> ModuleType:
+def run_source(source: str, file: str) -> ModuleType:
     # Registered, since dataclasses and the like look their module up.
-    module = sys.modules["game_rules"] = ModuleType("game_rules")
-    exec(compile(source, FILE, "exec"), module.__dict__)
+    name = f"game_{file.removesuffix('.py')}"
+    module = sys.modules[name] = ModuleType(name)
+    exec(compile(source, file, "exec"), module.__dict__)
     return module
 
 
 def load_hooks(source: str) -> Hooks:
-    module = run_rules(source)
+    module = run_source(source, FILE)
     return Hooks(*(getattr(module, each.name, None) for each in fields(Hooks)))

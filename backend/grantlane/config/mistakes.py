@@ -1,10 +1,11 @@
 """What is wrong with a game folder, gathered so that one run names all of it."""
 
-import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import islice
+
+import orjson
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ def show(value: object) -> str:
         return "a list"
     if isinstance(value, int) and value.bit_length() > 128:
         return "a number this long"
-    text = json.dumps(value, ensure_ascii=False) if isinstance(value, str | bool) else str(value)
+    text = orjson.dumps(value).decode() if isinstance(value, str | bool) else str(value)
     return text if len(text) <= 80 else text[:77] + "..."
 
 

@@ -3,6 +3,7 @@
 from datetime import UTC, date, datetime, time, timedelta
 
 from grantlane.config.model import Period, Season, Span
+from grantlane.config.node import Node
 
 
 def first_day(span: Span, season: Season, day: date) -> date:
@@ -29,3 +30,13 @@ def next_turn(every: Period, moment: datetime) -> datetime:
 
 def midnight(day: date) -> datetime:
     return datetime.combine(day, time(), UTC)
+
+
+def read_season(node: Node) -> Season:
+    node.allow("start", "days")
+    start = node["start"].value
+    # `type`, since a datetime is a date too.
+    if not (type(start) is date and 1970 <= start.year <= 3000):
+        node["start"].expect("a day with no quotes and no time, such as 2026-01-05")
+        start = Season.start
+    return Season(start, node["days"].integer(Season.days, 1, 3650))

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterator
 from difflib import get_close_matches
 
-from grantlane.config.hooks import FILE, run_rules
+from grantlane.config.hooks import FILE, run_source
 from grantlane.config.mistakes import Mistake
 
 # What each hook is called with.
@@ -26,9 +26,9 @@ _NEAR = 0.85
 def check_rules(source: str, mistakes: list[Mistake]) -> set[str]:
     """Returns the names of the hooks that `source` defines."""
     try:
-        defined = vars(run_rules(source))
+        defined = vars(run_source(source, FILE))
     except (Exception, SystemExit) as error:
-        mistakes.append(_failure(error))
+        mistakes.append(failure(error, FILE))
         return set()
     lines = _lines(source)
     for name, value in defined.items():
@@ -42,15 +42,15 @@ def _at(line: int | None) -> str:
     return f"line {line}" if line else ""
 
 
-def _failure(error: BaseException) -> Mistake:
-    if isinstance(error, SyntaxError) and error.filename == FILE:
-        return Mistake(FILE, _at(error.lineno), f"is not valid Python: {error.msg}")
+def failure(error: BaseException, file: str) -> Mistake:
+    if isinstance(error, SyntaxError) and error.filename == file:
+        return Mistake(file, _at(error.lineno), f"is not valid Python: {error.msg}")
     lines = [
-        line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == FILE
+        line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == file
     ]
     said = " ".join(str(error).split())[:200]
     cause = f"raised {type(error).__name__} on import" + f": {said}" * bool(said)
-    return Mistake(FILE, _at(lines[-1] if lines else None), cause)
+    return Mistake(file, _at(lines[-1] if lines else None), cause)
 
 
 def _misfit(name: str, hook: object) -> str | None:

@@ -10,7 +10,14 @@ from msgspec import Raw
 
 from grantlane.base.db.query import Bound
 from grantlane.base.document.pointer import Path
-from grantlane.core.facade import Locked
+from grantlane.core.facade import Head, Locked
+
+
+@dataclass(frozen=True)
+class Opened:
+    """A client has taken the realm over, or the server is about to change an idle save."""
+
+    head: Head
 
 
 @dataclass(frozen=True)
@@ -52,7 +59,7 @@ class BroughtBack:
     """The account was missing, and its rows have just been restored from a backup."""
 
 
-Event = Won | Changed | Rated | Banned | Erasing | BroughtBack
+Event = Opened | Won | Changed | Rated | Banned | Erasing | BroughtBack
 Listener = Callable[[Locked, Event], Awaitable[None]]
 
 

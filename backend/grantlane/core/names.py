@@ -68,7 +68,7 @@ SET_WORDS = Query(
 
 
 class Player(Struct):
-    """`name` is null if the player's save has none."""
+    """`name` is null if the player's save has none. It is their text: never show it as markup."""
 
     account_id: UUID
     name: str | None

@@ -1,21 +1,22 @@
 """Bring a database up to today's schema."""
 
 import asyncio
+import logging
 from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, NullPool, text
 from sqlalchemy.ext.asyncio import create_async_engine
 
+from grantlane.assembly import installed_for
 from grantlane.base.db.connecting import connect
 from grantlane.base.db.distribute import distribute, is_distributed
 from grantlane.base.db.exposure import close_tables
-from grantlane.resources import migrations_folder
+from grantlane.config.model import Game
+from grantlane.db.history import GAME_VERSIONS, History
+
+log = logging.getLogger("grantlane")
 
 T = TypeVar("T")
 
@@ -28,9 +29,14 @@ class NewerDatabase(Exception):
     pass
 
 
-def migrate(database_url: str) -> None:
-    """All or nothing, and safe when several servers start at once."""
-    with_schema_lock(database_url, _upgrade)
+def migrate(database_url: str, game: Game | None = None) -> None:
+    """All or nothing, and safe when several servers start at once. With a game, its own migrations run too."""
+    with_schema_lock(database_url, partial(_upgrade, game, True))
+
+
+def migrate_for_a_command(database_url: str, game: Game | None) -> None:
+    """A migration of the game's may drop what a running server uses, so here they run only on an empty database."""
+    with_schema_lock(database_url, partial(_upgrade, game, False))
 
 
 def with_schema_lock(database_url: str, work: Callable[[Connection], T]) -> T:
@@ -49,13 +55,47 @@ def with_schema_lock(database_url: str, work: Callable[[Connection], T]) -> T:
     return asyncio.run(run())
 
 
-def _upgrade(connection: Connection) -> None:
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(migrations_folder()).replace("%", "%%"))
-    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-    if (current := MigrationContext.configure(connection).get_current_revision()) and current not in known:
+def _upgrade(game: Game | None, is_serving: bool, connection: Connection) -> None:
+    ours = History.ours()
+    if (current := ours.current(connection)) and current not in ours.revisions():
         raise NewerDatabase(f"a newer Grantlane has migrated it, to revision {current}; run that version")
-    command.upgrade(config, "head")
-    close_tables(connection)
+    ours.upgrade(connection)
+    if game:
+        _upgrade_game(game, is_serving, connection)
+    tables = installed_for(game).tables
+    close_tables(connection, [*tables, ours.version_table, GAME_VERSIONS])
     if is_distributed(connection):
-        distribute(connection)  # the tables that a migration has just added
+        distribute(connection, tables)  # those that a migration has just added
+
+
+def _upgrade_game(game: Game, is_serving: bool, connection: Connection) -> None:
+    """Backups and deletion follow the declarations, so a table that differs from them would be missed in silence."""
+    theirs = History.of(game)
+    current = theirs.current(connection)
+    if not game.feature_source:
+        if current and theirs.differences(connection):
+            raise ValueError(
+                "it has tables of a game's feature.py, and this game has none; give that game as --game"
+            )
+        return
+    if current and current not in theirs.revisions():
+        raise NewerDatabase(
+            f"the game's migration {current} has run on it, and is not in this game's migrations/"
+        )
+    if (last := next(iter(theirs.revisions()), None)) != current:
+        if not is_serving and (current or connection.scalar(text("SELECT true FROM accounts LIMIT 1"))):
+            raise ValueError(
+                f"the game's migration {last} has yet to run; `grantlane serve` runs it, "
+                "and until then --game is the folder that the server has"
+            )
+        log.info("Running the game's migrations, up to %s", last)
+        theirs.upgrade(connection)
+    if theirs.differences(connection):
+        raise ValueError(
+            "the tables of feature.py are not those that the game's migrations make; run `grantlane db revision`"
+        )
+    if wrong := theirs.wrong_keys(connection):
+        raise ValueError(
+            f"the primary key of {wrong[0]} is not the one in feature.py; Alembic does not write that change, "
+            "so add op.drop_constraint and op.create_primary_key to a migration"
+        )

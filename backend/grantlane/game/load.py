@@ -1,43 +1,41 @@
-"""Reads a game folder. A new section of game.toml is one more reader, called from `_read_game`."""
+"""Reads a game folder: what every game has, and then each feature's section."""
 
+import re
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from grantlane import features
 from grantlane.config import bounds, hooks, node, sheet
 from grantlane.config.descriptors import Descriptors
 from grantlane.config.mistakes import GameError, Mistake
-from grantlane.config.model import ARENA, Game, Item
+from grantlane.config.model import Game, Item
 from grantlane.config.node import Node
-from grantlane.config.read_battle import read_battle, read_encounters
-from grantlane.config.read_boards import read_board, read_season, read_tiles
-from grantlane.config.read_creatures import read_breed, read_hatch
-from grantlane.config.read_economy import Stores, read_offer, read_reward, read_starter
-from grantlane.config.read_fighters import read_fighters
+from grantlane.config.periods import read_season
+from grantlane.config.read_gives import Stores
 from grantlane.config.read_items import read_items
-from grantlane.config.read_pvp import read_arena, read_queues, read_rating
 from grantlane.config.read_rewards import read_currencies, read_drop_table, read_payouts
 from grantlane.config.read_rules import check_rules
 from grantlane.config.read_save import read_inventory, read_limits, read_save
+from grantlane.config.section import Reading
 from grantlane.config.tables import Tables
 
 __all__ = ["GameError", "load_game"]
 
-_SECTIONS = (
-    *("save", "inventory", "limits", "currencies", "battle", "encounters", "drops", "claims"),
-    *("starter", "shop", "rewards", "hatch", "breed", "season", "boards", "tiles"),
-    *("rating", "pvp", "fighters", "arena"),
-)
+_KEYS = ("save", "inventory", "limits", "currencies", "drops", "claims", "season")
+_EXTENDS = re.compile(rb"grantlane(\.| import .*)extend")
 _HOW_TO_SAVE = {
     hooks.FILE: "save it with the encoding UTF-8",
+    hooks.FEATURE_FILE: "save it with the encoding UTF-8",
     node.FILE: "save it with the encoding UTF-8",
     sheet.FILE: 'in Excel, use Save As and pick "CSV UTF-8"; in LibreOffice, pick the character set UTF-8',
 }
 
 
 def load_game(folder: Path) -> Game:
-    """Raises GameError, which lists every mistake in the folder. Runs the folder's rules.py, if it has one."""
+    """Raises GameError, which lists every mistake in the folder. Runs its rules.py and feature.py, if it has them."""
     if folder.is_file():
         raise GameError([Mistake(str(folder), "", "is a file; name the folder that holds game.toml")])
     if not folder.is_dir():
@@ -53,10 +51,41 @@ def load_game(folder: Path) -> Game:
     computed = "compute_reward" in defined or bool(in_rules)
     root = Node(_read_toml(folder / node.FILE, in_toml), "", in_toml)
     game = _read_game(root, items, Descriptors(None if in_csv else items), computed=computed)
-    if mistakes := in_toml + in_csv + in_rules:
+    in_feature: list[Mistake] = []
+    own = _read_feature(folder, in_feature)
+    if mistakes := in_toml + in_csv + in_rules + in_feature:
         raise GameError(mistakes)
     public = folder.resolve() / "public"
-    return replace(game, rules_source=source, public=public if public.is_dir() else None)
+    return replace(
+        game,
+        rules_source=source,
+        feature_source=own,
+        migrations=folder.resolve() / "migrations" if own else None,
+        public=public if public.is_dir() else None,
+    )
+
+
+def load_feature_alone(folder: Path) -> Game:
+    """A game with nothing but the folder's feature.py, for work that needs only its tables. Raises GameError."""
+    mistakes: list[Mistake] = []
+    game = Game(feature_source=_read_feature(folder, mistakes))
+    if mistakes:
+        raise GameError(mistakes)
+    return game
+
+
+def _read_feature(folder: Path, mistakes: list[Mistake]) -> str:
+    """A file of that name may be something else of the studio's, so it counts only if it names `grantlane.extend`."""
+    path = folder / hooks.FEATURE_FILE
+    with suppress(OSError), path.open("rb") as file:
+        if not _EXTENDS.search(file.read(bounds.RULES_BYTES).replace(b"\0", b"")):
+            return ""
+    if source := _read_text(path, mistakes, bounds.RULES_BYTES) if _is_there(path) else "":
+        # Only now, since it brings most of the server with it.
+        from grantlane.extend import loading
+
+        loading.check(source, mistakes)
+    return source
 
 
 def _is_there(path: Path) -> bool:
@@ -65,50 +94,32 @@ def _is_there(path: Path) -> bool:
 
 
 def _read_game(root: Node, items: Mapping[str, Item], descriptors: Descriptors, *, computed: bool) -> Game:
-    root.allow(*_SECTIONS)
+    kinds = features.sections()
+    root.allow(*_KEYS, *(key for kind in kinds for key in kind.KEYS))
     save = read_save(root["save"])
-    before = len(root.mistakes)
-    battle = read_battle(root["battle"])
-    caps = battle if len(root.mistakes) == before else None
     currencies = read_currencies(root["currencies"], save)
     drops = {name: read_drop_table(member, descriptors, currencies) for name, member in root["drops"].named()}
-    tables = Tables(drops)
-    stores = Stores(descriptors, currencies, tables)
-    fighters = read_fighters(root["fighters"], descriptors)
-    encounters = read_encounters(root["encounters"], caps, tables, fighters)
-    queues, arena = read_queues(root["pvp"]), read_arena(root["arena"], fighters, stores)
-    ladders = [*queues, *[ARENA] * bool(arena)]
-    return Game(
+    game = Game(
         save=save,
         inventory=read_inventory(root["inventory"], save),
         limits=read_limits(root["limits"]),
         items=items,
         currencies=currencies,
-        battle=battle,
-        encounters=encounters,
         drops=drops,
         claims={
             name: read_payouts(member, descriptors, currencies) for name, member in root["claims"].named()
         },
-        starter=read_starter(root["starter"], stores),
-        shop={name: read_offer(member, stores) for name, member in root["shop"].named(bounds.OFFERS)},
-        rewards={
-            name: read_reward(member, stores, computed=computed)
-            for name, member in root["rewards"].named(bounds.REWARDS)
-        },
-        hatch=read_hatch(root["hatch"], descriptors),
-        breed=read_breed(root["breed"], descriptors),
         season=read_season(root["season"]),
-        boards={
-            name: read_board(member, encounters, ladders, stores)
-            for name, member in root["boards"].named(bounds.BOARDS)
-        },
-        tiles=read_tiles(root["tiles"]),
-        rating=read_rating(root["rating"]),
-        pvp=queues,
-        fighters=fighters,
-        arena=arena,
     )
+    stores = Stores(descriptors, currencies, Tables(drops))
+    for kind in kinds:
+        if any(root[key].given for key in kind.KEYS):
+            game = replace(
+                game, sections={**game.sections, kind: kind.read(root, Reading(stores, game, computed))}
+            )
+    for section in game.sections.values():
+        section.check(root, game)
+    return game
 
 
 def _read_toml(path: Path, mistakes: list[Mistake]) -> dict[str, object]:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from datetime import datetime
 from hashlib import blake2s
@@ -75,3 +76,7 @@ class Call:
     def dice(self, *purpose: str | int) -> Random:
         """Each purpose has a seed of its own, so what one stream shows says nothing of the next."""
         return Random(self.keyed("dice", *purpose))
+
+
+# Given a way to make calls, it lasts as long as a worker serves.
+Running = Callable[[Callable[[], Call]], AbstractAsyncContextManager[None]]

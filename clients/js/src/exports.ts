@@ -5,22 +5,11 @@ export { tagged } from "./json/tagged.js";
 export { sentenceFor } from "./ui/refusals.js";
 export { ignoreDoubleTaps } from "./ui/taps.js";
 export type { Account, Proof, WayBack } from "./api/account.js";
-export type { Arena, Fight, Lobby, LogEntry } from "./api/arena.js";
-export type {
-  Board,
-  BoardEntry,
-  BoardPage,
-  Boards,
-  Deal,
-  OwnTiles,
-  Standing,
-  Tile,
-  TilePage,
-  Tiles,
-} from "./api/boards.js";
+export type { Arena } from "./api/arena.js";
+export type { Boards, Tiles } from "./api/boards.js";
 export type { Economy, PriceLimit } from "./api/economy.js";
 export type { Lane } from "./api/lane.js";
-export type { Match, MatchState, Pvp, Result, Search, Settled, Ticket } from "./api/pvp.js";
+export type { Match, Pvp, Result, Search } from "./api/pvp.js";
 export type { Options } from "./browser/connect.js";
 export type { Choice, Conflict, Difference, Login, Side, State, Status, Why } from "./machine/types.js";
 export type * from "./wire.js";

@@ -2,15 +2,17 @@
 
 from typing import Any, cast
 
+from grantlane_client import _routes as routes
 from grantlane_client._device.profiles import Profile
 from grantlane_client._errors import GrantlaneError, is_passing
 from grantlane_client._json import encode
 from grantlane_client._rules.keys import new_key
 from grantlane_client._session import door_for
+from grantlane_client._shapes import ExportPage, Me
 from grantlane_client._steps.opening import switch
 from grantlane_client._sync import Sync
 from grantlane_client._types import Login
-from grantlane_client._wire import ExportPage, LoginKind, Me
+from grantlane_client._wire import LoginKind
 
 
 class Account:
@@ -20,7 +22,7 @@ class Account:
         self._sync, self._session, self._device = sync, sync.link.session, sync.link.device
 
     async def me(self) -> Me:
-        return cast(Me, await self._session.get("/api/me"))
+        return await self._session.call(routes.me())
 
     async def log_in(self, login: Login) -> None:
         """Switch to that login's account, and load its save. The account left behind keeps its own."""
@@ -64,25 +66,29 @@ class Account:
         self, kind: LoginKind, *, password: str | None = None, recovery_code: str | None = None
     ) -> list[LoginKind]:
         """Unlinking `device` shuts out every device but this one."""
-        body = {"kind": kind, "password": password, "recovery_code": recovery_code}
-        answer = await self._session.post("/api/me/unlink", body)
+        answer = await self._session.call(
+            routes.unlink({"kind": kind, "password": password, "recovery_code": recovery_code})
+        )
         if kind == "device" and not self._session.login:
             # Else its next login would make a new, empty account.
-            device = {"device_id": self._device.profiles.current.device_id}
-            answer = await self._session.post("/api/me/link/device", device)
-        return cast(list[LoginKind], answer["logins"])
+            answer = await self._session.call(
+                routes.link_device({"device_id": self._device.profiles.current.device_id})
+            )
+        return answer["logins"]
 
     async def recovery_code(self, password: str | None = None, old_code: str | None = None) -> str:
         """Make a new recovery code, which replaces the last. `old_code` can then no longer `reclaim` either."""
-        body = {"password": password, "old_code": old_code}
-        return str((await self._session.post("/api/me/recovery-code", body))["recovery_code"])
+        call = routes.new_recovery_code({"password": password, "old_code": old_code})
+        return (await self._session.call(call))["recovery_code"]
 
     async def change_password(
         self, new_password: str, *, password: str | None = None, recovery_code: str | None = None
     ) -> None:
-        body = {"new_password": new_password, "password": password, "recovery_code": recovery_code}
+        call = routes.change_password(
+            {"new_password": new_password, "password": password, "recovery_code": recovery_code}
+        )
         async with self._sync.turn:
-            self._session.ticket = await self._session.post("/api/me/password", body)
+            self._session.ticket = dict(await self._session.call(call))
 
     async def log_out(self, *, everywhere: bool = False) -> None:
         """Return to the account that this device had before `log_in`, or else start a new one."""
@@ -94,23 +100,25 @@ class Account:
                 raise GrantlaneError(
                     "last_login", "only this device leads to the account; link a login first"
                 )
-            await self._session.post("/api/auth/logout", {"everywhere": everywhere})
+            await self._session.call(routes.log_out({"everywhere": everywhere}))
             self._switch(home or Profile())
             await self._sync.round()
 
     async def export(self, after: int | None = None) -> ExportPage:
-        return cast(ExportPage, await self._session.get("/api/me/export", after=after))
+        return await self._session.call(routes.export_me(after=after))
 
     async def delete(self, *, password: str | None = None, recovery_code: str | None = None) -> None:
         """Delete the account and this device's copies for good, and then do as `log_out` does."""
         async with self._sync.turn:
             copy, left = self._device.copy, self._device.profiles.current
             account = copy.account or (await self.me())["account_id"]
-            body = {"confirm": account, "password": password, "recovery_code": recovery_code}
+            call = routes.delete_me(
+                {"confirm": account, "password": password, "recovery_code": recovery_code}
+            )
             copy.deleting = True
             self._device.keep()
             try:
-                await self._session.post("/api/me/delete", body)
+                await self._session.call(call)
             except GrantlaneError as error:
                 if not is_passing(error):
                     copy.deleting = False

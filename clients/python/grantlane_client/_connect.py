@@ -15,10 +15,10 @@ from grantlane_client._device.store import Store
 from grantlane_client._errors import GrantlaneError
 from grantlane_client._lane import Lane
 from grantlane_client._session import Session
+from grantlane_client._shapes import Grant, Item
 from grantlane_client._steps.link import Link
 from grantlane_client._sync import Sync
 from grantlane_client._types import Choice, Conflict, Hooks, Login, Status, Why
-from grantlane_client._wire import Grant, Item
 
 # A network that swallows requests must not keep the game from starting.
 _START_SECONDS = 10

@@ -5,25 +5,18 @@ import threading
 from collections.abc import Callable, Iterable
 from operator import itemgetter
 from types import EllipsisType
-from typing import Any, Protocol, TypeVar, cast
+from typing import Any, Protocol, TypedDict, TypeVar, cast
 
+from grantlane_client import _routes as routes
 from grantlane_client._autosave import Autosave
+from grantlane_client._calls import Write
 from grantlane_client._errors import GrantlaneError
-from grantlane_client._rules.battles import BATTLE
-from grantlane_client._steps.outbox import DISMANTLE, claim_path
+from grantlane_client._rules.keys import new_key
+from grantlane_client._shapes import BattleResult, Breeding, Grant, LedgerPage, Offer, Quote, Reward
 from grantlane_client._sync import Sync
-from grantlane_client._wire import (
-    Amounts,
-    BattleResult,
-    Breeding,
-    Grant,
-    LedgerPage,
-    Offer,
-    Quote,
-    Reward,
-    Uid,
-)
+from grantlane_client._wire import Amounts, Uid
 
+_A = TypeVar("_A")
 _T = TypeVar("_T")
 _GRANT = itemgetter("grant")
 _LARGEST = 2**53 - 1
@@ -31,12 +24,10 @@ _LARGEST = 2**53 - 1
 _MaxPrice = Amounts | EllipsisType | None
 
 
-class Write(Protocol):
+class Enqueue(Protocol):
     """Puts a keyed write in the outbox. `result` picks from its answer."""
 
-    def __call__(
-        self, path: str, body: dict[str, Any], result: Callable[[Any], _T]
-    ) -> asyncio.Future[_T]: ...
+    def __call__(self, write: Write[_A], result: Callable[[_A], _T]) -> asyncio.Future[_T]: ...
 
 
 class Economy:
@@ -52,65 +43,70 @@ class Economy:
     def battle(
         self, encounter: str, *, won: bool = True, chain: str = "main"
     ) -> asyncio.Future[BattleResult]:
-        body = {"encounter": encounter, "won": won, "chain": chain}
-        return self._write(BATTLE, body, _battle_result, key="event_id")
+        write = routes.battle({"encounter": encounter, "won": won, "chain": chain, "event_id": new_key()})
+        return self._write(write, _battle_result)
 
     async def wallet(self) -> Amounts:
-        return cast(Amounts, (await self._session.get("/api/wallet"))["balances"])
+        return (await self._session.call(routes.wallet()))["balances"]
 
     async def ledger(
         self, *, before: int | None = None, currency: str | None = None, limit: int | None = None
     ) -> LedgerPage:
-        page = await self._session.get("/api/wallet/ledger", before=before, currency=currency, limit=limit)
-        return cast(LedgerPage, page)
+        return await self._session.call(routes.own_ledger(before=before, currency=currency, limit=limit))
 
     async def shop(self) -> dict[str, Offer]:
-        offers = cast(dict[str, Offer], (await self._session.get("/api/shop"))["offers"])
+        offers = (await self._session.call(routes.list_offers()))["offers"]
         self._offered |= {name: dict(offer["price"]) for name, offer in offers.items()}
         return offers
 
     def buy(self, offer: str, count: int = 1, *, max_price: _MaxPrice = ...) -> asyncio.Future[Grant]:
         limit = _limit(max_price, self._offered.get(offer), count)
-        return self._write("/api/shop/buy", {"offer": offer, "count": count, **limit}, _GRANT)
+        return self._write(
+            routes.buy({"offer": offer, "count": count, **limit, "request_id": new_key()}), _GRANT
+        )
 
     def spend(self, currency: Amounts, extra: dict[str, Any] | None = None) -> asyncio.Future[Grant]:
-        return self._write("/api/spend", {"currency": currency, "extra": extra or {}}, _GRANT)
+        return self._write(
+            routes.spend({"currency": currency, "extra": extra or {}, "request_id": new_key()}), _GRANT
+        )
 
     async def rewards(self) -> dict[str, Reward]:
-        return cast(dict[str, Reward], (await self._session.get("/api/rewards"))["rewards"])
+        return (await self._session.call(routes.list_rewards()))["rewards"]
 
     def claim(self, reward: str) -> asyncio.Future[Grant]:
-        return self._write(claim_path(reward), {}, _GRANT)
+        return self._write(routes.claim(reward, {"request_id": new_key()}), _GRANT)
 
     def hatch(self, egg: Uid) -> asyncio.Future[Grant]:
-        return self._write("/api/hatch", {"uid": str(egg)}, _GRANT)
+        return self._write(routes.hatch({"uid": str(egg), "request_id": new_key()}), _GRANT)
 
     async def breeding_quote(self, parents: Iterable[Uid]) -> Quote:
         first, second = map(str, parents)
-        quote = cast(Quote, await self._session.get("/api/breed/quote", first=first, second=second))
+        quote = await self._session.call(routes.quote(first=first, second=second))
         self._quoted[frozenset((first, second))] = dict(quote["price"])
         return quote
 
     def breed(self, parents: Iterable[Uid], *, max_price: _MaxPrice = ...) -> asyncio.Future[Breeding]:
         uids = [*map(str, parents)]
         limit = _limit(max_price, self._quoted.get(frozenset(uids)), 1)
-        return self._write("/api/breed", {"parents": uids, **limit}, itemgetter("breeding"))
+        return self._write(
+            routes.breed({"parents": uids, **limit, "request_id": new_key()}), itemgetter("breeding")
+        )
 
     async def breedings(self) -> list[Breeding]:
-        return cast(list[Breeding], (await self._session.get("/api/breed"))["breedings"])
+        return (await self._session.call(routes.list_breedings()))["breedings"]
 
     def collect(self, breeding: str) -> asyncio.Future[Grant]:
-        return self._write("/api/breed/collect", {"id": breeding}, _GRANT)
+        return self._write(routes.collect({"id": breeding}), _GRANT)
 
     def dismantle(self, uids: Iterable[Uid], reason: str = "dismantle") -> asyncio.Future[Grant | None]:
         """Have the server take the items out of the save, and pay for them."""
-        return self._write(DISMANTLE, {"uids": [*map(str, uids)], "reason": reason}, _GRANT)
+        return self._write(
+            routes.dismantle({"uids": [*map(str, uids)], "reason": reason, "request_id": new_key()}), _GRANT
+        )
 
-    def _write(
-        self, path: str, body: dict[str, Any], result: Callable[[Any], _T], key: str = "request_id"
-    ) -> asyncio.Future[_T]:
+    def _write(self, write: Write[_A], result: Callable[[_A], _T]) -> asyncio.Future[_T]:
         self._require_open()
-        future = self._sync.outbox.add(path, body, key, result, prompt=self._sync.trouble is None)
+        future = self._sync.outbox.add(write.path, write.body, result, prompt=self._sync.trouble is None)
         self._autosave.hurry()
         self._sync.show()
         return future
@@ -124,7 +120,11 @@ class Economy:
             raise GrantlaneError("closed", "the lane is closed")
 
 
-def _limit(given: _MaxPrice, shown: Amounts | None, count: int) -> dict[str, Amounts]:
+class _Limit(TypedDict, total=False):
+    max_price: Amounts | None
+
+
+def _limit(given: _MaxPrice, shown: Amounts | None, count: int) -> _Limit:
     if isinstance(given, EllipsisType):
         given = shown and {name: min(each * count, _LARGEST) for name, each in shown.items()}
     return {} if given is None else {"max_price": dict(given)}

@@ -4,19 +4,22 @@ import asyncio
 import json
 import math
 import threading
+from collections.abc import Mapping
 from contextlib import suppress
-from typing import Self
+from typing import Any, Self
 
 from grantlane_client._account import Account
 from grantlane_client._arena import Arena
 from grantlane_client._autosave import Autosave
 from grantlane_client._boards import Boards, Tiles
+from grantlane_client._calls import Call, Write, in_path
 from grantlane_client._economy import Economy
 from grantlane_client._errors import GrantlaneError
 from grantlane_client._json import encode
 from grantlane_client._pvp import Pvp
 from grantlane_client._rules import items
 from grantlane_client._rules.copy import Claim
+from grantlane_client._rules.keys import new_key
 from grantlane_client._status import is_halting
 from grantlane_client._steps import replacing
 from grantlane_client._sync import Sync
@@ -61,6 +64,17 @@ class Lane(Economy):
     async def drain(self) -> Status:
         """As `save`, and also check that this client still holds the realm, and fetch pending grants."""
         return await self._round(poll=True)
+
+    def call(self, name: str, args: Mapping[str, object] | None = None) -> asyncio.Future[dict[str, Any]]:
+        """A `post` function of the game's feature.py. The result has its `answer`, and the `grant` or None."""
+        body = {"args": dict(args or {}), "request_id": new_key()}
+        write: Write[dict[str, Any]] = Write(f"/api/game/{in_path(name)}", body)
+        return self._write(write, lambda said: {key: said[key] for key in ("answer", "grant")})
+
+    async def ask(self, name: str, args: Mapping[str, str | float] | None = None) -> Any:
+        """The answer of a `get` function of the game's feature.py."""
+        call: Call[dict[str, Any]] = Call(f"/api/game/{in_path(name)}", query=args or {})
+        return (await self._session.call(call))["answer"]
 
     def consume(self, uid: Uid, reason: str) -> None:
         """Take the item out of the state, if it is still there, and destroy it with the next save."""

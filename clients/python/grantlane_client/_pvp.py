@@ -5,62 +5,30 @@ import inspect
 import math
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Any, Literal, TypedDict, cast
+from typing import Any, Literal, cast
 
+from grantlane_client import _routes as routes
+from grantlane_client._calls import Call
 from grantlane_client._errors import GrantlaneError
 from grantlane_client._patience import patiently
 from grantlane_client._rules.keys import new_key
+from grantlane_client._shapes import (
+    InQueues,
+    MatchState,
+    OfMatch,
+    OfTicket,
+    Settled,
+    Ticket,
+    Turn,
+)
 from grantlane_client._sync import Sync
-from grantlane_client._wire import Player, Rating
 
 _POLL_SECONDS: float = 1
 # A player who is not online should hear so, and not wait in a queue that they never joined.
 _JOIN_TRIES = 3
 
 Result = Literal["win", "loss", "draw"]
-
-
-class Ticket(TypedDict):
-    ticket: str
-    status: Literal["queued", "ready_check", "matched", "done", "cancelled", "expired"]
-    seconds: float | None
-    accepted: bool
-    match: str | None
-
-
-class InQueue(TypedDict):
-    record: Rating
-    ticket: Ticket | None
-
-
-class Settled(TypedDict):
-    ending: Literal["agreed", "conceded", "disputed", "overruled", "judged", "late", "silence", "abandoned"]
-    result: Result | None
-    rating_change: int
-
-
-class Turn(TypedDict):
-    seq: int
-    side: int
-    data: dict[str, Any]
-
-
-class MatchState(TypedDict):
-    match: str
-    side: int
-    opponent: Player
-    seed: str
-    # All so far, of both sides.
-    turns: list[Turn]
-    sent: int
-    report: Result | None
-    # Once this is set, report within `seconds`, or theirs stands.
-    opponent_report: Result | None
-    seconds: float | None
-    settled: Settled | None
-    # Where the game judges the match: the side that is on the clock, and what it has left.
-    to_move: int | None
-    move_seconds: float | None
+_Step = Callable[[OfMatch], Call[MatchState]]
 
 
 class Match:
@@ -78,11 +46,13 @@ class Match:
 
     async def send(self, data: dict[str, Any]) -> None:
         async with self._turn:
-            await self._exchange("turn", number=self.state["sent"] + 1, data=data)
+            await self._exchange(
+                lambda at: routes.send_turn({**at, "number": self.state["sent"] + 1, "data": data})
+            )
 
     async def report(self, result: Result) -> None:
         async with self._turn:
-            await self._exchange("report", result=result)
+            await self._exchange(lambda at: routes.report_result({**at, "result": result}))
 
     def leave(self) -> None:
         """Stop polling. To the server that is silence, which loses."""
@@ -95,37 +65,33 @@ class Match:
                 if self._has_left:
                     break
                 async with self._turn:
-                    await self._exchange("match")
+                    await self._exchange(routes.watch_match)
         except GrantlaneError as error:
             if not self._sync.is_closed:
                 self._sync.link.game.report(error)
         return self.state["settled"]
 
-    async def _exchange(self, door: str, **body: object) -> None:
+    async def _exchange(self, step: _Step) -> None:
         old = self.state
-        self.state = await _fetch(self._sync, door, old["match"], old["turns"], body)
+        self.state = await _fetch(self._sync, step, old["match"], old["turns"])
         if any(self.state[name] != old[name] for name in ("turns", "report", "opponent_report", "settled")):
             self._sync.link.game.notify(self._on_change, self.state)
 
 
-async def _fetch(sync: Sync, door: str, match: str, turns: list[Turn], body: dict[str, object]) -> MatchState:
-    answer = await patiently(
-        sync, f"/api/pvp/{door}", {**body, "match": match, "after": len(turns)}, math.inf
-    )
-    answer["turns"] = [*turns, *answer["turns"]]
-    return (
-        await _fetch(sync, "match", match, answer["turns"], {})
-        if answer.pop("more")
-        else cast(MatchState, answer)
-    )
+async def _fetch(sync: Sync, step: _Step, match: str, turns: list[Turn]) -> MatchState:
+    state = await patiently(sync, step({"match": match, "after": len(turns)}), math.inf)
+    state["turns"] = [*turns, *state["turns"]]
+    if cast(dict[str, Any], state).pop("more"):
+        return await _fetch(sync, routes.watch_match, match, state["turns"])
+    return state
 
 
 class Pvp:
     def __init__(self, sync: Sync) -> None:
         self._sync = sync
 
-    async def queues(self) -> dict[str, InQueue]:
-        return cast(dict[str, InQueue], (await self._sync.link.session.get("/api/pvp"))["queues"])
+    async def queues(self) -> dict[str, InQueues]:
+        return (await self._sync.link.session.call(routes.list_queues()))["queues"]
 
     async def find(
         self,
@@ -140,18 +106,18 @@ class Pvp:
 
         Cancelling the task cancels the ticket too, but leaves such a match unplayed until the next `find`.
         """
-        own = {"queue": queue, "ticket": new_key()}
+        own: OfTicket = {"queue": queue, "ticket": new_key()}
         # The player's answer to the present ready check. Polling goes on while they think.
         question: asyncio.Task[bool] | None = None
         try:
-            joining = {"queue": queue, "request_id": own["ticket"]}
-            ticket: Ticket = await patiently(self._sync, "/api/pvp/join", joining, _JOIN_TRIES)
+            joining = routes.join_queue({"queue": queue, "request_id": own["ticket"]})
+            ticket = await patiently(self._sync, joining, _JOIN_TRIES)
             own["ticket"] = ticket["ticket"]
             while True:
                 self._sync.link.game.notify(on_ticket, ticket)
                 if ticket["status"] not in ("queued", "ready_check"):
                     break
-                door = "poll"
+                call = routes.poll_ticket({"queue": queue})
                 if ticket["status"] == "queued" or ticket["accepted"]:
                     question = _withdrawn(question)
                     await asyncio.sleep(_POLL_SECONDS)
@@ -159,19 +125,20 @@ class Pvp:
                     question = question or asyncio.create_task(_ask(on_ready_check, ticket["seconds"] or 0))
                     await asyncio.wait([question], timeout=_POLL_SECONDS)
                     if question.done():
-                        door, question = "accept" if question.result() else "cancel", None
+                        call = (routes.accept_match if question.result() else routes.cancel_ticket)(own)
+                        question = None
                 if stop and stop.is_set():
-                    door = "cancel"
-                ticket = await patiently(self._sync, f"/api/pvp/{door}", own, math.inf)
+                    call = routes.cancel_ticket(own)
+                ticket = await patiently(self._sync, call, math.inf)
         except BaseException:
             with suppress(GrantlaneError):  # its lease ends it anyway
-                await patiently(self._sync, "/api/pvp/cancel", own, 1)
+                await patiently(self._sync, routes.cancel_ticket(own), 1)
             raise
         finally:
             _withdrawn(question)
         if ticket["match"] is None:
             return None
-        state = await _fetch(self._sync, "match", ticket["match"], [], {})
+        state = await _fetch(self._sync, routes.watch_match, ticket["match"], [])
         self._sync.link.game.notify(on_change, state)
         return Match(self._sync, state, on_change)
 

@@ -5,10 +5,11 @@ import gzip
 import inspect
 import time
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import httpx
 
+from grantlane_client._calls import Call
 from grantlane_client._device.profiles import Profiles
 from grantlane_client._errors import GrantlaneError, failure
 from grantlane_client._json import encode, to_bytes
@@ -20,6 +21,7 @@ LoginHook = Callable[[], Login | Awaitable[Login]]
 _COMPRESS_FROM = 1024
 _TIMEOUT_SECONDS = 30
 _LONGEST_PAUSE = 3600
+_T = TypeVar("_T")
 
 
 def door_for(login: Login) -> tuple[str, dict[str, Any]]:
@@ -63,6 +65,11 @@ class Session:
 
     async def post(self, path: str, body: dict[str, Any]) -> Any:
         return await self.request("POST", path, encode(body))
+
+    async def call(self, call: Call[_T]) -> _T:
+        query = {name: value for name, value in call.query.items() if value is not None}
+        method, body = ("GET", None) if call.body is None else ("POST", encode(call.body))
+        return cast(_T, await self.request(method, call.path, body, query))
 
     async def request(
         self, method: str, path: str, body: str | None, query: dict[str, Any] | None = None

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NotRequired, TypedDict
 
 from grantlane_client._errors import GrantlaneError
-from grantlane_client._wire import Grant, Item
+from grantlane_client._shapes import Grant, Item
 
 State = dict[str, Any]
 Choice = Literal["mine", "theirs"]

@@ -15,6 +15,7 @@ from grantlane.settings import Settings
 from tests.support.client import ok
 from tests.support.postgres import query
 from tests.support.server import wait_for
+from tools.audit import SHARED
 
 SET = Query.insert(
     "wallets",
@@ -192,4 +193,4 @@ def test_on_a_cluster_a_statement_is_about_one_account_or_about_none(account, ho
     other = NAME.bind(account_id=uuid4(), name="Moth")
     shared = Query("SELECT series FROM revocations WHERE account_id = $1").bind(account)
     own = [holds("gold", 1), GET_NAME.bind(account)]
-    assert placement.by_shard([own[0], shared, other, own[1]]) == [own, [shared], [other]]
+    assert placement.by_shard([own[0], shared, other, own[1]], frozenset(SHARED)) == [own, [shared], [other]]

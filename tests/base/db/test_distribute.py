@@ -2,6 +2,7 @@ import pytest
 from alembic import command
 from alembic.config import Config
 
+from grantlane.assembly import BUILT_IN
 from grantlane.base.db.distribute import per_player_tables
 from grantlane.cli import main
 from grantlane.db.migrate import migrate, with_schema_lock
@@ -45,13 +46,13 @@ def test_migrating_a_distributed_database_asks_citus_for_the_journal_too(admin_u
     monkeypatch.setattr("grantlane.base.db.distribute._has_citus", lambda connection: True)
     with fresh_database(admin_url) as url:
         with_schema_lock(url, before_the_journal)
-        query(url, RECORDER[0], per_player_tables())
+        query(url, RECORDER[0], per_player_tables(BUILT_IN.tables))
         for statement in RECORDER[1:]:
             query(url, statement)
         migrate(url)
         migrate(url)
         spread = query(url, "SELECT logicalrelid, asked FROM pg_dist_partition WHERE partmethod = 'h'")
-    assert sorted(name for name, _ in spread) == sorted(per_player_tables())
+    assert sorted(name for name, _ in spread) == sorted(per_player_tables(BUILT_IN.tables))
     assert dict(spread)["save_journal"] == dict(spread)["save_anchors"] == "account_id, beside accounts"
 
 
@@ -77,6 +78,6 @@ def test_players_keep_their_saves_and_each_account_lands_on_one_node(monkeypatch
             SELECT DISTINCT nodeport FROM pg_dist_shard_placement, unnest($1::text[]) name
             WHERE shardid = get_shard_id_for_distribution_column(name::regclass, $2::uuid)
         """
-        homes = [query(url, where, per_player_tables(), player.account) for player in players]
+        homes = [query(url, where, per_player_tables(BUILT_IN.tables), player.account) for player in players]
         assert {len(home) for home in homes} == {1}
         assert len({home[0] for home in homes}) > 1

@@ -11,7 +11,7 @@ import pytest
 from grantlane.base.offload import HEAVY_BYTES
 from grantlane.core.facade import folding
 from grantlane.db.migrate import migrate
-from grantlane.ops import upkeep
+from grantlane.ops.upkeep import feature as upkeep
 from grantlane.platform.jobs.runner import run_due
 from tests.core.facade.tables import GATED, elsewhere
 from tests.platform.jobs.support import with_calls
@@ -102,7 +102,7 @@ def test_the_journal_is_written_read_and_pruned_behind_pgbouncer(pooled_url, mon
             assert count(player, "count(*) FILTER (WHERE delta IS NOT NULL AND base IS NOT NULL)") >= 1
 
         api.clock.advance(days=2)
-        with_calls(api, partial(run_due, upkeep.JOBS), GATED, pgbouncer=True)
+        with_calls(api, partial(run_due, upkeep.FEATURE.jobs), GATED, pgbouncer=True)
         assert {job["state"] for job in ok(api.ops("jobs"))["jobs"]} == {"idle"}
         for player in players:
             assert count(player, "count(*)") == 1

@@ -3,11 +3,10 @@ import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.runtime.migration import MigrationContext
 
+from grantlane.assembly import BUILT_IN
 from grantlane.base.db.distribute import per_player_tables
-from grantlane.base.db.tables import metadata
+from grantlane.db.history import History
 from grantlane.db.migrate import NewerDatabase, migrate, with_schema_lock
 from tests.support.postgres import fresh_database, query
 from tools.audit import SHARED, audit
@@ -22,12 +21,7 @@ def url(admin_url):
 
 
 def test_the_migrations_give_the_declared_schema(url):
-    assert (
-        with_schema_lock(
-            url, lambda connection: compare_metadata(MigrationContext.configure(connection), metadata)
-        )
-        == []
-    )
+    assert with_schema_lock(url, History.ours().differences) == [], "run ./dev revision"
 
 
 def test_servers_that_start_together_migrate_once(admin_url):
@@ -48,9 +42,9 @@ def test_a_database_from_a_newer_release_is_left_alone(url):
 def test_every_index_is_needed_and_every_per_player_table_can_be_distributed(url):
     listing, faults = asyncio.run(audit(url))
     assert faults == []
-    assert {line.partition(":")[0] for line in listing} == set(metadata.tables)
-    assert set(per_player_tables()) == set(metadata.tables) - SHARED
-    assert {"save_journal", "save_anchors"} <= set(per_player_tables())
+    assert {line.partition(":")[0] for line in listing} == set(BUILT_IN.tables)
+    assert set(per_player_tables(BUILT_IN.tables)) == set(BUILT_IN.tables) - SHARED
+    assert {"save_journal", "save_anchors"} <= set(per_player_tables(BUILT_IN.tables))
 
 
 def test_the_audit_names_each_kind_of_fault(url):

@@ -1,6 +1,8 @@
 """The game in the hands of a player who is impatient, offline, or careless with their account."""
 
-from grantlane.base.errors import STATUS
+from grantlane.assembly import BUILT_IN
+from grantlane.extend.player import REFUSED
+from grantlane.platform.web.openapi import errors_of
 from tests.browser.game.conftest import PHONE
 from tests.support.client import key, ok
 
@@ -73,8 +75,9 @@ def test_a_revoke_shows_and_each_refusal_is_a_sentence(visit):
     game.wait(10)
     game.see(game.gold(5))
 
-    sentences = dict(zip(STATUS, game.page.evaluate(SENTENCES, list(STATUS)), strict=True))
-    assert {code for code in STATUS if sentences[code] == sentences["internal"]} == NOT_THE_PLAYERS
+    codes = [error.code for error in (*errors_of(BUILT_IN.doors), REFUSED)]
+    sentences = dict(zip(codes, game.page.evaluate(SENTENCES, codes), strict=True))
+    assert {code for code in codes if sentences[code] == sentences["internal"]} == NOT_THE_PLAYERS
     assert sentences["rate_limited"] == "That was too many tries. Try again in 2 minutes."
 
 

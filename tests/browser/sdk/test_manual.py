@@ -24,7 +24,7 @@ NOTE_THE_LOGIN = """{
 
 
 def test_the_manuals_lines_keep_a_players_old_save(serve, new_device, other_origin):
-    starter = ROOT / "backend/grantlane/game/starter"
+    starter = ROOT / "backend/grantlane/config/starter"
     api = serve((starter / "game.toml").read_text(), files={"items.csv": (starter / "items.csv").read_text()})
     [lines] = blocks("docs/how-to/fit-the-sdk.md", "Convert a localStorage game", "js")
     assert len(lines.splitlines()) <= 10

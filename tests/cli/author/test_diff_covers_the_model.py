@@ -3,51 +3,74 @@
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass, replace
 from datetime import UTC, date, datetime, timedelta
+from importlib import import_module
 
 import pytest
 
 from grantlane.cli.author.diff.compare import NO_DIFFERENCES, compare
 from grantlane.config import model as m
+from grantlane.features import sections
+from grantlane.features.arena.section import Arena, Threshold
+from grantlane.features.battle.section import Battles, Encounter
+from grantlane.features.boards.section import Board, BoardList, Prize
+from grantlane.features.combat.section import Fighters, Foe, Saved
+from grantlane.features.economy.section import Economy
+from grantlane.features.economy.section import model as economy_model
+from grantlane.features.economy.section.model import Breed, Choice, Hatch, NamedReward, Offer, Offline
+from grantlane.features.pvp.section import Queue, QueueList
+from grantlane.features.ratings.section import RatingRules
+from grantlane.features.tiles.section import Tiles
 
 CLUB = m.Descriptor("club", "weapon", 1, "common")
 GIVES = m.Gives((CLUB,), {"gold": 1}, {"xp": 1}, ("loot",))
 STATS = {"health": 1}
-SAVED = {("level",): m.Saved(1, STATS)}
+SAVED = {("level",): Saved(1, STATS)}
 GATE = {("floor",): 1}
 TABLE = m.DropTable((m.Drop(1, CLUB, 1, {"gold": (1, 2)}, {"xp": 1}), m.Drop(item=m.Descriptor())))
-CHOICES = (m.Choice(CLUB), m.Choice(m.Descriptor()))
+CHOICES = (Choice(CLUB), Choice(m.Descriptor()))
+SECTIONS = [
+    Battles(
+        encounters={
+            "cave": Encounter(1, 1, GATE, ("loot",), ("loot",), (Foe("rat", STATS),), {"ultimate": 1})
+        }
+    ),
+    Economy(
+        starter=GIVES,
+        shop={"key": Offer({"gold": 1}, GIVES, 1, "day", "account", GATE)},
+        rewards={"away": NamedReward(GIVES, "day", 1, Offline(1, 2), "realm", GATE, 1)},
+        hatch=(Hatch(CLUB, CHOICES),),
+        breed=(Breed((CLUB, CLUB), 1, CHOICES, {"gold": 1}),),
+    ),
+    BoardList(
+        {
+            "top": Board(
+                "heat", True, "day", 1, {"cave": 1}, ("f",), True, "duel", 1, 2, 1, 1, 1, (Prize(1, GIVES),)
+            )
+        }
+    ),
+    Tiles(),
+    QueueList({"duel": Queue()}),
+    RatingRules(),
+    Fighters(("g",), 1, "main", ("h",), 1, CLUB, {("i",): CLUB}, STATS, {"power": STATS}, SAVED, SAVED),
+    Arena(rewards=(Threshold(1, GIVES),)),
+]
 GAME = m.Game(
     save=m.SaveRules((("a",),), (("b",),), ("ack",), {"hot": (("c",),)}, {("d",): (("e",),)}, ("name",)),
     inventory=m.InventoryRules("server", (("bag",),), (("hand",),), "uid", datetime(2030, 1, 1, tzinfo=UTC)),
     items={"club": m.Item("club", "Club", "weapon", 1, "common", {"power": 1})},
     currencies={"gems": m.Currency(True, True, ("gems",))},
-    encounters={
-        "cave": m.Encounter(1, 1, GATE, ("loot",), ("loot",), (m.Foe("rat", STATS),), {"ultimate": 1})
-    },
     drops={"loot": TABLE, "loot2": TABLE},
     claims={"sell": (m.Payout(CLUB, {"gold": 1}),)},
-    starter=GIVES,
-    shop={"key": m.Offer({"gold": 1}, GIVES, 1, "day", "account", GATE)},
-    rewards={"away": m.NamedReward(GIVES, "day", 1, m.Offline(1, 2), "realm", GATE, 1)},
-    hatch=(m.Hatch(CLUB, CHOICES),),
-    breed=(m.Breed((CLUB, CLUB), 1, CHOICES, {"gold": 1}),),
-    boards={
-        "top": m.Board(
-            "heat", True, "day", 1, {"cave": 1}, ("f",), True, "duel", 1, 2, 1, 1, 1, (m.Prize(1, GIVES),)
-        )
-    },
-    tiles=m.Tiles(),
-    pvp={"duel": m.Queue()},
-    fighters=m.Fighters(
-        ("g",), 1, "main", ("h",), 1, CLUB, {("i",): CLUB}, STATS, {"power": STATS}, SAVED, SAVED
-    ),
-    arena=m.Arena(rewards=(m.Threshold(1, GIVES),)),
+    sections={type(each): each for each in SECTIONS},
     rules_source="pass",
+    feature_source="pass",
 )
+MODULES = [m, economy_model, *(import_module(each.__module__) for each in sections())]
 FIELDS = [
     f"{each.__name__}.{field.name}"
-    for each in vars(m).values()
-    if is_dataclass(each) and each.__module__ == m.__name__
+    for module in MODULES
+    for each in vars(module).values()
+    if is_dataclass(each) and each.__module__ == module.__name__
     for field in fields(each)
     if field.compare
 ]
@@ -74,7 +97,7 @@ def edits(value):
 @pytest.mark.parametrize("field", FIELDS)
 def test_a_change_to_the_field_shows(field):
     games = [(way, game) for way, game in edits(GAME) if field in way]
-    assert games, f"give {field} a value in GAME, and cover it in grantlane/author/diff/subjects.py"
+    assert games, f"give {field} a value in GAME, and cover it in the `subjects` of its section"
     for way, game in games:
         game = replace(game, items={item.id: item for item in game.items.values()})
         assert compare(GAME, game) != NO_DIFFERENCES, f"the diff misses {' > '.join(way)}"

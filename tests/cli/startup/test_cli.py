@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from grantlane.cli import main
+from grantlane.resources import example_game_folder
 from tests.cli.startup.steps import assert_does_the_main_job
 from tests.support.server import running_server
 
@@ -32,8 +33,10 @@ def test_bad_arguments_show_the_usage(arguments, capsys):
 
 
 def test_the_command_imports_no_server_until_it_needs_one():
-    code = "import sys, grantlane.cli; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    code = "import sys, grantlane.cli; grantlane.cli.main(sys.argv[1:]); print(*sys.modules)"
+    loaded = subprocess.check_output(
+        [sys.executable, "-c", code, "check", example_game_folder()], text=True
+    ).split()
     assert {"litestar", "granian", "sqlalchemy", "asyncpg", "rattler"}.isdisjoint(loaded)
 
 

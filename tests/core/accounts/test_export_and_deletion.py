@@ -2,8 +2,8 @@ from functools import partial
 
 import pytest
 
+from grantlane.assembly import BUILT_IN
 from grantlane.base.db.distribute import per_player_tables
-from grantlane.core.accounts.queries import OWNED
 from tests.core.accounts.steps import PASSWORD, link_email, log_in, me, post
 from tests.support.client import key, noise, ok, refused, together
 
@@ -23,7 +23,7 @@ def pay(player, payment):
 def rows_of(player):
     counts = " UNION ALL ".join(
         f"SELECT '{name}', count(*) FROM {name} WHERE account_id = '{player.account}'"
-        for name in (*per_player_tables(), "logins")
+        for name in (*per_player_tables(BUILT_IN.tables), "logins")
     )
     return {name: count for name, count in player.api.sql(counts) if count}
 
@@ -40,11 +40,11 @@ def test_the_export_has_every_row_and_no_secret(api):
     answer = player.request("GET", "/api/me/export")
     tables = ok(answer)["tables"]
     assert set(tables) == {
-        *per_player_tables(),
+        *per_player_tables(BUILT_IN.tables),
         "logins",
         "payments",
         "bans",
-        *(table.name for table in OWNED),
+        *(name for name, table in BUILT_IN.tables.items() if "owner" in table.info),
     }
     assert {name: len(rows) for name, rows in tables.items() if rows} == rows_of(player) | {"payments": 1}
     assert answer.content.count(b'"data":' + TEXT) == 2, "the save, and its copy in history"
@@ -86,7 +86,7 @@ def test_every_table_comes_in_pages_of_bytes(api, monkeypatch):
             joined.setdefault(name, []).extend(rows)
         after, sizes = answer.json()["next"], [*sizes, len(answer.content)]
     assert joined == whole["tables"] and max(sizes) < 12_000
-    assert ok(player.ops("export", after=2**53 - 1))["next"] is None
+    refused(player.ops("export", after=2**53 - 1), 400, "bad_request")
 
 
 def test_exports_are_limited(player):

@@ -1,7 +1,7 @@
 """A large save, and a look at the tables that hold it."""
 
 from grantlane.core.facade import queries
-from grantlane.core.facade.parts import Shelf
+from grantlane.core.facade.parts import Fetched
 from grantlane.core.facade.snapshot import Snapshot
 from tests.support.client import noise, ok
 
@@ -34,7 +34,7 @@ def assert_parts_equal_monolith(player):
     statement = f"SELECT {', '.join(columns)} FROM ({queries.READ_BY_PARTS.sql}) whole"
     [values] = player.api.sql(statement, player.account, player.realm, 2**31 - 1)
     row = dict(zip(columns, values, strict=True))
-    assert Snapshot.outlined(Shelf(row).piece, row["checksum"]).document.text() == player.text()
+    assert Snapshot.outlined(Fetched(row).piece, row["checksum"]).document.text() == player.text()
 
 
 def elsewhere(api, player):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from grantlane.features.boards.section import BoardList
 from tests.conftest import migrated
 from tests.features.boards.steps import GAME
 from tests.ops.backup.site import Site
@@ -9,7 +10,7 @@ from tests.support.app import Clock, game_of, serving
 from tests.support.server import wait_for
 from tools.own_valkey import own_valkey
 
-BOARDS = len(game_of(GAME).boards)
+BOARDS = len(game_of(GAME)[BoardList].by_name)
 
 
 @pytest.fixture(scope="package", autouse=True)

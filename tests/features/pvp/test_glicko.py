@@ -4,10 +4,11 @@ from random import Random
 
 import pytest
 
-from grantlane.config.model import Game, RatingRules
+from grantlane.config.model import Game
 from grantlane.features.ratings import glicko
 from grantlane.features.ratings import visible as ratings
 from grantlane.features.ratings.glicko import Rating
+from grantlane.features.ratings.section import RatingRules
 
 GAMES = [(Rating(1400, 30), 1), (Rating(1550, 100), 0), (Rating(1700, 300), 0)]
 
@@ -42,7 +43,10 @@ def test_any_game_moves_the_rating_the_way_of_its_result():
 
 
 def test_deviation_grows_while_idle_and_each_season_pulls_to_the_floor():
-    game, since = Game(rating=RatingRules(floor=1200, keep=0.5)), datetime(2026, 2, 1, 23, tzinfo=UTC)
+    game, since = (
+        Game(sections={RatingRules: RatingRules(floor=1200, keep=0.5)}),
+        datetime(2026, 2, 1, 23, tzinfo=UTC),
+    )
     later = [
         ratings.as_of(game, Rating(2000, 50), since, since + timedelta(hours=each))
         for each in (0.5, 1, 700, 10**6)

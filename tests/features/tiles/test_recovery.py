@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from grantlane.ops.upkeep import JOBS
+from grantlane.ops.upkeep import feature as upkeep
 from tests.conftest import migrated
 from tests.features.tiles.test_tiles import GAME, ask, rich, take
 from tests.ops.backup.site import Site
@@ -76,7 +76,7 @@ def test_tiles_whose_deals_have_lost_their_keys_come_back(site, api):
     deal(old, 1, 2)
     deal(late, 3)
     api.clock.advance(days=40)
-    site.run_job(JOBS[0])
+    site.run_job(upkeep.FEATURE.jobs[0])
     assert api.sql("SELECT FROM request_keys WHERE kind = 'tiles'") == []
     site.back_up()
     deal(late, 2, 4)

@@ -6,7 +6,7 @@ from pathlib import Path
 from uuid import UUID
 
 from grantlane.app import create_service
-from grantlane.base.db.tables import metadata
+from grantlane.assembly import BUILT_IN
 from grantlane.ops.backup import actions, sweep
 from grantlane.ops.backup.archive_store import ArchiveStore
 from grantlane.ops.backup.tables import archived_columns
@@ -28,9 +28,9 @@ def reach_only(variables, monkeypatch):
 
 
 class Site:
-    def __init__(self, api, backup_url, toml=GAME):
+    def __init__(self, api, backup_url, toml=GAME, files=None):
         self.api, self.backup_url, self.secret, self.toml = api, backup_url, "secret-for-tests", toml
-        self.keys = ()
+        self.keys, self.game_files = (), files
 
     def do(self, work, *arguments, **options):
         async def run():
@@ -41,7 +41,7 @@ class Site:
                 backup_url=self.backup_url,
                 backup_keys=self.keys,
             )
-            service = create_service(game_of(self.toml), settings, clock=self.api.clock)
+            service = create_service(game_of(self.toml, self.game_files), settings, clock=self.api.clock)
             try:
                 return await work(service, *arguments, **options)
             finally:
@@ -55,7 +55,7 @@ class Site:
         assert progress.finished_at and not progress.failed
 
     def look(self, work, account=None):
-        return asyncio.run(work(ArchiveStore(self.backup_url, self.keys), account))
+        return asyncio.run(work(ArchiveStore(self.backup_url, self.keys, BUILT_IN.tables), account))
 
     def back_up(self):
         assert self.do(actions.run) == 0
@@ -82,7 +82,7 @@ class Site:
         """Every row that is not disposable, as text, by table."""
         kept = {
             name: ", ".join(f'"{column.name}"' for column in archived_columns(table))
-            for name, table in metadata.tables.items()
+            for name, table in BUILT_IN.tables.items()
             if not table.info.get("disposable")
         }
         each = (f"SELECT '{name}', ROW({columns})::text FROM {name}" for name, columns in kept.items())
@@ -91,6 +91,6 @@ class Site:
 
     def lose_database(self):
         """The disaster probe deletes a real one."""
-        deletes = "".join(f"DELETE FROM {name};" for name in metadata.tables)
+        deletes = "".join(f"DELETE FROM {name};" for name in BUILT_IN.tables)
         self.api.sql(f"DO $$ BEGIN {deletes} END $$")
         self.api.clock.advance(hours=1)

@@ -39,7 +39,7 @@ def test_a_bucket_does_what_a_folder_does(site, api, monkeypatch, capsys):
         assert (api.player(small.device).data(), api.player(large.device).data()) == ({"day": 2}, big)
 
         with pytest.raises(BackupError, match="has a part that is empty"):
-            ArchiveStore(f"s3://{BUCKET}/a//b")
+            ArchiveStore(f"s3://{BUCKET}/a//b", (), {})
         with monkeypatch.context() as patched:
             patched.delenv("AWS_ALLOW_HTTP")
             with pytest.raises(BackupError, match="needs AWS_ALLOW_HTTP"):

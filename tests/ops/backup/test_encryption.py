@@ -7,7 +7,7 @@ import pytest
 import zstandard
 
 from grantlane.cli import main
-from grantlane.ops.backup import JOBS, survey
+from grantlane.ops.backup import survey, sweep
 from grantlane.ops.backup.errors import BackupError
 from grantlane.ops.backup.keyring import Keyring, new_key
 from grantlane.platform.jobs.runner import run_due
@@ -79,7 +79,7 @@ def test_a_sweep_without_keys_leaves_no_plain_archive_and_one_with_a_new_key_goe
     site.keys, newcomer = (), api.player()
     with pytest.raises(BackupError, match="are encrypted, and GRANTLANE_BACKUP_KEYS is not set"):
         site.back_up()
-    site.do(lambda service: run_due(JOBS, service.call))
+    site.do(lambda service: run_due([sweep.JOB], service.call))
     assert (status(api)["state"], site.files(newcomer)) == ("paused", [])
 
     site.keys = (NEW,)

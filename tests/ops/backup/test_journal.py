@@ -1,6 +1,6 @@
 """An archive holds saves and history copies whole, however the database holds them."""
 
-from grantlane.ops import upkeep
+from grantlane.ops.upkeep import feature as upkeep
 from tests.core.facade.tables import large_save, sql
 from tests.platform.jobs.support import run
 from tests.support.client import compact, ok, put
@@ -20,7 +20,7 @@ def test_copies_on_the_journal_and_on_an_anchor_come_back(site, api):
         ok(player.patch(put("/run/hp", turn), force=True))
         if turn == 1:
             api.clock.advance(days=2)
-            run(api, *upkeep.JOBS)
+            run(api, *upkeep.FEATURE.jobs)
     assert {tuple(row) for row in sql(player, "SELECT frame IS NULL, anchor IS NULL FROM save_history")} == {
         (True, True),
         (False, False),

@@ -4,9 +4,10 @@ from uuid import UUID
 
 import pytest
 
-from grantlane.ops.backup import JOBS, actions, archive, snapshot
+from grantlane.ops.backup import actions, archive, snapshot
 from grantlane.ops.backup.errors import BackupError
 from grantlane.ops.backup.folder import Folder
+from grantlane.ops.backup.sweep import JOB
 from grantlane.platform import clockwatch
 from grantlane.platform.jobs.calls import calling
 from grantlane.platform.jobs.runner import run_due
@@ -174,7 +175,7 @@ def test_a_sweep_of_an_empty_database_leaves_the_archives_alone(site, api):
 
 
 def test_the_job_sweeps_unless_backups_are_off(site, api):
-    player, (job,) = api.player(), JOBS
+    player, job = api.player(), JOB
 
     async def one_pass(service):
         call, about = service.call(), service.call()
@@ -192,7 +193,7 @@ def test_the_job_sweeps_unless_backups_are_off(site, api):
 
 
 def sweep(site):
-    site.do(lambda service: run_due(JOBS, service.call))
+    site.do(lambda service: run_due([JOB], service.call))
 
 
 def test_a_store_that_refuses_every_write_holds_the_pass_and_blames_nobody(site, api, monkeypatch, capsys):

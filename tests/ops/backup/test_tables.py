@@ -3,12 +3,13 @@ from uuid import UUID, uuid4
 
 from sqlalchemy import ARRAY
 
+from grantlane.assembly import BUILT_IN
 from grantlane.base.db.paging import PAGE_BYTES
 from grantlane.base.db.session import Session, weigh
-from grantlane.base.db.tables import metadata
 from grantlane.ops.backup import queries, tables
 from tests.support.client import ok
 
+OF_ACCOUNT, OF_SHARED = tables.of_account(BUILT_IN.tables), tables.of_shared(BUILT_IN.tables)
 SAMPLES = {
     int: 2**31 - 1,
     float: 0.1,
@@ -27,8 +28,8 @@ def sample(kind):
 
 def test_every_table_in_the_database_is_archived_or_declared_disposable(api):
     found = {name for (name,) in api.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")}
-    archived = {table.name for table in (*tables.OF_ACCOUNT, *tables.OF_SHARED)}
-    disposable = {name for name, table in metadata.tables.items() if table.info.get("disposable")}
+    archived = {table.name for table in (*OF_ACCOUNT, *OF_SHARED)}
+    disposable = {name for name, table in BUILT_IN.tables.items() if table.info.get("disposable")}
     assert found - archived - disposable == {
         "alembic_version",
         *("saves", "save_journal", "save_parts", "save_parts_mark", "save_anchors"),
@@ -37,14 +38,14 @@ def test_every_table_in_the_database_is_archived_or_declared_disposable(api):
 
 def test_every_column_of_every_table_comes_back(site, api):
     account = uuid4()
-    archived = {*tables.OF_ACCOUNT, *tables.OF_SHARED}
+    archived = {*OF_ACCOUNT, *OF_SHARED}
     for table in archived:
         row = {column.name: sample(column.type) for column in tables.archived_columns(table)}
-        if table in tables.OF_ACCOUNT:
+        if table in OF_ACCOUNT:
             row["account_id"] = account
         if table.name == tables.HISTORY:
             row["anchor"] = None  # an archive has each copy whole
-        if table.name == tables.TILES:
+        if table.name == "tiles":
             row["holder"] = None  # it has paid for none
         if table.name == tables.BROADCASTS:
             row["created_at"] = api.clock.now  # before the account, which it would else be reopened for
@@ -86,7 +87,7 @@ def test_large_rows_are_read_and_archived_a_few_at_a_time(site, api, monkeypatch
         f"INSERT INTO request_keys SELECT $1, 'main', 'ops', n::text, '', repeat('x', 1000000), now() {many}",
         player.account,
     )
-    copied = {name: name for name in metadata.tables["grants"].columns.keys()}  # noqa: SIM118
+    copied = {name: name for name in BUILT_IN.tables["grants"].columns.keys()}  # noqa: SIM118
     copied |= {"seq": "1 + n", "gid": "n::text", "states": "ARRAY[repeat('x', 1000000)::bytea]"}
     api.sql(f"INSERT INTO grants ({', '.join(copied)}) SELECT {', '.join(copied.values())} {many}, grants")
 

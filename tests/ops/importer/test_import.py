@@ -3,7 +3,7 @@ import json
 import pytest
 
 from grantlane.cli import main
-from grantlane.ops import upkeep
+from grantlane.ops.upkeep import feature as upkeep
 from tests.platform.jobs.support import run
 from tests.support.client import key, ok
 
@@ -155,6 +155,6 @@ def test_mirrored_balances_open_the_ledger_so_the_sweep_leaves_them(api, bring):
     api.sql("UPDATE saves SET saved_at = $1", api.clock.now)  # the command ran by the system's clock
     api.sql("UPDATE ledger SET at = $1", api.clock.now)
     api.clock.advance(days=2)
-    run(api, *upkeep.JOBS, toml=GAME)
+    run(api, *upkeep.FEATURE.jobs, toml=GAME)
     ann = api.player("ann")
     assert (ann.wallet(), ann.data()) == ({"gold": 1200, "medals": 7}, data)

@@ -8,13 +8,13 @@ from typing import Annotated
 import pytest
 from msgspec import Struct, inspect
 
-from grantlane.app import _FEATURES
+from grantlane.assembly import BUILT_IN
 from grantlane.platform.call import Call
 from grantlane.platform.web import audit
 from grantlane.platform.web.door import door
 from grantlane.platform.web.fields import SECRET
 
-DOORS = [each for feature in _FEATURES for each in feature.DOORS]
+DOORS = BUILT_IN.doors
 # Fields whose text any holder of a read key may see.
 OPEN = {
     *("request_id", "gid", "uid", "payment_id", "refund_id", "realm", "board", "period", "name"),

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from grantlane.cli import main
-from grantlane.cli.commands.ops.catalog import COMMANDS
+from grantlane.cli.commands.ops import every_command
 from grantlane.ops.support import readings
 from grantlane.platform.web import audit
 from tests.ops.support.timelines import play, spelled
@@ -33,7 +33,7 @@ def ops(tower, monkeypatch, capsys):
 
 def test_every_command_names_a_door_and_its_fields(tower):
     document = tower.http.get("/schema/openapi.json").json()
-    for command in COMMANDS:
+    for command in every_command():
         method, path = command.door.split()
         operation = document["paths"][f"/api/ops/{path}"][method.lower()]
         fields = {each["name"] for each in operation["parameters"]}

@@ -3,8 +3,8 @@ import pytest
 from grantlane.base.db.session import Session
 from grantlane.core import names
 from grantlane.core.accounts.logins import key_of
-from grantlane.ops import upkeep
 from grantlane.ops.support import find
+from grantlane.ops.upkeep import feature as upkeep
 from tests.ops.backup.site import Site
 from tests.support.app import TOWER
 from tests.support.client import key, ok, refused
@@ -75,7 +75,7 @@ def test_names_are_found_by_their_index_and_older_ones_after_a_day(serve, own_da
     api.sql("UPDATE player_names SET words = NULL")
     many = "FROM generate_series(1, 1500) n"
     api.sql(f"INSERT INTO player_names SELECT md5(n::text)::uuid, 'Annika ' || n {many}")
-    site.run_job(upkeep.JOBS[0])
+    site.run_job(upkeep.FEATURE.jobs[0])
     api.sql(f"INSERT INTO accounts SELECT md5(n::text)::uuid, now(), 0 {many}")
     page = ok(api.ops("find", {"by": "any", "value": "ann"}))
     assert (page["players"][0]["name"], len(page["players"]), page["more"]) == ("Ann", 50, True)

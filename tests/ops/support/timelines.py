@@ -1,6 +1,6 @@
 """Saves with known times, and ways to age and to harm their journal."""
 
-from grantlane.ops import upkeep
+from grantlane.ops.upkeep import feature as upkeep
 from tests.platform.jobs.support import run
 from tests.support.client import key, ok
 
@@ -22,7 +22,7 @@ def play(player, *saves, minutes=1):
 def prune(api):
     """Only each realm's last version stays in the journal."""
     api.clock.advance(days=2)
-    run(api, *upkeep.JOBS)
+    run(api, *upkeep.FEATURE.jobs)
 
 
 def damage(player, ver):

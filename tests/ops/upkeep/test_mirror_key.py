@@ -1,7 +1,7 @@
 import pytest
 
 from grantlane.cli import main
-from grantlane.game.load import GameError
+from grantlane.config.mistakes import GameError
 from tests.support.app import game_of
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from grantlane.ops import upkeep
+from grantlane.ops.upkeep import feature as upkeep
 from tests.core.facade.tables import assert_parts_equal_monolith, large_save, parts, sql
 from tests.platform.jobs.support import run
 from tests.support.client import compact, key, noise, ok, put
@@ -26,7 +26,7 @@ def play(player, saves, **pause):
 
 
 def night(player):
-    run(player.api, *upkeep.JOBS, toml=GAME)
+    run(player.api, *upkeep.FEATURE.jobs, toml=GAME)
     assert {job["state"] for job in ok(player.api.ops("jobs"))["jobs"]} == {"idle"}
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from grantlane.ops import upkeep
+from grantlane.ops.upkeep import feature as upkeep
 from grantlane.ops.upkeep import queries
 from tests.platform.jobs.support import run
 from tests.support.client import key, ok, refused
@@ -19,7 +19,7 @@ def api(serve, own_database_url):
 
 def sweep(api):
     api.clock.advance(days=1)
-    run(api, *upkeep.JOBS, toml=GAME)
+    run(api, *upkeep.FEATURE.jobs, toml=GAME)
     assert {job["state"] for job in ok(api.ops("jobs"))["jobs"]} == {"idle"}
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from grantlane.ops import upkeep
+from grantlane.ops.upkeep import feature as upkeep
 from grantlane.ops.upkeep import queries
 from tests.platform.jobs.support import run
 from tests.support.client import ok, refused
@@ -20,7 +20,7 @@ def api(serve, own_database_url):
 def after(api, days, player):
     """Returns the same player, logged in again."""
     api.clock.advance(days=days)
-    run(api, *upkeep.JOBS, toml=GAME)
+    run(api, *upkeep.FEATURE.jobs, toml=GAME)
     assert {job["state"] for job in ok(api.ops("jobs"))["jobs"]} == {"idle"}
     again = api.player(player.device, opened=False)
     again.epoch, again.ver = player.epoch, player.ver

@@ -20,7 +20,8 @@ def test_the_schema_lists_the_doors_and_every_shape_that_it_names(tower):
 def test_the_page_for_people_loads_nothing_from_outside(tower):
     page = tower.http.get("/schema", headers={"Accept": "text/html"})
     assert page.headers["content-type"].startswith("text/html") and "PATCH /api/save" in page.text
-    assert not re.search(r"https?://|<script|<link", page.text)
+    assert not re.search(r"https?://|<link", page.text)
+    assert re.findall(r'src="(.*?)"', page.text) == ["/ops/schema.js"]
 
 
 @pytest.mark.parametrize("door", ["inv", "flags"])

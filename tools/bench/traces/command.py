@@ -10,7 +10,8 @@ from typing import TypeVar
 
 import uvloop
 
-from grantlane.game.load import GameError, load_game
+from grantlane.config.mistakes import GameError
+from grantlane.game.load import load_game
 from tools.bench.rig import rig
 from tools.bench.traces import cold, crowd, month, saves
 from tools.bench.traces.file import Trace, Unmeasurable, read_trace

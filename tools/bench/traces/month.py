@@ -5,7 +5,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
-from grantlane.app import JOBS, create_service
+from grantlane.app import create_service
+from grantlane.assembly import BUILT_IN
 from grantlane.game.load import load_game
 from grantlane.platform.jobs.runner import run_now
 from grantlane.settings import Settings
@@ -106,7 +107,7 @@ async def _retention(replay: Replay) -> AsyncIterator[Callable[[Cost], Awaitable
     site, rig = replay.site, replay.site.rig
     settings = Settings(rig.url, rig.env["GRANTLANE_SECRET"], rig.ops_key)
     service = create_service(load_game(site.game), settings, clock=replay.fleet.clock)
-    [job] = (job for job in JOBS if job.name == "retention")
+    [job] = (job for job in BUILT_IN.jobs if job.name == "retention")
 
     async def retain(cost: Cost) -> None:
         async with site.counting(cost):

@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from random import Random
 
-from grantlane.base.db.tables import metadata
+from grantlane.assembly import BUILT_IN
 from tools.bench.http import Connection, Refused, Reply
 from tools.bench.rig import Server
 from tools.bench.traces.file import Trace, Unmeasurable
@@ -50,7 +50,7 @@ class Replay:
             return {"blobs": ["account_id", "ver", "value"]}
         return {
             table.name: table.columns.keys()
-            for table in metadata.sorted_tables
+            for table in BUILT_IN.tables.values()
             if table.info.get("per_player") and "realm" in table.columns
         }
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import asyncpg
 
+from grantlane.assembly import BUILT_IN
 from grantlane.base.db.connecting import Connection
-from grantlane.base.db.tables import metadata
 from tools.bench.rig import Rig, Server, cpu_seconds
 from tools.bench.traces.clocked import CLOCK_VARIABLE, SharedClock
 
@@ -84,7 +84,7 @@ class Site:
                 yield Fleet([server], clock)
 
     async def forget_players(self) -> None:
-        tables = [table.name for table in metadata.sorted_tables if "account_id" in table.columns]
+        tables = [table.name for table in BUILT_IN.tables.values() if "account_id" in table.columns]
         await self.db.execute(f"TRUNCATE blobs, {', '.join(tables)}")
         await self.db.execute("CHECKPOINT")
 

@@ -4,9 +4,9 @@ Shared tables stay on the coordinator. No save touches them. Citus is told of th
 it commit a transaction over a shared table and an account, such as a payment, in two phases.
 """
 
-from sqlalchemy import Connection, text
+from collections.abc import Mapping
 
-from grantlane.base.db.tables import metadata
+from sqlalchemy import Connection, Table, text
 
 # Every other table is placed beside this one.
 _ANCHOR = "accounts"
@@ -16,8 +16,8 @@ class NoCluster(Exception):
     pass
 
 
-def per_player_tables() -> list[str]:
-    names = [name for name, table in metadata.tables.items() if table.info.get("per_player")]
+def per_player_tables(tables: Mapping[str, Table]) -> list[str]:
+    names = [name for name, table in tables.items() if table.info.get("per_player")]
     return sorted(names, key=lambda name: name != _ANCHOR)
 
 
@@ -25,7 +25,7 @@ def is_distributed(connection: Connection) -> bool:
     return _has_citus(connection) and _ANCHOR in _distributed(connection)
 
 
-def distribute(connection: Connection) -> list[str]:
+def distribute(connection: Connection, tables: Mapping[str, Table]) -> list[str]:
     """Returns the tables that were not distributed before. Their rows move with them."""
     if not _has_citus(connection):
         raise NoCluster(
@@ -36,14 +36,14 @@ def distribute(connection: Connection) -> list[str]:
     if not connection.scalar(text("SELECT count(*) FROM pg_dist_node WHERE groupid = 0")):
         raise NoCluster("Citus does not know its coordinator; name it with citus_set_coordinator_host")
     done = _distributed(connection)
-    missing = [name for name in per_player_tables() if name not in done]
+    missing = [name for name in per_player_tables(tables) if name not in done]
     for name in missing:
         beside = "none" if name == _ANCHOR else _ANCHOR
         connection.execute(
             text(f"SELECT create_distributed_table('{name}', 'account_id', colocate_with => '{beside}')")
         )
     managed = set(connection.scalars(text("SELECT logicalrelid::text FROM pg_dist_partition")))
-    for name in sorted(metadata.tables.keys() - managed):
+    for name in sorted(tables.keys() - managed):
         connection.execute(text(f"SELECT citus_add_local_table_to_metadata('{name}')"))
     return missing
 

@@ -1,8 +1,8 @@
 """Supabase serves each new table to anyone on the web who has the project's public key, unless told not to."""
 
-from sqlalchemy import Connection, text
+from collections.abc import Sequence
 
-from grantlane.base.db.tables import metadata
+from sqlalchemy import Connection, text
 
 _WEB_ROLES = ["anon", "authenticated"]
 _OPEN = text("""
@@ -13,7 +13,6 @@ _OPEN = text("""
 """)
 
 
-def close_tables(connection: Connection) -> None:
-    tables = [*metadata.tables, "alembic_version"]
+def close_tables(connection: Connection, tables: Sequence[str]) -> None:
     for revoke in connection.scalars(_OPEN, {"tables": tables, "roles": _WEB_ROLES}).all():
         connection.exec_driver_sql(revoke)

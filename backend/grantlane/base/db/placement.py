@@ -11,9 +11,7 @@ from grantlane.base.db.batch import words_in
 from grantlane.base.db.connecting import Connection
 from grantlane.base.db.pool import Pool
 from grantlane.base.db.query import Bound
-from grantlane.base.db.tables import metadata
 
-_SHARED = frozenset(name for name, table in metadata.tables.items() if not table.info.get("per_player"))
 _HAS_CITUS = "SELECT EXISTS (SELECT FROM pg_extension WHERE extname = 'citus')"
 
 _is_cluster: WeakKeyDictionary[Pool, bool] = WeakKeyDictionary()
@@ -26,10 +24,10 @@ async def is_cluster(pool: Pool, connection: Connection) -> bool:
     return _is_cluster[pool]
 
 
-def by_shard(statements: Sequence[Bound]) -> list[list[Bound]]:
+def by_shard(statements: Sequence[Bound], shared: frozenset[str]) -> list[list[Bound]]:
     """The first argument of a statement about per-player tables is the account."""
     groups: dict[object, list[Bound]] = {}
     for each in statements:
-        account = each.arguments[0] if _SHARED.isdisjoint(words_in(each.query.sql)) else None
+        account = each.arguments[0] if shared.isdisjoint(words_in(each.query.sql)) else None
         groups.setdefault(account, []).append(each)
     return list(groups.values())

@@ -48,6 +48,8 @@ class Pool:
     """Connects on demand, so a worker starts, and comes back, whether or not PostgreSQL is there."""
 
     def __init__(self, settings: Settings) -> None:
+        # The names of those that Citus keeps on its coordinator.
+        self.shared_tables: frozenset[str] = frozenset()
         self._settings = settings
         self._places = asyncio.Semaphore(settings.pool_size)
         self._idle: list[Connection] = []

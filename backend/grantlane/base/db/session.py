@@ -253,7 +253,7 @@ class Session:
         groups = [statements]
         # The question is part of a worker's setting up, like connecting, and is no request's trip.
         if len(statements) > 1 and await self._wait(placement.is_cluster(self._pool, await self._connect())):
-            groups = placement.by_shard(statements)
+            groups = placement.by_shard(statements, self._pool.shared_tables)
         return [group[at : at + batch.MOST] for group in groups for at in range(0, len(group), batch.MOST)]
 
     async def _send_convoy(self, sql: str, writes: list[Arguments]) -> list[Record]:

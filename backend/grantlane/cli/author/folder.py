@@ -5,8 +5,10 @@ import sys
 from importlib.resources import files
 from pathlib import Path
 
-from grantlane.config.summary import count, summary
-from grantlane.game.load import GameError, load_game
+from grantlane.config.mistakes import GameError
+from grantlane.config.summary import summary
+from grantlane.config.wording import count
+from grantlane.game.load import load_game
 
 _STARTER_FILES = ("game.toml", "items.csv")
 
@@ -33,6 +35,11 @@ def init(folder: Path) -> int:
 def check(folder: Path) -> int:
     try:
         game = load_game(folder)
+        if game.feature_source:
+            # Only now, since it brings the server with it.
+            from grantlane.cli.author.migrations import check_migrations
+
+            check_migrations(game)
     except GameError as error:
         print(f"{error}\n{count(len(error.mistakes), 'mistake')} in {folder}.", file=sys.stderr)
         return 1

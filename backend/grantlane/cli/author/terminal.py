@@ -33,10 +33,6 @@ def pointer(path: Path) -> str:
     return clip(spell(path), _PATH_LENGTH) or "the top level"
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def some(names: Sequence[str], most: int = 3) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 

@@ -77,9 +77,9 @@ def _run(options: argparse.Namespace) -> int:
             return with_service(options.game, options.data, actions.run)
         if options.action != "restore":
             work = {"list": survey.show, "verify": survey.verify, "rekey": survey.rekey}[options.action]
-            return _with_shelf(options, work)
+            return _with_store(options, work)
         # Looking first keeps a mistyped --data from getting a database.
-        if status := _with_shelf(options, survey.require_any):
+        if status := _with_store(options, survey.require_any):
             return status
         if options.all and not (options.yes or options.dry_run) and sys.stdin and sys.stdin.isatty():
             _confirm(options.at)
@@ -107,11 +107,13 @@ def _confirm(at: datetime | None) -> None:
         raise BackupError("nothing was done")
 
 
-def _with_shelf(
+def _with_store(
     options: argparse.Namespace, work: Callable[["ArchiveStore", UUID | None], Coroutine[None, None, int]]
 ) -> int:
     import asyncio
 
+    from grantlane.assembly import installed_for
+    from grantlane.game.load import GameError, load_feature_alone
     from grantlane.ops.backup.archive_store import ArchiveStore
     from grantlane.settings import SettingsError, read_environment
 
@@ -119,8 +121,11 @@ def _with_shelf(
         settings = read_environment(os.environ).settings(
             database_url="", secret="", ops_key="", data=options.data.absolute()
         )
-        return asyncio.run(work(ArchiveStore(settings.backup_url, settings.backup_keys), options.account))
-    except (SettingsError, OSError) as error:
+        tables = installed_for(options.game and load_feature_alone(options.game)).tables
+        return asyncio.run(
+            work(ArchiveStore(settings.backup_url, settings.backup_keys, tables), options.account)
+        )
+    except (GameError, SettingsError, OSError) as error:
         print(f"grantlane: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from grantlane.app import create_service
@@ -14,7 +15,10 @@ from grantlane.base.errors import Refusal
 from grantlane.cli.serve.database import migrated_database
 from grantlane.cli.serve.errors import StartError
 from grantlane.cli.serve.keys import find_key
-from grantlane.game.load import GameError, load_game
+from grantlane.config.mistakes import GameError
+from grantlane.config.model import Game
+from grantlane.db.migrate import migrate_for_a_command
+from grantlane.game.load import load_game
 from grantlane.platform import clockwatch
 from grantlane.platform.web.service import Service
 from grantlane.resources import example_game_folder
@@ -36,7 +40,7 @@ def with_service(
     data = data.absolute()
     try:
         environment, rules = read_environment(os.environ), load_game(game or example_game_folder())
-        with _database(environment, data, create=create) as url:
+        with database(environment, data, rules, create=create) as url:
             secret = find_key(data / "secret", "GRANTLANE_SECRET", environment.secret)
             ops_key = find_key(data / "ops-key", "GRANTLANE_OPS_KEY", environment.ops_key)
             settings = environment.settings(database_url=url, secret=secret, ops_key=ops_key, data=data)
@@ -49,11 +53,13 @@ def with_service(
 
 
 @contextmanager
-def _database(environment: Environment, data: Path, *, create: bool) -> Iterator[str]:
+def database(environment: Environment, data: Path, game: Game | None, *, create: bool) -> Iterator[str]:
     with ExitStack() as stack:
         if not environment.database_url and (
             not create or (data / "postgres" / "cluster" / "PG_VERSION").exists()
         ):
             reached = reach_database(data, programs=environment.postgres_bin, user=environment.postgres_user)
             environment = replace(environment, database_url=stack.enter_context(reached))
-        yield stack.enter_context(migrated_database(environment, data, workers=1))
+        yield stack.enter_context(
+            migrated_database(environment, data, 1, partial(migrate_for_a_command, game=game))
+        )

@@ -57,11 +57,17 @@ def _says_doubt(service: "Service") -> bool:
 
 
 def _list(options: argparse.Namespace) -> int:
-    from grantlane.app import JOBS
+    from grantlane.cli.author.terminal import safe
     from grantlane.cli.commands.deployment import with_service
+    from grantlane.core.feature import installed
+    from grantlane.platform.jobs import tasks
+    from grantlane.platform.jobs.calls import calling
 
     async def work(service: "Service") -> int:
-        await _show(service, sorted(job.name for job in JOBS))
+        await _show(service, sorted(job.name for job in installed(service.call()).jobs))
+        with calling(service.call) as call:
+            for name, waiting, cause in await call.db.fetch(tasks.WAITING):
+                print(safe(f"task {name}: {waiting:,} waiting" + f"; one failed with {cause}" * bool(cause)))
         _says_doubt(service)
         return 0
 
@@ -69,17 +75,16 @@ def _list(options: argparse.Namespace) -> int:
 
 
 def _run(options: argparse.Namespace) -> int:
-    from grantlane.app import JOBS
     from grantlane.cli.commands.deployment import with_service
+    from grantlane.core.feature import installed
     from grantlane.platform.jobs.lease import Lost
     from grantlane.platform.jobs.runner import run_now
 
-    jobs = {job.name: job for job in JOBS}
-    if options.name not in jobs:
-        print(f"grantlane: no job {options.name!r}; there are {', '.join(sorted(jobs))}", file=sys.stderr)
-        return 1
-
     async def work(service: "Service") -> int:
+        jobs = {job.name: job for job in installed(service.call()).jobs}
+        if options.name not in jobs:
+            print(f"grantlane: no job {options.name!r}; there are {', '.join(sorted(jobs))}", file=sys.stderr)
+            return 1
         if jobs[options.name].irreversible and _says_doubt(service):
             return 1
         try:

@@ -4,6 +4,7 @@ import logging
 import os
 import signal
 import sys
+from functools import partial
 from pathlib import Path
 
 from grantlane.base.db.embedded import EmbeddedError
@@ -14,7 +15,9 @@ from grantlane.cli.serve.listener import claimed
 from grantlane.cli.serve.logs import start_logging
 from grantlane.cli.serve.shards import refuse_sharded
 from grantlane.cli.serve.workers import run_workers
-from grantlane.game.load import GameError, load_game
+from grantlane.config.mistakes import GameError
+from grantlane.db.migrate import migrate
+from grantlane.game.load import load_game
 from grantlane.settings import SettingsError, read_environment
 
 log = logging.getLogger("grantlane")
@@ -48,7 +51,7 @@ def _serve(game_folder: Path, data: Path, host: str, port: int, workers: int) ->
     with claimed(host, port) as address:
         secret = find_key(data / "secret", "GRANTLANE_SECRET", environment.secret)
         ops_key = find_key(data / "ops-key", "GRANTLANE_OPS_KEY", environment.ops_key)
-        with migrated_database(environment, data, workers) as url:
+        with migrated_database(environment, data, workers, partial(migrate, game=game)) as url:
             log.info("Game: %s", game_folder)
             log.info(
                 "Database: %s", "GRANTLANE_DATABASE_URL" if environment.database_url else data / "postgres"

@@ -4,7 +4,7 @@ import asyncio
 import os
 import socket
 import ssl
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from urllib.parse import parse_qs, unquote, urlsplit
@@ -25,7 +25,9 @@ _MALFORMED = "it is not a valid URL (in a name or password, write @ / ? # as %40
 
 
 @contextmanager
-def migrated_database(environment: Environment, data: Path, workers: int) -> Iterator[str]:
+def migrated_database(
+    environment: Environment, data: Path, workers: int, upgrade: Callable[[str], None] = migrate
+) -> Iterator[str]:
     with ExitStack() as stack:
         if url := environment.database_url:
             _require_usable(url)
@@ -39,7 +41,7 @@ def migrated_database(environment: Environment, data: Path, workers: int) -> Ite
                 )
             )
         try:
-            migrate(url)
+            upgrade(url)
         except Exception as error:  # Alembic, SQLAlchemy and asyncpg each have their own
             raise StartError(f"cannot migrate the database: {_first_line(error, url)}") from None
         yield url

@@ -2,12 +2,18 @@
 
 from uuid import UUID
 
+from grantlane.base.db.distribute import per_player_tables
+from grantlane.base.db.query import Query
 from grantlane.base.errors import Refusal
 from grantlane.core import events
 from grantlane.core.accounts import queries
 from grantlane.core.facade import Locked
+from grantlane.core.facade.queries import STORAGE
+from grantlane.core.feature import installed
 from grantlane.core.save import operations
+from grantlane.core.save.queries import HISTORY
 from grantlane.platform.call import Call
+from grantlane.platform.jobs import tasks
 from grantlane.platform.web import revocations
 from grantlane.platform.web.standing import Access
 
@@ -19,10 +25,13 @@ def check_confirmation(call: Call, confirm: UUID) -> None:
 
 async def erase(tx: Locked) -> None:
     """Its payments stay, so that none can be credited again."""
+    # First, so that a task which a listener leaves is still done.
+    await tasks.forget(tx)
     await events.tell(tx, events.Erasing())
     await operations.erase(tx)
-    for query in queries.ERASE:
-        await tx.db.run(query, tx.account)
+    for name in [*per_player_tables(installed(tx).tables), "logins", "earlier_codes"]:
+        if name not in (*STORAGE, *HISTORY):
+            await tx.db.run(Query(f"DELETE FROM {name} WHERE account_id = $1", writes=name), tx.account)
     await tx.db.run(queries.RECORD_DELETION, tx.account, tx.now)
     before = await revocations.read(tx)
     unbanned = Access(before.series, changed_at=before.changed_at)

@@ -1,6 +1,8 @@
 """All that the database holds of one account, as JSON. A new per-player table needs no change here."""
 
-from collections.abc import AsyncIterator, Mapping
+import itertools
+import zlib
+from collections.abc import AsyncIterator, Iterable
 from dataclasses import replace
 from datetime import datetime
 from functools import cache, partial
@@ -14,11 +16,14 @@ from sqlalchemy import Column, Table
 from grantlane.base.db.paging import Pager, page_of
 from grantlane.base.db.query import Query
 from grantlane.base.db.session import weigh
+from grantlane.base.db.tables.columns import CORE
+from grantlane.base.errors import Refusal
 from grantlane.base.offload import offload
 from grantlane.core import facade
 from grantlane.core.accounts import queries
 from grantlane.core.facade import Locked
 from grantlane.core.facade.queries import LIST_REALMS
+from grantlane.core.feature import installed
 from grantlane.core.save import history
 from grantlane.platform.web import revocations
 from grantlane.platform.web.fields import Count
@@ -36,10 +41,10 @@ _PIECES = {
 _SAVES, _HISTORY = "saves", "save_history"
 # A page ends with the row that takes it past this.
 _PAGE_BYTES = 32_000_000
-# The bulky ones are last, so that as a rule the first page has all the others.
-_TABLES = sorted([*queries.PER_PLAYER, *queries.OWNED], key=lambda t: (t.name == _HISTORY, t.name == _SAVES))
-# `next` is a table's number, from 1, times this, plus how many of its rows have been given. Table 0 is history too.
+# `next` is a table's number times this, plus how many of its rows have been given. Table 0 is history too.
 _ROWS_A_TABLE = 10**10
+# So that `next` stays below 2^53.
+_NUMBERS = 900_000
 # Columns of JSON. Any other bytes come out as base64.
 _JSON = {"summary", "extra", "state", "states"}
 
@@ -63,13 +68,17 @@ async def export(tx: Locked, after: int) -> Export:
         theirs = Locked(replace(tx, realm=realm))
         # Holding also mends or converts a realm that needs it, before its rows are listed.
         await (facade.lock_realm(theirs) if after else facade.hold(theirs))
+    owned = _numbered(installed(tx).tables.values())
     first, given = divmod(after, _ROWS_A_TABLE)
-    first = first or (len(_TABLES) if after else 1)
+    numbers = list(owned)
+    if first and first not in owned:
+        raise Refusal("bad_request", "`after` is from an export of other tables; start again without it")
+    start = numbers.index(first) if first else -1 if after else 0
     tables: dict[str, list[Row]] = {_HISTORY: []}
     if not after:
-        tables |= {table.name: [] for table in _TABLES} | await _shared(tx)
+        tables |= {table.name: [] for table in owned.values()} | await _shared(tx)
     size = 0
-    for number, table in enumerate(_TABLES[first - 1 :], first):
+    for number, table in list(owned.items())[start:]:
         async for row in _rows(tx, table, given):
             if size >= _PAGE_BYTES:
                 return Export(tx.account, tx.now, tables, number * _ROWS_A_TABLE + given)
@@ -80,6 +89,18 @@ async def export(tx: Locked, after: int) -> Export:
             given += 1
         given = 0
     return Export(tx.account, tx.now, tables, None)
+
+
+def _numbered(declared: Iterable[Table]) -> dict[int, Table]:
+    """In the order of an export. A number comes from the name, so a new table shifts no export that is under way."""
+    # A shared table may name the column by which a row is one player's.
+    owned = [each for each in declared if each.info.keys() & {"per_player", "owner"}]
+    found: dict[int, Table] = {}
+    # The bulky ones are last, so that as a rule the first page has all the others.
+    for table in sorted(owned, key=lambda table: (table.name == _HISTORY, table.name == _SAVES, table.name)):
+        number = 1 + zlib.crc32(table.name.encode()) % _NUMBERS
+        found[next(each for each in itertools.count(number) if each not in found)] = table
+    return found
 
 
 async def _rows(tx: Locked, table: Table, skipped: int) -> AsyncIterator[Row | Raw]:
@@ -98,7 +119,7 @@ async def _rows(tx: Locked, table: Table, skipped: int) -> AsyncIterator[Row | R
 
 def _shown(table: Table, page: list[tuple[Any, ...]]) -> list[Row] | list[Raw]:
     shown = [(place, name) for place, name in enumerate(_names(table)) if not _is_hidden(table.c[name])]
-    rows = [_readable({name: values[place] for place, name in shown}) for values in page]
+    rows = [_readable(table, {name: values[place] for place, name in shown}) for values in page]
     return rows if table.name in (_SAVES, _HISTORY) else [Raw(msgspec.json.encode(row)) for row in rows]
 
 
@@ -123,7 +144,9 @@ def _page(table: Table, *, first: bool) -> Query:
     return page_of([table.c[name] for name in _names(table)], key, rows)
 
 
-def _readable(row: Mapping[str, Any]) -> Row:
+def _readable(table: Table, row: Row) -> Row:
+    if table.metadata is not CORE.metadata:
+        return row
     return {name: _as_json(value) if name in _JSON else value for name, value in row.items()}
 
 

@@ -1,7 +1,4 @@
 from grantlane.base.db.query import Query
-from grantlane.base.db.tables import metadata
-from grantlane.core.facade.queries import STORAGE
-from grantlane.core.save.queries import HISTORY
 
 FIND_LOGIN = Query("SELECT account_id FROM logins WHERE kind = $1 AND subject = $2")
 
@@ -73,16 +70,6 @@ PAYMENTS = Query(
     " WHERE account_id = $1 ORDER BY paid_at, payment_id"
 )
 
-PER_PLAYER = [table for table in metadata.tables.values() if table.info.get("per_player")]
-# Shared tables that name the column by which a row is one player's.
-OWNED = [table for table in metadata.tables.values() if table.info.get("owner")]
-
-# What is left once the saves have been erased.
-ERASE = [
-    Query(f"DELETE FROM {name} WHERE account_id = $1", writes=name)
-    for name in [*(table.name for table in PER_PLAYER), "logins", "earlier_codes"]
-    if name not in (*STORAGE, *HISTORY)
-]
 
 RECORD_DELETION = Query(
     """

@@ -40,7 +40,7 @@ async def running(new_call: Callable[[], Call]) -> AsyncIterator[None]:
             if turn % _POLLS_A_PRUNE == _POLLS_A_PRUNE - 1:
                 await attempt(prune)
 
-    # If this fails, the gate loads them before it lets a player in.
+    # If this fails, `Admission` loads them before it lets a player in.
     await attempt(_poll)
     try:
         async with in_background(keep_up()):

@@ -11,7 +11,7 @@ from grantlane.core.facade.lock import Locked
 
 T = TypeVar("T")
 
-RECALL = Query(
+FIRST_ANSWER = Query(
     "SELECT digest, answer FROM request_keys WHERE account_id = $1 AND realm = $2 AND kind = $3 AND key = $4"
 )
 REMEMBER = Query.insert("request_keys", "account_id, realm, kind, key, digest, answer, at")
@@ -27,12 +27,12 @@ def require_same(first: bytes | None, digest: bytes, key: str) -> None:
         raise Refusal("key_reused", f"the key {key!r} was already used for a request with other content")
 
 
-def recall_read(tx: Locked, kind: str, key: str) -> Bound:
-    return RECALL.bind(tx.account, tx.realm, kind, key)
+def first_answer_read(tx: Locked, kind: str, key: str) -> Bound:
+    return FIRST_ANSWER.bind(tx.account, tx.realm, kind, key)
 
 
-async def recall(tx: Locked, kind: str, key: str, digest: bytes, shape: type[T]) -> T | None:
-    row = await tx.db.read(recall_read(tx, kind, key))
+async def first_answer(tx: Locked, kind: str, key: str, digest: bytes, shape: type[T]) -> T | None:
+    row = await tx.db.read(first_answer_read(tx, kind, key))
     if row is None:
         return None
     require_same(row["digest"], digest, key)

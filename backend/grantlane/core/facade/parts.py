@@ -19,7 +19,7 @@ from grantlane.core.facade.stored import Stored
 from grantlane.platform.call import Call
 
 
-class Shelf:
+class Fetched:
     """The rows that have been fetched so far, and the entries since they were written."""
 
     def __init__(self, row: Record) -> None:

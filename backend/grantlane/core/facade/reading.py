@@ -12,7 +12,7 @@ from grantlane.core.facade.head import Head
 from grantlane.core.facade.lock import Locked
 from grantlane.core.facade.monolith import REPLAY_COST, compute
 from grantlane.core.facade.snapshot import Damaged, Snapshot
-from grantlane.core.facade.stored import Standing, Stored
+from grantlane.core.facade.stored import RealmVersion, Stored
 from grantlane.platform.call import Call
 
 T = TypeVar("T")
@@ -57,7 +57,7 @@ async def read_head(call: Call) -> Head | None:
     return None if row is None else Head(*row)
 
 
-async def lock_realm(tx: Locked) -> Standing | None:
+async def lock_realm(tx: Locked) -> RealmVersion | None:
     """Keep plain saves out until the transaction ends. None if the realm does not exist."""
     row = await tx.db.one(queries.LOCK_REALM, tx.account, tx.realm)
     return None if row is None else (row["ver"], row["epoch"], row["saved_at"], row["checksum"])
@@ -80,12 +80,14 @@ async def look(call: Call, paths: Iterable[Path], work: Callable[[Document | Non
         if row is None or not row["size"]:
             return Seen(monolith.head_in(row) if row else Head(), 0, work(None))
         if row["in_step"] and not monolith.is_format_1(row):
-            shelf = parts.Shelf(row)
+            fetched = parts.Fetched(row)
             weight = REPLAY_COST * sum(map(len, filter(None, row["entries"])))
             with suppress(Damaged, Unloaded):
-                outline = await compute(call, weight, lambda: Snapshot.outlined(shelf.piece, row["checksum"]))
+                outline = await compute(
+                    call, weight, lambda: Snapshot.outlined(fetched.piece, row["checksum"])
+                )
                 return Seen(
-                    monolith.head_in(row), row["size"], await _by_parts(call, shelf, outline, paths, work)
+                    monolith.head_in(row), row["size"], await _by_parts(call, fetched, outline, paths, work)
                 )
             doubted = row["ver"], row["base_ver"]
     stored = await read(call, known)
@@ -96,7 +98,11 @@ async def look(call: Call, paths: Iterable[Path], work: Callable[[Document | Non
 
 
 async def _by_parts(
-    call: Call, shelf: parts.Shelf, outline: Snapshot, paths: Iterable[Path], work: Callable[[Document], T]
+    call: Call,
+    fetched: parts.Fetched,
+    outline: Snapshot,
+    paths: Iterable[Path],
+    work: Callable[[Document], T],
 ) -> T:
     document = outline.document
     assert document is not None
@@ -104,7 +110,7 @@ async def _by_parts(
         return work(document)
 
     async def using(names: Collection[str]) -> T:
-        shelf.take(await call.db.fetch(queries.READ_PARTS, call.account, call.realm, list(names)))
+        fetched.take(await call.db.fetch(queries.READ_PARTS, call.account, call.realm, list(names)))
         size = sum([run.size for name in names for run in document.parts()[name]])
         return await compute(call, size, lambda: work(document))
 

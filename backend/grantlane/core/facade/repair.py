@@ -81,10 +81,10 @@ async def _other_copy(tx: Locked, row: Record) -> Snapshot | None:
             return (await monolith.build(tx, since, known)).snapshot
     by_parts = await parts.fetch(tx, whole_up_to=row["size"])
     assert by_parts is not None
-    shelf = parts.Shelf(by_parts)
+    fetched = parts.Fetched(by_parts)
 
     def join() -> Snapshot:
-        outline = Snapshot.outlined(shelf.piece, row["checksum"])
+        outline = Snapshot.outlined(fetched.piece, row["checksum"])
         return Snapshot.joined(outline.pieces(), row["checksum"])
 
     with suppress(Damaged, Unloaded):

@@ -10,7 +10,7 @@ from grantlane.core.facade.snapshot import Snapshot
 
 # What shows that a row is still the one that was read. `ver` alone would not, after a database fails over
 # to a replica that had not caught up.
-Standing = tuple[int, str | None, datetime | None, bytes]
+RealmVersion = tuple[int, str | None, datetime | None, bytes]
 
 
 class Stored(Struct):
@@ -37,7 +37,7 @@ class Stored(Struct):
         return self.snapshot.size
 
     @property
-    def standing(self) -> Standing:
+    def standing(self) -> RealmVersion:
         return self.head.ver, self.head.epoch, self.head.saved_at, self.snapshot.checksum
 
     def data(self) -> Raw:

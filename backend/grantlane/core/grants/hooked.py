@@ -28,16 +28,20 @@ _Amounts = Annotated[dict[Name, Count], Meta(max_length=bounds.CURRENCIES_PER_EN
 
 
 @contextmanager
-def guarded(call: Call, hook: str) -> Iterator[None]:
+def guarded(
+    call: Call, hook: str, file: str = FILE, passing: tuple[type[Exception], ...] = ()
+) -> Iterator[None]:
     try:
         yield
+    except passing:
+        raise
     except (Exception, SystemExit) as error:
         lines = [
-            frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == FILE
+            frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file
         ]
         where = f"{hook}, line {lines[-1]}" if lines else f"what {hook} returned"
         # The message can quote a save, so it goes with the player's flags and not to the log.
-        log.error("%s: %s in %s", FILE, type(error).__name__, where)
+        log.error("%s: %s in %s", file, type(error).__name__, where)
         call.flag("rule_failed", f"{type(error).__name__} in {where}: {error}")
         raise Refusal("rule_failed", f"the game's rule {hook} failed, and nothing was changed") from None
 
@@ -64,10 +68,21 @@ def reward(call: Call, claim: rules.Claim, listed: Reward, *purpose: str | int) 
             [item.id for item in listed.items], dict(listed.currency), msgspec.json.decode(listed.extra)
         )
         given = call.game.hooks.compute_reward(claim, shown, call.dice("computed", *purpose))
-        if len(given.items) > bounds.ITEMS_PER_BATTLE:
-            raise ValueError(f"a reward has at most {bounds.ITEMS_PER_BATTLE} items")
-        items = [call.game.items[each] for each in given.items]
-        return Reward(items, _amounts(call, given.currency), _json(given.extra))
+        return checked(call, given)
+
+
+def checked(call: Call, given: rules.Reward) -> Reward:
+    """Raises whatever an unusable one leads to."""
+    if len(given.items) > bounds.ITEMS_PER_BATTLE:
+        raise ValueError(f"a reward has at most {bounds.ITEMS_PER_BATTLE} items")
+    items = [call.game.items[each] for each in given.items]
+    return Reward(items, _amounts(call, given.currency), _json(given.extra))
+
+
+def counted(given: Mapping[str, int]) -> dict[str, int]:
+    """Raises unless each is a currency's name and a whole number from 0."""
+    amounts: dict[str, int] = msgspec.convert(dict(given), _Amounts)
+    return amounts
 
 
 def _shown(item: Item) -> rules.Item:
@@ -76,7 +91,7 @@ def _shown(item: Item) -> rules.Item:
 
 
 def _amounts(call: Call, given: Mapping[str, int]) -> dict[str, int]:
-    amounts: dict[str, int] = msgspec.convert(dict(given), _Amounts)
+    amounts = counted(given)
     if premium := premium_among(call.game, amounts):
         raise ValueError(f"{premium[0]} is a premium currency")
     return {name: amount for name, amount in amounts.items() if amount}

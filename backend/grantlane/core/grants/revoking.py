@@ -56,7 +56,7 @@ async def revoke(call: Call, body: Revocation) -> Revoked:
         raise Refusal("bad_request", "give either `seq` or `gid`")
     digest = keys.digest_of("revoke", body.seq, body.gid, body.keep_currency)
     async with facade.locked(call) as tx:
-        if first := await keys.recall(tx, "ops", body.request_id, digest, Revoked):
+        if first := await keys.first_answer(tx, "ops", body.request_id, digest, Revoked):
             first.replayed = True
             return first
         if body.gid is None:

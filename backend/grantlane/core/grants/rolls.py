@@ -1,13 +1,13 @@
 """From drop tables and descriptors to a reward. The dice decide, so the same dice give the same reward."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from random import Random
 from typing import Any
 
 import msgspec
 
-from grantlane.config.model import Choice, Game, Gives, Item
+from grantlane.config.model import Game, Gives
 from grantlane.core.grants.model import Reward
 
 
@@ -28,11 +28,6 @@ def resolve(game: Game, gives: Gives, dice: Random, times: int = 1) -> Reward:
                 currency[name] += dice.randint(lowest, highest)
             extra = _merge(extra, drop.extra)
     return Reward(items, dict(+currency), msgspec.json.encode(extra))
-
-
-def pick(game: Game, choices: Sequence[Choice], dice: Random) -> Item:
-    [choice] = dice.choices(choices, [each.weight for each in choices])
-    return dice.choice(game.candidates(choice.item))
 
 
 def _scaled(extra: Mapping[str, Any], times: int) -> dict[str, object]:

@@ -6,6 +6,6 @@
 - `operations.reset` empties the realm, and starts its next generation.
 - `operations.erase` removes every realm of an account.
 
-The first three end alike: `step.study` finds what the new version changes, and `step.commit` stores it together
+The first three end alike: `step.plan` finds what the new version changes, and `step.commit` stores it together
 with the items, acks and scores that go with it.
 """

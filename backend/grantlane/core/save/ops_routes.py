@@ -144,7 +144,7 @@ async def roll_back(call: Call, body: Rollback) -> RolledBack:
     """
     digest = keys.digest_of("rollback", body.content())
     async with facade.locked(call) as tx:
-        if first := await keys.recall(tx, "ops", body.request_id, digest, RolledBack):
+        if first := await keys.first_answer(tx, "ops", body.request_id, digest, RolledBack):
             return structs.replace(first, replayed=True)
         found = await rewind.find(tx, body)
         head = await operations.replace(tx, "rollback", found.save(), found.schema)
@@ -161,7 +161,7 @@ async def restore_upload(call: Call, upload: bytes) -> Rewritten:
     text = await offload(document.size, document.text)
     digest = keys.digest_of("restore", body.schema, xxh3_128_digest(text))
     async with facade.locked(call) as tx:
-        if first := await keys.recall(tx, "ops", body.request_id, digest, Rewritten):
+        if first := await keys.first_answer(tx, "ops", body.request_id, digest, Rewritten):
             return Rewritten(first.ver, first.generation, replayed=True)
         return await _done(tx, body, digest, await operations.replace(tx, "restore", text, body.schema))
 
@@ -174,7 +174,7 @@ async def reset(call: Call, body: Reset) -> Rewritten:
     """
     digest = keys.digest_of("reset")
     async with facade.locked(call) as tx:
-        if first := await keys.recall(tx, "ops", body.request_id, digest, Rewritten):
+        if first := await keys.first_answer(tx, "ops", body.request_id, digest, Rewritten):
             return Rewritten(first.ver, first.generation, replayed=True)
         return await _done(tx, body, digest, await operations.reset(tx))
 

@@ -1,5 +1,4 @@
 import secrets
-from collections.abc import Awaitable, Callable
 from datetime import datetime
 
 from msgspec import UNSET, Struct, UnsetType
@@ -7,17 +6,14 @@ from msgspec.structs import asdict, replace
 
 from grantlane.base.errors import Code
 from grantlane.base.offload import offload
-from grantlane.core import facade
-from grantlane.core.facade import Head, Locked, Stored, keys
+from grantlane.core import events, facade
+from grantlane.core.facade import Stored, keys
 from grantlane.core.save import fence, seen, uploads, walk
 from grantlane.core.save.seen import Rewound, Seen
 from grantlane.core.save.walk import Saved
 from grantlane.platform.call import Call
-from grantlane.platform.web.door import Door, door
+from grantlane.platform.web.door import door
 from grantlane.platform.web.fields import Count, JsonObjectOrNull, Key
-
-# What a feature above does when a realm is opened, in the same transaction.
-OnOpen = Callable[[Locked, Head], Awaitable[None]]
 
 _REFUSALS: tuple[Code, ...] = (
     "client_outdated",
@@ -79,38 +75,35 @@ class SaveStatus(Struct):
     saved_at: datetime | None
 
 
-def opening(on_open: OnOpen) -> Door:
-    @door("POST", "/api/save/open", refusals=("client_outdated",))
-    async def open_realm(call: Call, body: Opening) -> Opened:
-        """Take the realm over, and load it. Any other tab or device that held it is now stale.
+@door("POST", "/api/save/open", refusals=("client_outdated",))
+async def open_realm(call: Call, body: Opening) -> Opened:
+    """Take the realm over, and load it. Any other tab or device that held it is now stale.
 
-        A repeat of a `request_id` gets the same epoch again, and takes nothing over.
-        """
-        async with facade.locked(call) as tx:
-            await facade.ensure_realm(tx)
-            await facade.lock_realm(tx)
-            stored = await facade.load(tx)
-            fence.check_schema(stored.head, body.schema)
-            rewound = body.seen and await seen.rewound(tx, stored.head, body.seen)
-            overruled = body.seen and await seen.is_overruled(tx, stored.head, body.seen)
-            first = await keys.recall(tx, "open", body.request_id, b"", str) if body.request_id else None
-            epoch = first or secrets.token_urlsafe(12)
-            if not first:
-                await facade.set_epoch(tx, epoch, "open")
-                await seen.record(tx, epoch, stored.head.ver)
-                await on_open(tx, stored.head)
-                stored.head = replace(stored.head, epoch=epoch, epoch_why="open")
-                if body.request_id:
-                    await keys.remember(tx, "open", body.request_id, b"", epoch)
-        return Opened(
-            **asdict(await _loaded(call, stored)),
-            epoch=epoch,
-            replayed=bool(first),
-            rewound=rewound or UNSET,
-            overruled=overruled or UNSET,
-        )
-
-    return open_realm
+    A repeat of a `request_id` gets the same epoch again, and takes nothing over.
+    """
+    async with facade.locked(call) as tx:
+        await facade.ensure_realm(tx)
+        await facade.lock_realm(tx)
+        stored = await facade.load(tx)
+        fence.check_schema(stored.head, body.schema)
+        rewound = body.seen and await seen.rewound(tx, stored.head, body.seen)
+        overruled = body.seen and await seen.is_overruled(tx, stored.head, body.seen)
+        first = await keys.first_answer(tx, "open", body.request_id, b"", str) if body.request_id else None
+        epoch = first or secrets.token_urlsafe(12)
+        if not first:
+            await facade.set_epoch(tx, epoch, "open")
+            await seen.record(tx, epoch, stored.head.ver)
+            await events.tell(tx, events.Opened(stored.head))
+            stored.head = replace(stored.head, epoch=epoch, epoch_why="open")
+            if body.request_id:
+                await keys.remember(tx, "open", body.request_id, b"", epoch)
+    return Opened(
+        **asdict(await _loaded(call, stored)),
+        epoch=epoch,
+        replayed=bool(first),
+        rewound=rewound or UNSET,
+        overruled=overruled or UNSET,
+    )
 
 
 @door("GET", "/api/save")
@@ -156,4 +149,4 @@ async def _loaded(call: Call, stored: Stored) -> Loaded:
     )
 
 
-DOORS = [load, status, save_whole, save_patch]
+DOORS = [open_realm, load, status, save_whole, save_patch]

@@ -34,7 +34,7 @@ async def describe_game(call: Call) -> Shape:
         spell(game.save.ack),
         [spell(path) for path in game.save.summary],
         inventory,
-        [name for name, reward in game.rewards.items() if reward.offline],
+        game.names("offline reward"),
         game.limits.save_bytes,
     )
 

@@ -10,15 +10,17 @@ import msgspec
 from msgspec.structs import astuple
 
 from grantlane.base.errors import Refusal
-from grantlane.config.model import ARENA
 from grantlane.core import events
 from grantlane.core.facade import Locked, keys
-from grantlane.features import combat
 from grantlane.features.arena import defences, opponents, queries, rules
 from grantlane.features.arena.model import Attack
 from grantlane.features.arena.rules import Tickets
+from grantlane.features.arena.section import ARENA
+from grantlane.features.combat import bouts, loadout
+from grantlane.features.combat.section import Fighters
 from grantlane.features.ratings import visible as ratings
 from grantlane.features.ratings.glicko import Rating
+from grantlane.features.ratings.section import RatingRules
 from grantlane.features.ratings.visible import Record
 from grantlane.platform.call import Call
 from grantlane.rules import Fight
@@ -33,7 +35,7 @@ async def tickets(call: Call) -> Tickets:
 
 async def start(tx: Locked, request_id: str, offer: str, *, autoplay: bool) -> Attack:
     """An attack that is still open stays the loss that it was settled as."""
-    arena, fighters = defences.arena_of(tx), tx.game.fighters
+    arena, fighters = defences.arena_of(tx), tx.game.get(Fighters)
     assert fighters is not None
     attack_id = UUID(bytes=tx.keyed("attack", request_id)[:16])
     if row := await tx.db.one(queries.ATTACK, tx.account, attack_id):
@@ -44,12 +46,12 @@ async def start(tx: Locked, request_id: str, offer: str, *, autoplay: bool) -> A
     held = await tickets(tx)
     if not held.left:
         raise Refusal("not_ready", "there is no attack ticket left", ready_at=rules.next_ticket(arena, held))
-    team = await combat.required_team(tx)
+    team = await loadout.required_team(tx)
     defence = defences.of_row(tx, await tx.db.one(queries.HOLD_DEFENCE, defender))
     if defence is None:
         raise opponents.expired()
 
-    own, tau = await ratings.exact(tx, ARENA), tx.game.rating.tau
+    own, tau = await ratings.exact(tx, ARENA), tx.game[RatingRules].tau
     (beaten, holding), (victor, fallen) = (
         rules.settled(own, defence.hidden, tau, won=won) for won in (False, True)
     )
@@ -103,7 +105,7 @@ async def act(tx: Locked, attack_id: UUID, number: int, action: Mapping[str, Any
 
 
 async def _advance(tx: Locked, attack: Attack, fight: Fight) -> None:
-    winner = combat.run(tx, fight).winner
+    winner = bouts.run(tx, fight).winner
     attack.replay = msgspec.json.encode(fight).decode()
     attack.won = None if winner is None else winner == "attacker"
     if attack.won:

@@ -8,10 +8,11 @@ import msgspec
 from asyncpg import Record
 
 from grantlane.base.errors import Refusal
-from grantlane.config.model import Arena
 from grantlane.core import facade
-from grantlane.features import combat
 from grantlane.features.arena import queries, rules
+from grantlane.features.arena.section import Arena
+from grantlane.features.combat import loadout
+from grantlane.features.combat.section import Fighters
 from grantlane.features.ratings import visible as ratings
 from grantlane.features.ratings.glicko import Rating
 from grantlane.platform.call import Call
@@ -26,16 +27,17 @@ class Defence(NamedTuple):
 
 
 def arena_of(call: Call) -> Arena:
-    if call.game.arena is None:
+    if (arena := call.game.get(Arena)) is None:
         raise Refusal("not_found", "the game has no [arena]")
-    return call.game.arena
+    return arena
 
 
 def at_home(call: Call) -> Call:
     """About the one realm that fields an account's team, whichever realm asked."""
     arena_of(call)
-    assert call.game.fighters is not None
-    return replace(call, realm=call.game.fighters.realm)
+    fighters = call.game.get(Fighters)
+    assert fighters is not None
+    return replace(call, realm=fighters.realm)
 
 
 def of_row(call: Call, row: Record | None) -> Defence | None:
@@ -51,7 +53,7 @@ async def read(call: Call) -> Defence | None:
 async def snapshot(call: Call) -> None:
     """An unchanged team writes nothing, and a save with no team leaves the arena but keeps its rating."""
     async with facade.locked(at_home(call)) as tx:
-        team = await combat.team_of(tx)
+        team = await loadout.team_of(tx)
         text = msgspec.json.encode(team, order="deterministic").decode() if team else None
         if text != await tx.db.value(queries.DEFENCE, tx.account):
             old = await tx.db.one(queries.HOLD_DEFENCE, tx.account)

@@ -12,6 +12,7 @@ from grantlane.config import periods
 from grantlane.core import names
 from grantlane.core.names import Player
 from grantlane.features.arena import defences, queries, rules
+from grantlane.features.arena.errors import OFFER_EXPIRED
 from grantlane.features.ratings.visible import Record
 from grantlane.platform.call import Call
 from grantlane.platform.web.revocations import BANNED_AMONG
@@ -61,7 +62,7 @@ async def defender_in(call: Call, record: Record, offer: str) -> UUID:
 
 
 def expired() -> Refusal:
-    return Refusal("offer_expired", "that opponent is no longer on offer; ask for the list again")
+    return Refusal(OFFER_EXPIRED, "that opponent is no longer on offer; ask for the list again")
 
 
 def _offer(call: Call, record: Record, defender: UUID) -> str:

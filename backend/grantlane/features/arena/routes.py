@@ -7,7 +7,9 @@ from msgspec import Meta, Struct
 from grantlane.config import bounds
 from grantlane.core import facade
 from grantlane.features.arena import attacks, defences, view
+from grantlane.features.arena.errors import OFFER_EXPIRED
 from grantlane.features.arena.view import FightView, Lobby, Log, LogEntry
+from grantlane.features.combat.errors import NO_TEAM
 from grantlane.platform.call import Call
 from grantlane.platform.web.door import door
 from grantlane.platform.web.fields import Key
@@ -62,7 +64,7 @@ async def enter_arena(call: Call, body: Entering) -> Lobby:
 @door(
     "POST",
     "/api/arena/attack",
-    refusals=("not_found", "offer_expired", "not_ready", "no_team", "rule_failed", "key_reused"),
+    refusals=("not_found", OFFER_EXPIRED, "not_ready", NO_TEAM, "rule_failed", "key_reused"),
 )
 async def start_attack(call: Call, body: Attacking) -> FightView:
     """Spend a ticket, and attack with the stored save's team. Until it is won, it counts as lost."""

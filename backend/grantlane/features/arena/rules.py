@@ -8,7 +8,8 @@ from uuid import UUID
 
 from grantlane.clock import is_ahead
 from grantlane.config import periods
-from grantlane.config.model import Arena, Season, Threshold
+from grantlane.config.model import Season
+from grantlane.features.arena.section import Arena, Threshold
 from grantlane.features.ratings import glicko
 from grantlane.features.ratings.glicko import Rating
 

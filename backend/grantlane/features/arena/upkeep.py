@@ -7,6 +7,7 @@ from grantlane.core import events, facade
 from grantlane.core.facade import Locked
 from grantlane.core.grants.prizes import award
 from grantlane.features.arena import defences, queries, rules
+from grantlane.features.arena.section import Arena
 from grantlane.platform.call import Call
 from grantlane.platform.jobs.model import GRACE, Job, after_midnight
 from grantlane.platform.web.revocations import BANNED_AMONG
@@ -16,11 +17,11 @@ _FIGHTS_KEPT = timedelta(days=30)
 
 
 async def _wanted(call: Call) -> str | None:
-    return await after_midnight(call) if call.game.arena else None
+    return await after_midnight(call) if call.game.get(Arena) else None
 
 
 async def _visit(call: Call, _: str) -> None:
-    if not (arena := call.game.arena):
+    if not (arena := call.game.get(Arena)):
         return
     home = defences.at_home(call)
     for week, rating in await call.db.fetch(

@@ -11,13 +11,13 @@ from msgspec import Struct
 from grantlane.base.errors import Refusal
 from grantlane.clock import SKEW, is_ahead
 from grantlane.config import periods
-from grantlane.config.model import ARENA
 from grantlane.core import names
 from grantlane.core.names import Player
-from grantlane.features import combat
 from grantlane.features.arena import attacks, defences, opponents, queries, rules
 from grantlane.features.arena.model import Attack
 from grantlane.features.arena.opponents import Opponent
+from grantlane.features.arena.section import ARENA
+from grantlane.features.combat import bouts
 from grantlane.features.ratings import visible as ratings
 from grantlane.features.ratings.visible import Record
 from grantlane.platform.call import Call
@@ -105,7 +105,7 @@ async def find(call: Call, attack_id: UUID) -> FightView:
 
 async def shown(call: Call, attack: Attack) -> FightView:
     fight, is_open, is_own = attack.fight, attack.is_open(call.now), attack.account_id == call.account
-    bout = combat.replay(call, fight)
+    bout = bouts.replay(call, fight)
     tells_rating = is_own and not is_open
     other = attack.defender if is_own else attack.account_id
     return FightView(

@@ -15,16 +15,17 @@ from grantlane.base.db.query import Bound
 from grantlane.base.document.pointer import spell
 from grantlane.base.errors import Refusal
 from grantlane.clock import healed
-from grantlane.config.model import Encounter
 from grantlane.core import events
 from grantlane.core.facade import Head, Locked, keys
 from grantlane.core.grants import lane, rolls
 from grantlane.core.grants.model import Grant
 from grantlane.core.save.fence import check_epoch
 from grantlane.core.save.progress import meets
-from grantlane.features import combat
 from grantlane.features.battle import queries, rules
 from grantlane.features.battle.rules import Reason
+from grantlane.features.battle.section import Battles, Encounter
+from grantlane.features.combat import bouts, loadout
+from grantlane.features.combat.section import Fighters
 from grantlane.platform.web.fields import Key
 from grantlane.rules import Fight, Team, Unit
 
@@ -55,14 +56,14 @@ class Outcome(Struct):
 
 async def fight(tx: Locked, battle: Battle) -> Outcome:
     gid = f"drop:{battle.event_id}"
-    encounter = tx.game.encounters.get(battle.encounter)
+    encounter = tx.game[Battles].encounters.get(battle.encounter)
     by_server = bool(encounter and encounter.foes)
     # A fight that the server loses has been paid for too. Else a client could try seeds for nothing.
     is_paid = battle.won or by_server
     digest = keys.digest_of(battle.chain, battle.encounter, is_paid)
     await tx.db.read_ahead(
         lane.replay_read(tx, SOURCE, gid),
-        keys.recall_read(tx, SOURCE, battle.event_id),
+        keys.first_answer_read(tx, SOURCE, battle.event_id),
         _head_read(tx),
         *(_win_reads(tx, battle, encounter) if encounter and is_paid else ()),
     )
@@ -70,7 +71,9 @@ async def fight(tx: Locked, battle: Battle) -> Outcome:
     # One that the server fought always has that row, for its replay.
     grant = await lane.replay(tx, SOURCE, gid, digest)
     first = (
-        None if grant and not by_server else await keys.recall(tx, SOURCE, battle.event_id, digest, Outcome)
+        None
+        if grant and not by_server
+        else await keys.first_answer(tx, SOURCE, battle.event_id, digest, Outcome)
     )
     if grant or first:
         return replace(first or Outcome(True, None, None), grant=grant, replayed=True)
@@ -130,11 +133,12 @@ async def _take_first_win(tx: Locked, battle: Battle, head: Head) -> bool:
 
 
 async def _fight_out(tx: Locked, battle: Battle, encounter: Encounter) -> Outcome:
-    assert tx.game.fighters is not None
+    fighters = tx.game.get(Fighters)
+    assert fighters is not None
     foes = Team([Unit(foe.id, foe.stats) for foe in encounter.foes], encounter.tactics)
     seed = tx.keyed("fight", battle.encounter, battle.event_id)[:16].hex()
-    replay = Fight(await combat.required_team(tx), foes, seed, tx.game.fighters.turns)
-    bout = combat.run(tx, replay)
+    replay = Fight(await loadout.required_team(tx), foes, seed, fighters.turns)
+    bout = bouts.run(tx, replay)
     won = bout.winner == "attacker"
     return Outcome(won, None if won else "lost", None, replay=replay, events=bout.events)
 
@@ -143,14 +147,14 @@ async def _pay(tx: Locked, battle: Battle, encounter: Encounter) -> Reason | Non
     """Pay for a win from the budgets, or say why it does not count."""
     if not await meets(tx, encounter.requires):
         return "locked"
-    budget, at = rules.full(tx.game.battle), tx.now
+    budget, at = rules.full(tx.game[Battles].budgets), tx.now
     if row := await tx.db.read(queries.READ_BUDGET.bind(tx.account)):
         # Another server's clock may be ahead. No second is counted twice.
         since = healed(row["at"], tx.now)
         at = max(tx.now, since)
         budget = rules.Budget(row["spawns"], msgspec.json.decode(row["chains"]))
-        budget = rules.refilled(tx.game.battle, budget, (at - since).total_seconds())
-    left = rules.spend(tx.game.battle, budget, f"{tx.realm}\n{battle.chain}", encounter)
+        budget = rules.refilled(tx.game[Battles].budgets, budget, (at - since).total_seconds())
+    left = rules.spend(tx.game[Battles].budgets, budget, f"{tx.realm}\n{battle.chain}", encounter)
     if isinstance(left, str):
         return left
     chains = msgspec.json.encode(left.chains).decode()

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from grantlane.config.model import BattleRules, Encounter
+from grantlane.features.battle.section import BattleRules, Encounter
 
 Reason = Literal["lost", "locked", "rate_cap", "spawn_budget"]
 

@@ -8,6 +8,7 @@ from grantlane.core import facade
 from grantlane.core.grants.prizes import award
 from grantlane.features.boards import copy_upkeep, ladder, queries, record, rules
 from grantlane.features.boards.copies import Id
+from grantlane.features.boards.section import BoardList
 from grantlane.platform.call import Call
 from grantlane.platform.jobs.model import GRACE, Job, after_midnight
 from grantlane.platform.web import revocations
@@ -20,7 +21,7 @@ _UNDECLARED_KEPT = timedelta(days=400)
 
 
 async def _wanted(call: Call) -> str | None:
-    return await after_midnight(call) if call.game.boards else None
+    return await after_midnight(call) if call.game[BoardList].by_name else None
 
 
 async def _close(call: Call, _: str) -> None:

@@ -1,10 +1,10 @@
 """A ladder's copy in Valkey or Redis: a sorted set of its keys, which gives a rank in O(log n).
 
 No write waits for it. While a ladder has a row in `board_copies`, the statement that moves an entry also adds the old
-and the new key to `board_changes`, the journal, and keeper.py moves those into the set. The set also holds a stamp,
+and the new key to `board_changes`, the journal, and copy_upkeep.py moves those into the set. It also holds a stamp,
 which changes with every batch, and which that row repeats. When the two agree, the set is exactly the ladder less the
 journal, so a reader corrects for the journal and gets the true rank. After a flush, a crash or a failover they
-differ: readers then count in PostgreSQL, and the keeper builds the set again.
+differ: readers then count in PostgreSQL, until the set is built again.
 """
 
 import asyncio

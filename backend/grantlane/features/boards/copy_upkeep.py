@@ -10,6 +10,7 @@ from grantlane.base.db.query import Query
 from grantlane.base.errors import Refusal
 from grantlane.features.boards import ladder, queries
 from grantlane.features.boards.copies import Away, Id, Sets
+from grantlane.features.boards.section import BoardList
 from grantlane.platform.call import Call
 from grantlane.platform.jobs.calls import calling
 from grantlane.platform.web.service import bug
@@ -23,7 +24,7 @@ _BACKLOG = 50_000
 @asynccontextmanager
 async def running(new_call: Callable[[], Call]) -> AsyncIterator[None]:
     first = new_call()
-    if not (first.settings.redis_url and first.game.boards):
+    if not (first.settings.redis_url and first.game[BoardList].by_name):
         yield
         return
 
@@ -49,7 +50,7 @@ async def running(new_call: Callable[[], Call]) -> AsyncIterator[None]:
 async def tend(call: Call) -> None:
     sets = call.kept(Sets)
     copies = {(row["board"], row["period"]): row for row in await call.db.fetch(queries.COPIES)}
-    wanted = [ladder.current(call, name).id for name in call.game.boards]
+    wanted = [ladder.current(call, name).id for name in call.game[BoardList].by_name]
     try:
         await sets.ping()
         for each in copies.keys() - wanted:

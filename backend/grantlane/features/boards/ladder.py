@@ -9,8 +9,9 @@ from msgspec import Meta
 from grantlane.base.errors import Refusal
 from grantlane.base.heat import EPOCH
 from grantlane.config import periods
-from grantlane.config.model import Board, Season
+from grantlane.config.model import Season
 from grantlane.features.boards import scores
+from grantlane.features.boards.section import Board, BoardList
 from grantlane.platform.call import Call
 
 ALL = "all"
@@ -67,9 +68,9 @@ def name_in(stored: str) -> str:
 
 
 def current(call: Call, name: str) -> Ladder:
-    if name not in call.game.boards:
+    if name not in call.game[BoardList].by_name:
         raise Refusal("not_found", f"the game has no board {name!r}")
-    return Ladder(name, call.game.boards[name], call.game.season, date.min).on(call.now.date())
+    return Ladder(name, call.game[BoardList].by_name[name], call.game.season, date.min).on(call.now.date())
 
 
 def chosen(call: Call, name: str, which: str) -> Ladder:
@@ -90,7 +91,10 @@ def chosen(call: Call, name: str, which: str) -> Ladder:
 def of_row(call: Call, stored: str, period: str) -> Ladder | None:
     """None if game.toml no longer declares the board that a row was written for."""
     name = name_in(stored)
-    if name not in call.game.boards or stored_as(name, call.game.boards[name], call.game.season) != stored:
+    if (
+        name not in call.game[BoardList].by_name
+        or stored_as(name, call.game[BoardList].by_name[name], call.game.season) != stored
+    ):
         return None
     day = date.min if period == ALL else date.fromisoformat(period)
-    return Ladder(name, call.game.boards[name], call.game.season, day)
+    return Ladder(name, call.game[BoardList].by_name[name], call.game.season, day)

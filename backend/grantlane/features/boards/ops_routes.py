@@ -94,7 +94,7 @@ async def remove_score(call: Call, body: Removal) -> Removed:
     """Take the account off one period of a board. Its next score starts a new entry."""
     digest = keys.digest_of("remove score", body.board, body.period)
     async with facade.locked(call) as tx:
-        if first := await keys.recall(tx, _KIND, body.request_id, digest, Removed):
+        if first := await keys.first_answer(tx, _KIND, body.request_id, digest, Removed):
             return replace(first, replayed=True)
         on = ladder.chosen(tx, body.board, body.period)
         removed = Removed(bool(await record.write(tx, queries.REMOVE, *on.id, tx.account)))

@@ -9,10 +9,11 @@ from uuid import UUID
 from asyncpg import Record
 from msgspec import Meta, Struct
 
-from grantlane.config.model import BoardKind, Span
+from grantlane.config.model import Span
 from grantlane.core import names
 from grantlane.features.boards import copies, ladder, queries, rules
 from grantlane.features.boards.ladder import ALL, Ladder
+from grantlane.features.boards.section import BoardKind, BoardList
 from grantlane.platform.call import Call
 from grantlane.platform.web import cursors
 from grantlane.platform.web.fields import Count
@@ -78,7 +79,7 @@ class Boards(Struct):
 
 def boards(call: Call) -> Boards:
     listed = {}
-    for name, board in call.game.boards.items():
+    for name, board in call.game[BoardList].by_name.items():
         now, prizes = ladder.current(call, name), [prize.top for prize in board.rewards]
         listed[name] = About(
             board.kind, board.ascending, board.period, now.period, _end(now), board.client, prizes

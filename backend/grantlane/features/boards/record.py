@@ -11,6 +11,7 @@ from grantlane.core.facade import Locked
 from grantlane.features.boards import ladder, queries, rules, scores
 from grantlane.features.boards.ladder import Ladder
 from grantlane.features.boards.rules import Tally
+from grantlane.features.boards.section import BoardList
 from grantlane.platform.call import Call
 
 Scoring = tuple[Ladder, Decimal]
@@ -38,7 +39,7 @@ listen = events.Reader(_listen, _reads)
 
 def _scorings(tx: Locked, event: events.Event) -> list[Scoring]:
     amounts: dict[str, Decimal] = {}
-    for name, board in tx.game.boards.items():
+    for name, board in tx.game[BoardList].by_name.items():
         match event:
             case events.Won(encounter) if encounter in board.battles:
                 amounts[name] = scores.of(board.battles[encounter])

@@ -1,12 +1,12 @@
-"""What a fact does to an entry, for each kind of board."""
+"""What an event does to an entry, for each kind of board."""
 
 from datetime import datetime
 from decimal import Context, Decimal, localcontext
 from typing import NamedTuple
 
 from grantlane.base.heat import WIDE, Decay
-from grantlane.config.model import Board, Prize
 from grantlane.features.boards import scores
+from grantlane.features.boards.section import Board, Prize
 
 _AVERAGE = Context(prec=12, Emin=WIDE.Emin, Emax=WIDE.Emax)
 

@@ -33,7 +33,7 @@ def amount_in(score: Raw, on: Ladder) -> Decimal:
 
 
 async def replay(tx: Locked, kind: str, key: str, on: Ladder, amount: Decimal) -> Scored | None:
-    first = await keys.recall(tx, kind, key, _digest(on, amount), Scored)
+    first = await keys.first_answer(tx, kind, key, _digest(on, amount), Scored)
     return replace(first, replayed=True) if first else None
 
 

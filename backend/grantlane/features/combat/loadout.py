@@ -18,10 +18,12 @@ from grantlane.base.document.pointer import Path
 from grantlane.base.document.text import string_in
 from grantlane.base.errors import Refusal
 from grantlane.config import bounds
-from grantlane.config.model import NAME_PATTERN, Descriptor, Fighters, Item, Saved, Stats
+from grantlane.config.model import NAME_PATTERN, Descriptor, Item
 from grantlane.core import facade
 from grantlane.core.facade import Locked
 from grantlane.core.inventory.table import Entries
+from grantlane.features.combat.errors import NO_TEAM
+from grantlane.features.combat.section import Fighters, Saved, Stats
 from grantlane.rules import Team, Unit
 
 # How far into the team's array to look for units, past its empty places.
@@ -48,11 +50,11 @@ class _Member:
 async def required_team(tx: Locked) -> Team:
     if team := await team_of(tx):
         return team
-    raise Refusal("no_team", "the stored save has no unit that can fight; save first")
+    raise Refusal(NO_TEAM, "the stored save has no unit that can fight; save first")
 
 
 async def team_of(tx: Locked) -> Team | None:
-    rules, inventory = tx.game.fighters, tx.game.inventory
+    rules, inventory = tx.game.get(Fighters), tx.game.inventory
     assert rules is not None
     await facade.lock_realm(tx)
     uid = inventory.uid if inventory else "uid"

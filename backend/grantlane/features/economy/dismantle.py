@@ -66,7 +66,7 @@ async def dismantle(call: Call, body: Dismantling) -> Dismantled:
     if call.game.inventory is None:
         raise Refusal("bad_request", "the game has no [inventory], so the server cannot find items in a save")
     async with showing_current(call), facade.locked(call) as tx:
-        first = await keys.recall(tx, _DISMANTLE, body.request_id, digest, _Outcome)
+        first = await keys.first_answer(tx, _DISMANTLE, body.request_id, digest, _Outcome)
         done = first or await _dismantle(tx, call.game.inventory, body, uids)
         if not first:
             await keys.remember(tx, _DISMANTLE, body.request_id, digest, done)

@@ -1,19 +1,21 @@
 """Hatching eggs, and breeding them."""
 
-import json
+from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import datetime, timedelta
+from random import Random
 from typing import Annotated
 
+import orjson
 from asyncpg import Record
 from msgspec import Meta, Struct
 
 from grantlane.base.errors import Refusal
 from grantlane.clock import is_ahead
-from grantlane.config.model import Breed, Item
+from grantlane.config.model import Game, Item
 from grantlane.core import facade
 from grantlane.core.facade import Head, Locked, keys
-from grantlane.core.grants import lane, rolls
+from grantlane.core.grants import lane
 from grantlane.core.grants.model import Grant, Granted, Reward
 from grantlane.core.inventory.entry import Entry
 from grantlane.core.inventory.table import Entries
@@ -22,6 +24,8 @@ from grantlane.core.save.fence import holding
 from grantlane.features.economy import prices, queries
 from grantlane.features.economy.once import REFUSALS, grant_once
 from grantlane.features.economy.prices import MaxPrice
+from grantlane.features.economy.section import Economy
+from grantlane.features.economy.section.model import Breed, Choice
 from grantlane.platform.call import Call
 from grantlane.platform.web.door import door
 from grantlane.platform.web.fields import Key, Keyed
@@ -83,7 +87,7 @@ async def hatch(call: Call, body: Hatching) -> Granted:
     """
     gid, digest = f"hatch:{body.uid}", keys.digest_of(body.uid)
     async with showing_current(call), facade.locked(call) as tx:
-        repeated = await keys.recall(tx, _HATCH, body.request_id, digest, bool)
+        repeated = await keys.first_answer(tx, _HATCH, body.request_id, digest, bool)
         if not repeated:
             await holding(tx, body.epoch)
             await keys.remember(tx, _HATCH, body.request_id, digest, True)
@@ -96,10 +100,10 @@ async def _hatch(tx: Locked, uid: str, gid: str) -> Grant:
     entries = Entries(tx)
     await entries.load([uid])
     egg = _usable(tx, entries.get(uid), uid, held=False)
-    rule = next((each for each in tx.game.hatch if each.egg.matches(egg)), None)
+    rule = next((each for each in tx.game[Economy].hatch if each.egg.matches(egg)), None)
     if rule is None:
         raise Refusal("bad_request", f"{egg.id} does not hatch")
-    creature = rolls.pick(tx.game, rule.gives, tx.dice(_HATCH, uid))
+    creature = _pick(tx.game, rule.gives, tx.dice(_HATCH, uid))
     parents = entries[uid].as_item().origin.get("parents", [])
     grant = await lane.mint(tx, _HATCH, gid, Reward([creature], removes=[uid]), egg=uid, parents=parents)
     entries[uid].kill("hatched", tx.now)
@@ -127,10 +131,16 @@ async def breed(call: Call, body: Pairing) -> Started:
         head = await holding(tx, body.epoch)
         rule = await _rule_for(tx, head, body.parents)
         await prices.charge(tx, rule.price, body.max_price, _BREED, f"breed:{body.request_id}")
-        egg = rolls.pick(tx.game, rule.gives, tx.dice(_BREED, body.request_id))
+        egg = _pick(tx.game, rule.gives, tx.dice(_BREED, body.request_id))
         started = Breeding(body.request_id, body.parents, tx.now + timedelta(seconds=rule.seconds))
         # The whole row is kept, since items.csv may lose it during the wait.
-        row_values = (started.id, head.generation, started.parents, json.dumps(asdict(egg)), started.ready_at)
+        row_values = (
+            started.id,
+            head.generation,
+            started.parents,
+            orjson.dumps(asdict(egg)).decode(),
+            started.ready_at,
+        )
         await tx.db.run(queries.START_BREEDING, tx.account, tx.realm, *row_values, tx.now)
         return Started(started)
 
@@ -143,7 +153,7 @@ async def _rule_for(tx: Locked, head: Head, uids: list[str]) -> Breed:
     one, other = (_usable(tx, entries.get(uid), uid, held=True) for uid in uids)
     if busy := [uid for each in await _uncollected(tx, head) for uid in each.parents if uid in uids]:
         raise Refusal("item_unavailable", f"{busy[0]!r} is already breeding", uids=busy)
-    for rule in tx.game.breed:
+    for rule in tx.game[Economy].breed:
         first, second = rule.parents
         if (first.matches(one) and second.matches(other)) or (first.matches(other) and second.matches(one)):
             return rule
@@ -168,7 +178,7 @@ async def collect(call: Call, body: Collecting) -> Granted:
         if tx.now < (ready_at := _breeding(tx, row).ready_at):
             raise Refusal("not_ready", "the egg is not ready yet", ready_at=ready_at)
         await tx.db.run(queries.COLLECT, tx.account, tx.realm, body.id)
-        egg = Item(**json.loads(row["egg"]))
+        egg = Item(**orjson.loads(row["egg"]))
         return await lane.mint(tx, _BREED, gid, Reward([egg]), parents=row["parents"])
 
     return await grant_once(call, body.epoch, _BREED, gid, b"", work)
@@ -181,7 +191,7 @@ async def _uncollected(call: Call, head: Head) -> list[Breeding]:
 
 def _breeding(call: Call, row: Record) -> Breeding:
     """One that began on a wrong clock is ready."""
-    longest = timedelta(seconds=max((rule.seconds for rule in call.game.breed), default=0))
+    longest = timedelta(seconds=max((rule.seconds for rule in call.game[Economy].breed), default=0))
     started_at = row["started_at"] or row["ready_at"] - longest
     return Breeding(
         row["id"], row["parents"], call.now if is_ahead(started_at, call.now) else row["ready_at"]
@@ -200,6 +210,11 @@ def _usable(tx: Locked, entry: Entry | None, uid: str, *, held: bool) -> Item:
     else:
         return item
     raise Refusal("item_unavailable", f"{uid!r} {why}", uids=[uid])
+
+
+def _pick(game: Game, choices: Sequence[Choice], dice: Random) -> Item:
+    [choice] = dice.choices(choices, [each.weight for each in choices])
+    return dice.choice(game.candidates(choice.item))
 
 
 DOORS = [hatch, quote, breed, list_breedings, collect]

@@ -9,7 +9,6 @@ from msgspec import Struct
 from grantlane import rules
 from grantlane.base.errors import Refusal, printable
 from grantlane.base.offload import offload
-from grantlane.config.model import NamedReward
 from grantlane.core import facade
 from grantlane.core.facade import Head, Locked
 from grantlane.core.facade.keys import digest_of
@@ -17,7 +16,10 @@ from grantlane.core.grants import hooked, lane, rolls
 from grantlane.core.grants.model import Grant, Granted, Reward
 from grantlane.core.save.progress import meets, unmet
 from grantlane.features.economy import tallies, timing
+from grantlane.features.economy.errors import ALREADY_CLAIMED
 from grantlane.features.economy.once import REFUSALS, grant_once
+from grantlane.features.economy.section import Economy
+from grantlane.features.economy.section.model import NamedReward
 from grantlane.features.economy.timing import Tally
 from grantlane.platform.call import Call
 from grantlane.platform.web.door import door
@@ -44,7 +46,7 @@ class Rewards(Struct):
 @door("GET", "/api/rewards")
 async def list_rewards(call: Call) -> Rewards:
     """Which named rewards this player can claim, and when."""
-    rewards = call.game.rewards
+    rewards = call.game[Economy].rewards
     head, out_of_reach = await unmet(call, {name: reward.requires for name, reward in rewards.items()})
     counted = await tallies.read(call, head, REWARD, {name: each.per for name, each in rewards.items()})
     listed = {}
@@ -57,13 +59,13 @@ async def list_rewards(call: Call) -> Rewards:
     return Rewards(listed)
 
 
-@door("POST", "/api/claim/{name}", refusals=(*REFUSALS, "locked", "not_ready", "already_claimed"))
+@door("POST", "/api/claim/{name}", refusals=(*REFUSALS, "locked", "not_ready", ALREADY_CLAIMED))
 async def claim(call: Call, name: str, body: Keyed) -> Granted:
     """Claim a named reward."""
     gid, digest = f"reward:{body.request_id}", digest_of(printable(name))
 
     async def work(tx: Locked, head: Head) -> Grant:
-        reward = tx.game.rewards.get(name)
+        reward = tx.game[Economy].rewards.get(name)
         if reward is None:
             raise Refusal("not_found", f"the game has no reward {name!r}")
         tally = (await tallies.read(tx, head, REWARD, {name: reward.per}))[name]
@@ -71,7 +73,7 @@ async def claim(call: Call, name: str, body: Keyed) -> Granted:
         if not due.times and (due.ready_at or reward.offline):
             raise Refusal("not_ready", f"{name} cannot be claimed yet", ready_at=due.ready_at)
         if not due.times:
-            raise Refusal("already_claimed", f"{name} is paid only once")
+            raise Refusal(ALREADY_CLAIMED, f"{name} is paid only once")
         if not await meets(tx, reward.requires):
             raise Refusal("locked", f"the stored save has not yet reached what {name} requires")
         contents = await _contents(tx, head, name, reward, tally, due)

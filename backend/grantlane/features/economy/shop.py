@@ -7,7 +7,6 @@ from msgspec import Meta, Struct, field
 
 from grantlane.base.errors import Refusal
 from grantlane.config import bounds
-from grantlane.config.model import Offer
 from grantlane.config.periods import next_turn
 from grantlane.core.facade import Head, Locked
 from grantlane.core.facade.keys import digest_of
@@ -16,8 +15,11 @@ from grantlane.core.grants.extra import content_of, read_extra
 from grantlane.core.grants.model import Grant, Granted, Reward
 from grantlane.core.save.progress import meets, unmet
 from grantlane.features.economy import prices, tallies, timing
+from grantlane.features.economy.errors import SOLD_OUT
 from grantlane.features.economy.once import REFUSALS, grant_once
 from grantlane.features.economy.prices import MaxPrice, Price
+from grantlane.features.economy.section import Economy
+from grantlane.features.economy.section.model import Offer
 from grantlane.features.economy.timing import Tally
 from grantlane.platform.call import Call
 from grantlane.platform.web.door import door
@@ -58,7 +60,7 @@ class Shop(Struct):
 @door("GET", "/api/shop")
 async def list_offers(call: Call) -> Shop:
     """What is on sale, and how much of it this player can still buy."""
-    offers = call.game.shop
+    offers = call.game[Economy].shop
     head, locked = await unmet(call, {name: offer.requires for name, offer in offers.items()})
     counted = await tallies.read(call, head, _SHOP, {name: offer.per for name, offer in offers.items()})
     return Shop(
@@ -74,13 +76,13 @@ async def list_offers(call: Call) -> Shop:
     )
 
 
-@door("POST", "/api/shop/buy", refusals=(*REFUSALS, "locked", "sold_out", "price_rose", "insufficient_funds"))
+@door("POST", "/api/shop/buy", refusals=(*REFUSALS, "locked", SOLD_OUT, "price_rose", "insufficient_funds"))
 async def buy(call: Call, body: Purchase) -> Granted:
     """Pay the price, take from the stock and mint the grant, all or none."""
     gid, digest = f"shop:{body.request_id}", digest_of(body.offer, body.count)
 
     async def work(tx: Locked, head: Head) -> Grant:
-        offer = tx.game.shop.get(body.offer)
+        offer = tx.game[Economy].shop.get(body.offer)
         if offer is None:
             raise Refusal("bad_request", f"the shop has no offer {body.offer!r}")
         if not await meets(tx, offer.requires):
@@ -120,7 +122,7 @@ async def _take_stock(tx: Locked, head: Head, body: Purchase, offer: Offer) -> N
     left = _left(offer, tally, tx.now) or 0
     if body.count > left:
         detail = f"this player can buy {left} more of {body.offer}"
-        raise Refusal("sold_out", detail, left=left, restocks_at=_restocks_at(offer, tx.now))
+        raise Refusal(SOLD_OUT, detail, left=left, restocks_at=_restocks_at(offer, tx.now))
     # Another server's clock may be ahead, and a period that it has begun must not begin again.
     taken = Tally(timing.bought(offer, tally, tx.now) + body.count, max(tx.now, tally.at or tx.now))
     await tallies.write(tx, head, _SHOP, body.offer, offer.per, taken)

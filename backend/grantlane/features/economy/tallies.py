@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 from grantlane.clock import healed
-from grantlane.config.model import Scope
 from grantlane.core.facade import Head, Locked
 from grantlane.core.wallet.rules import ACCOUNT_WIDE
 from grantlane.features.economy import queries
+from grantlane.features.economy.section.model import Scope
 from grantlane.features.economy.timing import Tally
 from grantlane.platform.call import Call
 

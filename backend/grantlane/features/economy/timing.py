@@ -4,8 +4,8 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from grantlane.clock import LONG_AGO, healed
-from grantlane.config.model import NamedReward, Offer, Offline
 from grantlane.config.periods import next_turn
+from grantlane.features.economy.section.model import NamedReward, Offer, Offline
 
 
 class Tally(NamedTuple):

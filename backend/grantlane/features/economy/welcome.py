@@ -2,20 +2,23 @@
 
 from grantlane.base.errors import Refusal
 from grantlane.config.model import Gives
+from grantlane.core import events
 from grantlane.core.facade import Head, Locked
 from grantlane.core.grants import lane, rolls
 from grantlane.features.economy import tallies, timing
 from grantlane.features.economy.rewards import REWARD
+from grantlane.features.economy.section import Economy
 
 _STARTER = "starter"
 _OWED = "owed"
 
 
-async def welcome(tx: Locked, head: Head) -> None:
-    if tx.game.starter and await _starter_is_due(tx, head):
-        await _grant_starter(tx, head, tx.game.starter)
-    if head.saved_at:
-        await _count_absence(tx, head)
+async def listen(tx: Locked, event: events.Event) -> None:
+    if isinstance(event, events.Opened):
+        if (starter := tx.game[Economy].starter) and await _starter_is_due(tx, event.head):
+            await _grant_starter(tx, event.head, starter)
+        if event.head.saved_at:
+            await _count_absence(tx, event.head)
 
 
 async def _starter_is_due(tx: Locked, head: Head) -> bool:
@@ -41,7 +44,7 @@ async def _grant_starter(tx: Locked, head: Head, gives: Gives) -> None:
 
 async def _count_absence(tx: Locked, head: Head) -> None:
     """Now, since the client's next save would hide it."""
-    offline = {name: reward.offline for name, reward in tx.game.rewards.items() if reward.offline}
+    offline = {name: reward.offline for name, reward in tx.game[Economy].rewards.items() if reward.offline}
     if offline:
         for name, tally in (await tallies.read(tx, head, REWARD, dict.fromkeys(offline, "realm"))).items():
             if (counted := timing.with_absence(offline[name], tally, head.saved_at, tx.now)) != tally:

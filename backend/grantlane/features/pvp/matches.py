@@ -11,14 +11,15 @@ from msgspec.structs import astuple
 
 from grantlane.base.errors import Refusal
 from grantlane.clock import is_ahead
-from grantlane.config.model import Queue
 from grantlane.core import events, facade
 from grantlane.core.facade import Locked
 from grantlane.features.pvp import judge, queries, rules
 from grantlane.features.pvp.alarm import Alarm
 from grantlane.features.pvp.model import Ending, Look, Match, Result, Status
+from grantlane.features.pvp.section import Queue, QueueList
 from grantlane.features.ratings import glicko
 from grantlane.features.ratings import visible as ratings
+from grantlane.features.ratings.section import RatingRules
 from grantlane.platform.call import DEFAULT_REALM, Call
 from grantlane.platform.flags.recorder import Recorder
 from grantlane.platform.web.revocations import BANNED_AMONG
@@ -26,7 +27,7 @@ from grantlane.platform.web.revocations import BANNED_AMONG
 
 def rules_of(call: Call, queue: str) -> Queue:
     """A match outlives its queue's removal from game.toml."""
-    return call.game.pvp.get(queue) or Queue()
+    return call.game[QueueList].by_name.get(queue) or Queue()
 
 
 @dataclass
@@ -154,7 +155,7 @@ class Held:
             before = [await ratings.exact(each, match.queue) for each in sides]
             for side, own in enumerate((score, 1 - score)):
                 if tx := self.locks.get(match.players[side]):
-                    after = glicko.update(before[side], [(before[1 - side], own)], tx.game.rating.tau)
+                    after = glicko.update(before[side], [(before[1 - side], own)], tx.game[RatingRules].tau)
                     await ratings.store(tx, match.queue, after, games=1, wins=int(own == 1))
                     await events.tell(tx, events.Rated(match.queue, round(after.rating)))
                     match.changes[side] = round(after.rating) - round(before[side].rating)

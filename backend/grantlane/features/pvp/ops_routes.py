@@ -8,6 +8,7 @@ from msgspec.structs import astuple
 
 from grantlane.features.pvp import queries, rules
 from grantlane.features.pvp.model import Ending, Match, Result
+from grantlane.features.pvp.section import QueueList
 from grantlane.features.ratings import visible as ratings
 from grantlane.platform.call import Call
 from grantlane.platform.web.door import door
@@ -61,7 +62,7 @@ class Ladders(Struct):
 @door("GET", "/api/ops/pvpq", "ops_all", aliases=("/api/backup/pvpq",))
 async def show_queues(call: Call) -> QueueReport:
     """Who is waiting, and the last matches."""
-    sizes = {name: QueueSize(name) for name in call.game.pvp}
+    sizes = {name: QueueSize(name) for name in call.game[QueueList].by_name}
     waiting = await call.db.fetch(queries.WAITING)
     for row in waiting:
         sizes.setdefault(row["queue"], QueueSize(row["queue"])).waiting = row["waiting"]

@@ -8,6 +8,7 @@ from msgspec.structs import astuple
 from grantlane.features.pvp import queries, rules
 from grantlane.features.pvp.alarm import Alarm
 from grantlane.features.pvp.model import Match, Ticket
+from grantlane.features.pvp.section import QueueList
 from grantlane.platform.call import Call
 
 
@@ -17,7 +18,7 @@ class _Seated(Exception):
 
 async def try_to_pair(call: Call, name: str, ticket: Ticket, now: datetime) -> bool:
     """Whether there was anybody to try. Two meet once the band of either reaches the other."""
-    queue, db = call.game.pvp[name], call.db
+    queue, db = call.game[QueueList].by_name[name], call.db
     band = rules.band(queue, ticket, now)
     near = [
         row[0] for row in await db.fetch(queries.NEIGHBOURS, call.account, name, ticket.rating, band, now)

@@ -4,8 +4,10 @@ from uuid import UUID
 from msgspec import Meta, Struct
 
 from grantlane.features.pvp import play, tickets
+from grantlane.features.pvp.errors import PENALISED
 from grantlane.features.pvp.model import Result
 from grantlane.features.pvp.play import OwnMatch
+from grantlane.features.pvp.section import QueueList
 from grantlane.features.pvp.tickets import OwnTicket
 from grantlane.features.ratings import visible as ratings
 from grantlane.features.ratings.visible import Record
@@ -57,7 +59,7 @@ class Queues(Struct):
 async def list_queues(call: Call) -> Queues:
     """The player's rating and last ticket in each queue. It renews nothing."""
     records, listed = await ratings.records(call), {}
-    for name in call.game.pvp:
+    for name in call.game[QueueList].by_name:
         seen = await tickets.look(call, name)
         listed[name] = InQueues(
             records.get(name, Record()), tickets.shown(call, seen) if seen.ticket else None
@@ -65,7 +67,7 @@ async def list_queues(call: Call) -> Queues:
     return Queues(listed)
 
 
-@door("POST", "/api/pvp/join", refusals=("not_found", "penalised"))
+@door("POST", "/api/pvp/join", refusals=("not_found", PENALISED))
 async def join_queue(call: Call, body: Joining) -> OwnTicket:
     """Take a ticket. A player who has an active one gets that one."""
     return await tickets.join(call, body.queue, body.request_id)

@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 from uuid import UUID
 
 from grantlane.clock import LONG_AGO, healed, is_ahead
-from grantlane.config.model import Queue
 from grantlane.features.pvp.model import Ending, Match, Result, Ticket
+from grantlane.features.pvp.section import Queue
 
 _LONGEST_PENALTY = 3600
 _FORGIVEN_AFTER = timedelta(days=1)

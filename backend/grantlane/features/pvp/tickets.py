@@ -7,12 +7,13 @@ from uuid import UUID
 from msgspec import Struct
 
 from grantlane.base.errors import Refusal
-from grantlane.config.model import Queue
 from grantlane.core import facade
 from grantlane.features.pvp import matches, queries, rules
 from grantlane.features.pvp.alarm import Alarm
+from grantlane.features.pvp.errors import PENALISED
 from grantlane.features.pvp.model import ACTIVE, Look, Status
 from grantlane.features.pvp.pairing import try_to_pair
+from grantlane.features.pvp.section import Queue, QueueList
 from grantlane.features.ratings import visible as ratings
 from grantlane.platform.call import Call
 
@@ -28,9 +29,9 @@ class OwnTicket(Struct):
 
 
 def queue_named(call: Call, name: str) -> Queue:
-    if name not in call.game.pvp:
+    if name not in call.game[QueueList].by_name:
         raise Refusal("not_found", f"the game has no queue {name!r}")
-    return call.game.pvp[name]
+    return call.game[QueueList].by_name[name]
 
 
 async def look(call: Call, name: str) -> Look:
@@ -66,9 +67,7 @@ async def join(call: Call, name: str, request_id: str) -> OwnTicket:
                 old
                 and (wait := math.ceil((rules.barred_until(old, seen.now) - seen.now).total_seconds())) > 0
             ):
-                raise Refusal(
-                    "penalised", f"after a missed match, wait {wait} s to queue again", retry_in=wait
-                )
+                raise Refusal(PENALISED, f"after a missed match, wait {wait} s to queue again", retry_in=wait)
             rating, lease = await ratings.exact(tx, name), seen.now + timedelta(seconds=queue.lease_seconds)
             await tx.db.run(queries.JOIN, tx.account, name, request_id, rating.rating, seen.now, lease)
             call.kept(Alarm).set(queue.lease_seconds)

@@ -11,6 +11,7 @@ from grantlane.core import events
 from grantlane.core.facade import Locked
 from grantlane.features.pvp import matches, queries
 from grantlane.features.pvp.alarm import Alarm
+from grantlane.features.pvp.section import QueueList
 from grantlane.platform.call import Call
 from grantlane.platform.jobs.calls import calling
 from grantlane.platform.jobs.model import Job, today
@@ -37,7 +38,7 @@ async def running(new_call: Callable[[], Call]) -> AsyncIterator[None]:
                     bug("The sweep of PvP deadlines", error)
                 alarm.set(_RETRY_SECONDS)
 
-    if new_call().game.pvp:
+    if new_call().game[QueueList].by_name:
         alarm.set(0)  # for what a server that died has left
     async with in_background(keep_up()):
         yield
@@ -45,7 +46,7 @@ async def running(new_call: Callable[[], Call]) -> AsyncIterator[None]:
 
 async def sweep(call: Call) -> float | None:
     """Returns the seconds to the next deadline, if there is one."""
-    longest = max((queue.lease_seconds for queue in call.game.pvp.values()), default=0)
+    longest = max((queue.lease_seconds for queue in call.game[QueueList].by_name.values()), default=0)
     await call.db.run(queries.EXPIRE_ALL, timedelta(seconds=longest) + SKEW)
     overdue = await call.db.fetch(queries.OVERDUE, SKEW)
     for match_id, players in overdue:
@@ -65,7 +66,7 @@ async def listen(tx: Locked, event: events.Event) -> None:
 
 
 async def _wanted(call: Call) -> str | None:
-    return await today(call) if call.game.pvp else None
+    return await today(call) if call.game[QueueList].by_name else None
 
 
 async def _forget(call: Call, _: str) -> None:

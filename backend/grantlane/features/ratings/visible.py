@@ -11,6 +11,7 @@ from grantlane.config.model import Game
 from grantlane.core.facade import Locked
 from grantlane.features.ratings import glicko
 from grantlane.features.ratings.glicko import Rating
+from grantlane.features.ratings.section import RatingRules
 from grantlane.platform.call import Call
 
 READ = Query(
@@ -38,14 +39,14 @@ class Record(Struct):
 
 
 def rested(game: Game, rating: Rating, since: datetime, now: datetime) -> Rating:
-    return glicko.idle(rating, (now - since) / timedelta(days=game.rating.period_days))
+    return glicko.idle(rating, (now - since) / timedelta(days=game[RatingRules].period_days))
 
 
 def as_of(game: Game, rating: Rating, since: datetime, now: datetime) -> Rating:
     first, last = (periods.first_day("season", game.season, each.date()) for each in (since, now))
     seasons = (last - first).days // game.season.days
     return glicko.after_seasons(
-        rested(game, rating, since, now), seasons, game.rating.floor, game.rating.keep
+        rested(game, rating, since, now), seasons, game[RatingRules].floor, game[RatingRules].keep
     )
 
 

@@ -12,6 +12,7 @@ from grantlane.core.facade import Locked
 from grantlane.core.wallet import ledger
 from grantlane.core.wallet.rules import movements
 from grantlane.features.tiles import queries, rules, view
+from grantlane.features.tiles.errors import TILE_UNAVAILABLE
 from grantlane.features.tiles.rules import Obstacle, Row
 from grantlane.features.tiles.view import Tile
 from grantlane.platform.call import Call
@@ -102,4 +103,4 @@ def _refuse(found: Iterable[Obstacle | None], clock: datetime) -> None:
     ends = [each.retry_at for each in obstacles if each.retry_at]
     wait = math.ceil((max(ends) - clock).total_seconds()) if len(ends) == len(obstacles) else None
     detail = ", ".join(f"tile {each.tile} is {_WORDS[each.why]}" for each in obstacles)
-    raise Refusal("tile_unavailable", detail, tiles=obstacles, retry_in=wait)
+    raise Refusal(TILE_UNAVAILABLE, detail, tiles=obstacles, retry_in=wait)

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from datetime import datetime, timedelta
 from decimal import Decimal
-from typing import Any
+from typing import Any, ClassVar
 from uuid import UUID
 
 import msgspec
@@ -22,6 +22,7 @@ from grantlane.core.facade import Locked
 from grantlane.features.tiles import queries
 from grantlane.features.tiles.market import SOURCE
 from grantlane.features.tiles.rules import Row
+from grantlane.features.tiles.section import Tiles
 from grantlane.platform.call import Call
 
 # A tile's time can be a little after its payment's: that of a buyer who started later, and came first.
@@ -49,6 +50,8 @@ _FORGET_UNDONE_LOSSES = Query(
 
 class ArchivedBoard:
     """The rows of `tiles` in the shared archives, which are added newest first."""
+
+    TABLE: ClassVar[str] = "tiles"
 
     def __init__(self) -> None:
         self._newest: dict[int, Row] = {}
@@ -94,6 +97,10 @@ class ArchivedBoard:
                 taken.append(_after_deal(tx, row, *deals[tile]))
         await tx.db.run_each(queries.STORE, list(map(astuple, taken)))
 
+    async def finish(self, call: Call) -> None:
+        """A player has not lost a tile to a buyer whose payment is gone."""
+        await call.db.run(_FORGET_UNDONE_LOSSES)
+
     def _paid_rows(self, tx: Locked, deals: Mapping[int | None, tuple[float, datetime]]) -> Iterator[Row]:
         """Newest first."""
         for row in self._held.get(tx.account, ()):
@@ -108,13 +115,8 @@ class ArchivedBoard:
                 yield row
 
 
-async def forget_undone_losses(call: Call) -> None:
-    """Once every account is back: a player has not lost a tile to a buyer whose payment is gone."""
-    await call.db.run(_FORGET_UNDONE_LOSSES)
-
-
 def _after_deal(tx: Locked, row: Row, heat: float, at: datetime) -> Row:
-    half_life = tx.game.tiles.half_life_days if tx.game.tiles else row.half_life_days
+    half_life = (tx.game.get(Tiles) or row).half_life_days
     key = float(Decay(half_life, row.epoch).add(None, Decimal(heat), at))
     return replace(
         row,

@@ -4,24 +4,25 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from grantlane.base.errors import Code
+from grantlane.base.errors import Code, Error
 from grantlane.config.model import MAX_INTEGER
 from grantlane.core import facade
 from grantlane.core.facade import Locked, keys
 from grantlane.core.save.conflicts import showing_current
 from grantlane.core.save.fence import holding
 from grantlane.features.tiles import market, view
+from grantlane.features.tiles.errors import TILE_UNAVAILABLE
 from grantlane.features.tiles.market import Deal
 from grantlane.features.tiles.view import OwnTiles, Paged, TileId, TilePage
 from grantlane.platform.call import Call
 from grantlane.platform.web.door import door
 from grantlane.platform.web.fields import Count, Keyed
 
-_REFUSALS: tuple[Code, ...] = (
+_REFUSALS: tuple[Code | Error, ...] = (
     "not_found",
     "stale_epoch",
     "key_reused",
-    "tile_unavailable",
+    TILE_UNAVAILABLE,
     "insufficient_funds",
 )
 
@@ -108,7 +109,7 @@ async def _once(
 ) -> Deal:
     digest = keys.digest_of(*content)
     async with showing_current(call), facade.locked(call) as tx:
-        if first := await keys.recall(tx, market.SOURCE, body.request_id, digest, Deal):
+        if first := await keys.first_answer(tx, market.SOURCE, body.request_id, digest, Deal):
             return replace(first, replayed=True)
         await holding(tx, body.epoch)
         deal = await work(tx, f"{market.SOURCE}:{body.request_id}")

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from grantlane.base.heat import EPOCH, Decay
 from grantlane.clock import LONG_AGO, is_ahead
-from grantlane.config.model import Tiles
+from grantlane.features.tiles.section import Tiles
 
 Why = Literal["frozen", "reserved", "yours", "not_yours", "too_soon"]
 

@@ -10,21 +10,20 @@ from msgspec import Meta, Struct
 from grantlane.base.db.query import Query
 from grantlane.base.errors import Refusal
 from grantlane.clock import SKEW, is_ahead
-from grantlane.config import bounds
-from grantlane.config.model import Tiles
 from grantlane.core import names
 from grantlane.core.names import Player
 from grantlane.features.tiles import queries, rules
 from grantlane.features.tiles.rules import Row
+from grantlane.features.tiles.section import MOST_TILES, Tiles
 from grantlane.platform.call import Call
 from grantlane.platform.web import cursors
 
-TileId = Annotated[int, Meta(ge=1, le=bounds.TILES)]
+TileId = Annotated[int, Meta(ge=1, le=MOST_TILES)]
 
 
 class _Place(NamedTuple):
     key: float | None
-    tile: Annotated[int, Meta(ge=0, le=bounds.TILES)]
+    tile: Annotated[int, Meta(ge=0, le=MOST_TILES)]
 
 
 class Paged(Struct):
@@ -68,9 +67,9 @@ class OwnTiles(Struct):
 
 
 def rules_of(call: Call) -> Tiles:
-    if call.game.tiles is None:
+    if (tiles := call.game.get(Tiles)) is None:
         raise Refusal("not_found", "the game has no [tiles]")
-    return call.game.tiles
+    return tiles
 
 
 async def load(call: Call, wanted: Sequence[int]) -> list[Row]:

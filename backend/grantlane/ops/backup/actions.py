@@ -5,8 +5,8 @@ from collections.abc import AsyncIterator, Sequence
 from datetime import datetime
 from uuid import UUID
 
-from grantlane.features.tiles import recovery
-from grantlane.ops.backup import archive, names, pruning, queries, shared, sweep, trail
+from grantlane.core.feature import Recovery
+from grantlane.ops.backup import archive, names, own_tables, pruning, queries, shared, sweep, trail
 from grantlane.ops.backup.archive_store import store_of
 from grantlane.ops.backup.errors import BackupError
 from grantlane.ops.backup.names import Name
@@ -45,13 +45,13 @@ async def restore(
     service: Service, account: UUID | None, at: datetime | None, *, dry_run: bool, only_missing: bool
 ) -> int:
     """One account, or with None all of them and the shared tables."""
-    shelf = store_of(service.call())
+    store = store_of(service.call())
     too_new = 0
 
     async def chosen() -> AsyncIterator[Name]:
         nonlocal too_new
         too_new = 0
-        async for group in groups(shelf, account):
+        async for group in groups(store, account):
             if group[0].account and (name := names.in_effect(group, at)):
                 yield name
             elif group[0].account:
@@ -62,7 +62,7 @@ async def restore(
             return "deleted"
         with calling(service.call) as call:
             outcome = await restore_account(
-                call, name, board, dry_run=dry_run, only_missing=only_missing, alone=account is not None
+                call, name, recoveries, dry_run=dry_run, only_missing=only_missing, alone=account is not None
             )
         if outcome.realms or (account and outcome.what == "brought back"):
             realms = "".join(f", realm {realm!r}" for realm in outcome.realms)
@@ -71,26 +71,34 @@ async def restore(
             print(f"{name.account}: another account now holds some of its {', '.join(sorted(outcome.taken))}")
         return outcome.what
 
-    of_shared = (await shelf.of(None))[-1 if account else 0 :]
+    of_shared = (await store.of(None))[-1 if account else 0 :]
     await _check_shared(service.call(), of_shared)
-    checked = await check_each(shelf, chosen())
+    with calling(service.call) as call:
+        own = None if account else await own_tables.source(call, of_shared, at)
+    checked = await check_each(store, chosen())
     if checked["failed"]:
         raise BackupError(f"nothing was restored, since {checked['failed']} of the archives cannot be read")
     if not checked:
         raise BackupError(f"there is no archive from {spelled(at) if at else 'now'} or before")
     # A real run puts the deletions in the database, where they are looked up.
     deleted = await shared.deleted_in(service.call(), of_shared) if dry_run else set()
-    board = recovery.ArchivedBoard()
+    recoveries: list[Recovery] = []
     with calling(service.call) as call:
         if not dry_run and account is None:
-            board = await shared.restore_shared(call, of_shared, at)
+            recoveries = await shared.restore_shared(call, of_shared, at)
+            if own:
+                await own_tables.restore(call, own)
             await trail.record(call, None, accounts="missing" if only_missing else "all", at=at)
         elif not dry_run:
-            board = await shared.restore_guards(call, of_shared)
+            recoveries = await shared.restore_guards(call, of_shared)
+        if account is None and (listed := ", ".join(own_tables.declared(call))):
+            kept = "left as found, since no archive is older than this database's first account"
+            print(f"{listed}: {f'from {spelled(own.at)}' if own else kept}.")
     counts = await tally(chosen(), put_back, lambda name: name.path)
     if not dry_run and account is None and not counts["failed"]:
         with calling(service.call) as call:
-            await recovery.forget_undone_losses(call)
+            for each in recoveries:
+                await each.finish(call)
     counts["with no archive that old"] = too_new
     print(f"{'Dry run, so nothing was written. ' if dry_run else ''}Accounts: {told(counts)}.")
     return 1 if counts["failed"] or (account and counts["deleted"]) else 0

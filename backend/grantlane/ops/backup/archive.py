@@ -4,7 +4,7 @@ It is written and read a record at a time, through a temporary file once it is l
 """
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 from uuid import UUID
@@ -12,7 +12,9 @@ from uuid import UUID
 import msgspec
 import zstandard
 from msgspec import Struct
+from sqlalchemy import Table
 
+from grantlane.base.db.tables.columns import GAME_PREFIX
 from grantlane.core.facade import Head
 from grantlane.ops.backup import tables
 from grantlane.ops.backup.errors import BadArchive
@@ -78,7 +80,7 @@ class Writer:
         self._file.write(data)
 
 
-def check(file: IO[bytes], name: Name) -> None:
+def check(file: IO[bytes], name: Name, declared: Mapping[str, Table]) -> None:
     """Raises BadArchive unless all of it can be read, and this release has a place for all of it."""
     file.seek(0)
     checksum = hashlib.sha256()
@@ -88,15 +90,28 @@ def check(file: IO[bytes], name: Name) -> None:
         raise BadArchive(f"{name.path} is damaged: its checksum does not match")
     known = {
         table.name: table.columns.keys()
-        for table in (tables.OF_ACCOUNT if name.account else tables.OF_SHARED)
+        for table in (tables.of_account if name.account else tables.of_shared)(declared)
     }
     for record in records(file, name):
         if isinstance(record, Save):
             unknown = record.head.keys() - set(Head.__struct_fields__)
+        elif record.table.startswith(GAME_PREFIX):
+            # Of the shared archives, only the one that these are restored from must fit the game.
+            if name.account:
+                check_own(record, name, declared)
+            continue
         else:
             unknown = set(record.columns).difference(known.get(record.table, ()))
         if unknown:
             raise BadArchive(f"{name.path} {_NEWER}: this one has no place for {min(unknown)!r}")
+
+
+def check_own(record: Rows, name: Name, declared: Mapping[str, Table]) -> None:
+    if record.table not in declared or set(record.columns).difference(declared[record.table].columns.keys()):
+        raise BadArchive(
+            f"{name.path} has rows of {record.table!r} that this game's feature.py has no place for; "
+            "give the game that made them as --game"
+        )
 
 
 def header_of(file: IO[bytes]) -> Header:

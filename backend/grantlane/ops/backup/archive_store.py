@@ -1,13 +1,16 @@
 """The archives, wherever they are kept."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from io import BytesIO
 from pathlib import Path
 from typing import IO, Protocol
 from uuid import UUID
 
+from sqlalchemy import Table
+
 from grantlane.base.offload import offload
+from grantlane.core.feature import installed
 from grantlane.ops.backup import archive, names
 from grantlane.ops.backup.errors import BackupError
 from grantlane.ops.backup.folder import Folder
@@ -33,7 +36,8 @@ class Store(Protocol):
 
 
 class ArchiveStore:
-    def __init__(self, url: str | None, keys: Sequence[str] = ()) -> None:
+    def __init__(self, url: str | None, keys: Sequence[str], tables: Mapping[str, Table]) -> None:
+        self._tables = tables
         self._store = _store_at(url)
         self.place = url
         self.keyring = Keyring(keys)
@@ -66,7 +70,7 @@ class ArchiveStore:
                     await offload(name.size, lambda: self.keyring.decrypt(name, sealed, file))
             else:
                 await self._store.get(name.path, file)
-            await offload(name.size * _RATIO, lambda: archive.check(file, name))
+            await offload(name.size * _RATIO, lambda: archive.check(file, name, self._tables))
             yield file
 
     async def verify(self, name: Name) -> None:
@@ -126,9 +130,11 @@ class ArchiveStore:
 
 def store_of(call: Call) -> ArchiveStore:
     if ArchiveStore not in call.worker:
-        call.worker[ArchiveStore] = ArchiveStore(call.settings.backup_url, call.settings.backup_keys)
-    shelf: ArchiveStore = call.worker[ArchiveStore]
-    return shelf
+        call.worker[ArchiveStore] = ArchiveStore(
+            call.settings.backup_url, call.settings.backup_keys, installed(call).tables
+        )
+    store: ArchiveStore = call.worker[ArchiveStore]
+    return store
 
 
 def _store_at(url: str | None) -> Store:

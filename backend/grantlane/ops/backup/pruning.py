@@ -17,27 +17,27 @@ _SETTLED = timedelta(hours=1)
 
 async def kept_of(call: Call, account: UUID | None) -> list[Name]:
     """Oldest first. Unless the clock is doubted, none is left with a time in the future."""
-    shelf = store_of(call)
-    kept = await shelf.of(account)
+    store = store_of(call)
+    kept = await store.of(account)
     if clockwatch.is_doubted(call):
         return kept
     mended = names.brought_to(kept, call.now)
     # Oldest first, so that the newest sorts last wherever this is cut off.
     for old, new in zip(kept, mended, strict=True):
         if old != new:
-            await shelf.rename(old, new)
+            await store.rename(old, new)
     return mended
 
 
 async def prune(call: Call, kept: Sequence[Name]) -> None:
-    shelf = store_of(call)
+    store = store_of(call)
     if clockwatch.is_doubted(call) or not (expired := names.expired(kept, call.now)):
         return
     # A good archive never makes way for a damaged one.
-    if successor := next(filter(shelf.keyring.opens, kept[len(expired) :]), None):
-        await shelf.verify(successor)
+    if successor := next(filter(store.keyring.opens, kept[len(expired) :]), None):
+        await store.verify(successor)
         for name in expired:
-            await shelf.remove(name)
+            await store.remove(name)
 
 
 async def forget_deleted(call: Call) -> None:

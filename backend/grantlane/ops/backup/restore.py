@@ -1,6 +1,6 @@
 """Put an archive back: all of it where the account is missing, and only its saves where it is not."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal
@@ -8,15 +8,14 @@ from typing import Literal
 import msgspec
 from msgspec import structs
 
-from grantlane.base.db.tables import metadata
 from grantlane.base.document.cut import cut
 from grantlane.base.document.model import Document
 from grantlane.base.document.text import shield
 from grantlane.base.offload import offload
 from grantlane.core import events, facade
 from grantlane.core.facade import Head, Locked
+from grantlane.core.feature import Recovery, installed
 from grantlane.core.save import operations
-from grantlane.features.tiles.recovery import ArchivedBoard
 from grantlane.ops.backup import archive, broadcasts, queries, tables, trail
 from grantlane.ops.backup.archive import Rows, Save
 from grantlane.ops.backup.archive_store import store_of
@@ -44,7 +43,7 @@ class _Deleted(Exception):
 
 
 async def restore_account(
-    call: Call, name: Name, board: ArchivedBoard, *, dry_run: bool, only_missing: bool, alone: bool
+    call: Call, name: Name, recoveries: Sequence[Recovery], *, dry_run: bool, only_missing: bool, alone: bool
 ) -> Outcome:
     """Unless it is restored `alone`, an account that is brought back gets no audit row of its own."""
     assert name.account is not None
@@ -61,7 +60,7 @@ async def restore_account(
             return Outcome("brought back")
         try:
             async with call.db.transaction():
-                outcome = await _bring_back(call, name, records, board)
+                outcome = await _bring_back(call, name, records, recoveries)
                 if alone and outcome.what == "brought back":
                     await trail.record(call, None, archive=name.at)
         except _Deleted:
@@ -99,7 +98,7 @@ async def _differs(tx: Locked, text: bytes) -> bool:
 
 
 async def _bring_back(
-    call: Call, name: Name, records: Iterable[Rows | Save], board: ArchivedBoard
+    call: Call, name: Name, records: Iterable[Rows | Save], recoveries: Sequence[Recovery]
 ) -> Outcome:
     outcome = Outcome("brought back")
     own, rest = _first_of(records)
@@ -120,7 +119,8 @@ async def _bring_back(
                     outcome.taken.add(record.table)
             await events.tell(tx, events.BroughtBack())
             await broadcasts.reopen_for(tx, account["created_at"], name.at)
-            await board.return_to(tx)
+            for each in recoveries:
+                await each.return_to(tx)
     return outcome
 
 
@@ -145,7 +145,7 @@ def _cut(call: Call, text: bytes) -> Document:
 
 async def insert(call: Call, record: Rows) -> int:
     """Returns how many of an account's rows had their key taken."""
-    table = metadata.tables[record.table]
+    table = installed(call).tables[record.table]
     query, taken = queries.insert(table, record.columns), 0
     if table.name == tables.ACCOUNTS or (
         tables.home_of(table) == "account" and not tables.is_per_player(table)

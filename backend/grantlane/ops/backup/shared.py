@@ -1,4 +1,4 @@
-"""Put the shared tables back. Rows are only ever added, and no tile has a holder until its account is back."""
+"""Put the shared tables back. Rows are only ever added."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
@@ -8,7 +8,8 @@ from uuid import UUID
 
 import msgspec
 
-from grantlane.features.tiles.recovery import ArchivedBoard
+from grantlane.base.db.tables.columns import GAME_PREFIX
+from grantlane.core.feature import Recovery, installed
 from grantlane.ops.backup import archive, broadcasts, tables
 from grantlane.ops.backup.archive import Rows
 from grantlane.ops.backup.archive_store import store_of
@@ -18,14 +19,13 @@ from grantlane.platform.call import Call
 
 # Restored whatever the date. The payments here are those of deleted accounts, which no other archive holds.
 _LASTING = (tables.DELETED, "payments", "early_refunds", "audit_log")
-# What even one account needs: who is deleted, which periods are closed, or it would win them alone, and what it
-# may be owed.
-_GUARDS = (tables.DELETED, "board_winners", tables.BROADCASTS, tables.TILES)
+# What even one account needs: who is deleted, and what it may be owed. A feature marks its own as `guard`.
+_GUARDS = (tables.DELETED, tables.BROADCASTS)
 
 
-async def restore_shared(call: Call, archives: Sequence[Name], at: datetime | None) -> ArchivedBoard:
+async def restore_shared(call: Call, archives: Sequence[Name], at: datetime | None) -> list[Recovery]:
     """The newest alone will not do: it may be of a server that ran on an empty database after the loss."""
-    board = ArchivedBoard()
+    recoveries = [each.recovery() for each in installed(call).features if each.recovery]
     # From one archive to the next, most pages are the same.
     done: set[bytes] = set()
     for name in reversed(archives):
@@ -35,20 +35,22 @@ async def restore_shared(call: Call, archives: Sequence[Name], at: datetime | No
                     digest = sha256(msgspec.msgpack.encode(record)).digest()
                     if digest not in done:
                         done.add(digest)
-                        await _add(call, record, board)
-    await board.lay_out(call)
-    return board
+                        await _add(call, record, recoveries)
+    for each in recoveries:
+        await each.lay_out(call)
+    return recoveries
 
 
-async def restore_guards(call: Call, archives: Sequence[Name]) -> ArchivedBoard:
-    board = ArchivedBoard()
+async def restore_guards(call: Call, archives: Sequence[Name]) -> list[Recovery]:
+    recoveries = [each.recovery() for each in installed(call).features if each.recovery]
     for name in reversed(archives):
         async with store_of(call).checked(name) as file, call.db.transaction():
             for record in _rows_in(file, name):
-                if record.table in _GUARDS:
-                    await _add(call, record, board)
-    await board.lay_out(call)
-    return board
+                if record.table in _GUARDS or installed(call).tables[record.table].info.get("guard"):
+                    await _add(call, record, recoveries)
+    for each in recoveries:
+        await each.lay_out(call)
+    return recoveries
 
 
 async def deleted_in(call: Call, archives: Sequence[Name]) -> set[UUID]:
@@ -62,13 +64,15 @@ async def deleted_in(call: Call, archives: Sequence[Name]) -> set[UUID]:
 
 
 def _rows_in(file: IO[bytes], name: Name) -> Iterator[Rows]:
-    return (record for record in archive.records(file, name) if isinstance(record, Rows))
+    """But for the game's own: see own_tables.py."""
+    records = archive.records(file, name)
+    return (each for each in records if isinstance(each, Rows) and not each.table.startswith(GAME_PREFIX))
 
 
-async def _add(call: Call, record: Rows, board: ArchivedBoard) -> None:
-    if record.table == tables.TILES:
+async def _add(call: Call, record: Rows, recoveries: Sequence[Recovery]) -> None:
+    if recovery := next((each for each in recoveries if record.table == each.TABLE), None):
         for row in record.rows:
-            board.add(dict(zip(record.columns, row, strict=True)))
+            recovery.add(dict(zip(record.columns, row, strict=True)))
     elif record.table == tables.BROADCASTS:
         await insert(call, await broadcasts.reopened(call, record))
     else:

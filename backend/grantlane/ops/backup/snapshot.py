@@ -15,6 +15,7 @@ from grantlane.base.offload import offload
 from grantlane.core import facade
 from grantlane.core.facade import Stored
 from grantlane.core.facade.queries import one_moment
+from grantlane.core.feature import installed
 from grantlane.core.save import history
 from grantlane.ops.backup import queries, tables
 from grantlane.ops.backup.archive import Rows, Save, Writer
@@ -30,8 +31,10 @@ async def take(call: Call, account: UUID | None, writer: Writer) -> int:
     async with call.db.transaction():
         await call.db.fetch(one_moment())
         if account is None:
-            return sum([await _add_rows(call, table, writer) for table in tables.OF_SHARED])
-        own, *others = tables.OF_ACCOUNT
+            return sum(
+                [await _add_rows(call, table, writer) for table in tables.of_shared(installed(call).tables)]
+            )
+        own, *others = tables.of_account(installed(call).tables)
         if not await _add_rows(call, own, writer, account):
             return 0
         count = 1 + sum([await _add_rows(call, table, writer, account) for table in others])

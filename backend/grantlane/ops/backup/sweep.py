@@ -28,10 +28,10 @@ class _Causes:
 
 async def begin(call: Call) -> None:
     """Raises Blocked. A command that was run without the server's keys must not leave plain archives."""
-    async with _blaming_the_place(call) as shelf:
-        if not shelf.keyring.tag and any(name.key for name in (await shelf.of(None))[-1:]):
+    async with _blaming_the_place(call) as store:
+        if not store.keyring.tag and any(name.key for name in (await store.of(None))[-1:]):
             raise Blocked(
-                f"the archives in {shelf.place} are encrypted, and GRANTLANE_BACKUP_KEYS is not set; "
+                f"the archives in {store.place} are encrypted, and GRANTLANE_BACKUP_KEYS is not set; "
                 "set it, or give GRANTLANE_BACKUP_URL another place for plain ones"
             )
 
@@ -47,16 +47,16 @@ async def back_up(call: Call, account: UUID | None) -> Name | None:
 @asynccontextmanager
 async def _blaming_the_place(call: Call) -> AsyncIterator[ArchiveStore]:
     try:
-        shelf = store_of(call)
+        store = store_of(call)
     except BackupError as error:
         raise Blocked(str(error)) from None
     try:
-        yield shelf
+        yield store
     except (BackupError, OSError):
         # Failures in a row would not tell: between them are the accounts that have nothing to write.
         call.db.release()
-        if fault := await shelf.fault():
-            raise Blocked(f"no archive can be written to {shelf.place}: {fault}") from None
+        if fault := await store.fault():
+            raise Blocked(f"no archive can be written to {store.place}: {fault}") from None
         raise
 
 
@@ -77,7 +77,7 @@ async def _write_account(call: Call, account: UUID) -> tuple[Name | None, list[N
 
 async def _write(call: Call, account: UUID | None) -> tuple[Name | None, list[Name]]:
     """Returns the new archive, if any, and all that there now are."""
-    shelf = store_of(call)
+    store = store_of(call)
     with archive.scratch() as file:
         writer = archive.Writer(file, account, b"" if account else archive.secret_mark(call))
         rows = await snapshot.take(call, account, writer)
@@ -86,13 +86,13 @@ async def _write(call: Call, account: UUID | None) -> tuple[Name | None, list[Na
             return None, []
         checksum, size = writer.finish()
         kept = await pruning.kept_of(call, account)
-        if kept and kept[-1].holds(checksum, size, shelf.keyring.tag):
+        if kept and kept[-1].holds(checksum, size, store.keyring.tag):
             return None, kept
         if account:
             await _write_causes_first(call, account)
         # The newest must sort last, even if the clock was set back.
         at = max([call.now.replace(microsecond=0), *(name.at + timedelta(seconds=1) for name in kept[-1:])])
-        written = await shelf.add(Name(at, checksum, size, account), file)
+        written = await store.add(Name(at, checksum, size, account), file)
         return written, [*kept, written]
 
 

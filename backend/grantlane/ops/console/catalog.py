@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from grantlane.config.model import Game
+from grantlane.config.summary import currencies
 from grantlane.platform.call import Call
 from grantlane.platform.web.door import door
 
@@ -42,28 +42,7 @@ async def search_catalog(call: Call, query: WhichRows) -> Catalog:
     ]
     rows.sort(key=lambda row: row.id != query.search)
     items = [CatalogItem(row.id, row.name, row.lane, row.tier, row.grade) for row in rows[:_LISTED]]
-    return Catalog(items, len(rows) > _LISTED, _currencies(call.game))
-
-
-def _currencies(game: Game) -> list[str]:
-    """One needs no declaration, so each place that pays or charges is asked."""
-    gifts = [
-        game.starter,
-        *(offer.gives for offer in game.shop.values()),
-        *(reward.gives for reward in game.rewards.values()),
-        *(prize.gives for board in game.boards.values() for prize in board.rewards),
-        *(threshold.gives for threshold in (game.arena.rewards if game.arena else ())),
-    ]
-    return sorted(
-        set(game.currencies).union(
-            *(gift.currency for gift in gifts if gift),
-            *(drop.currency for table in game.drops.values() for drop in table.entries),
-            *(payout.currency for payouts in game.claims.values() for payout in payouts),
-            *(offer.price for offer in game.shop.values()),
-            *(breed.price for breed in game.breed),
-            [game.tiles.currency] if game.tiles else [],
-        )
-    )
+    return Catalog(items, len(rows) > _LISTED, currencies(call.game))
 
 
 DOORS = [search_catalog]

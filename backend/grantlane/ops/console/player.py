@@ -59,7 +59,7 @@ class CurrentSave(Struct):
 async def player_overview(call: Call) -> PlayerOverview:
     """An account's logins, ban, realms and balances."""
     created_at = await call.db.value(ACCOUNT_MADE_AT, call.account)
-    if created_at is None:  # deleted since the gate looked
+    if created_at is None:  # deleted since it was admitted
         raise Refusal("not_found", f"there is no account {call.account}")
     standing = await revocations.read(call)
     return PlayerOverview(

@@ -37,7 +37,7 @@ async def pin(call: Call, body: Pin) -> Pinned:
     """Keep a version until it is unpinned. Pinning it again replaces its note."""
     digest = keys.digest_of("pin", body.content() if body.given() else None, body.note)
     async with facade.locked(call) as tx:
-        if first := await keys.recall(tx, "ops", body.request_id, digest, Pinned):
+        if first := await keys.first_answer(tx, "ops", body.request_id, digest, Pinned):
             return Pinned(first.id, replayed=True)
         answer = Pinned(await _copy_of(tx, body))
         pinned = await _pinned_by_id(tx)
@@ -57,7 +57,7 @@ async def unpin(call: Call, body: Unpin) -> Pinned:
     """Return a version to the rotation, which may drop it when the next copy of its sort is kept."""
     digest = keys.digest_of("unpin", body.id)
     async with facade.locked(call) as tx:
-        if first := await keys.recall(tx, "ops", body.request_id, digest, Pinned):
+        if first := await keys.first_answer(tx, "ops", body.request_id, digest, Pinned):
             return Pinned(first.id, replayed=True)
         if not await tx.db.run(queries.UNPIN, tx.account, tx.realm, body.id):
             detail = f"the realm has no pinned version with the id {body.id}"

@@ -8,7 +8,8 @@ BATCH = 2000
 
 # In these, $2 is the time before which a row is old.
 # An operator's keys stay: they are few, and a reset or a rollback that ran again would cost a player progress.
-_OLD_KEYS = "request_keys WHERE account_id = $1 AND at < $2 AND kind <> 'ops'"
+# So do those of a game's own routes, which may have charged the player and left no other trace of the key.
+_OLD_KEYS = "request_keys WHERE account_id = $1 AND at < $2 AND kind <> 'ops' AND kind <> 'game'"
 
 # An offer that the save has yet to ack may be lost, and the next one is made from this state.
 _OLD_TOMBS = """

@@ -3,14 +3,13 @@
 from datetime import timedelta
 
 from grantlane.base.offload import offload
-from grantlane.core import facade
+from grantlane.core import events, facade
 from grantlane.core.facade import Head, Locked, Stored
 from grantlane.core.facade.queries import LIST_REALMS
 from grantlane.core.save import operations
 from grantlane.core.wallet import ledger
 from grantlane.core.wallet.queries import LAST_ENTRY, SET_BALANCE
 from grantlane.core.wallet.rules import totals
-from grantlane.features.economy.welcome import welcome
 from grantlane.ops.upkeep import mirrors, queries
 from grantlane.platform.call import Call
 
@@ -77,7 +76,7 @@ async def _correct_save(tx: Locked) -> bool:
     if not wrong or await _was_opened_lately(tx, stored.head):
         return False
     # The new `saved_at` would hide the time away that an offline reward has yet to pay for.
-    await welcome(tx, stored.head)
+    await events.tell(tx, events.Opened(stored.head))
     head = await operations.edit(tx, "reconcile", stored, [each.operation for each in wrong], retires=True)
     await tx.db.run(queries.FORGET_SIGHTING, tx.account, tx.realm)
     tx.flag("mirror_corrected", f"in ver {head.ver}: {'; '.join(each.note for each in wrong)}")

@@ -14,7 +14,7 @@ from grantlane.platform.flags.gauges import alarms
 from grantlane.platform.jobs.gauges import Gauges
 from grantlane.platform.jobs.status import statuses
 from grantlane.platform.web.answers import Text
-from grantlane.platform.web.door import Door, door
+from grantlane.platform.web.door import door
 
 
 class Period(Struct):
@@ -61,37 +61,36 @@ class UsageSeries(Struct):
     points: list[UsagePoint]
 
 
-def doors(meter: Meter) -> list[Door]:
-    @door("GET", "/api/ops/usage", "ops_all", aliases=("/api/usage",))
-    async def usage(call: Call, query: Period) -> UsageReport:
-        """Rows and bytes written, by route and table, with the costliest route first.
+@door("GET", "/api/ops/usage", "ops_all", aliases=("/api/usage",))
+async def usage(call: Call, query: Period) -> UsageReport:
+    """Rows and bytes written, by route and table, with the costliest route first.
 
-        Other workers' totals can be up to a minute behind.
-        """
-        return _report(await meter.since(call, call.now - timedelta(hours=query.hours)))
+    Other workers' totals can be up to a minute behind.
+    """
+    return _report(await call.kept(Meter).since(call, call.now - timedelta(hours=query.hours)))
 
-    @door("GET", "/api/ops/usage/series", "ops_all")
-    async def usage_series(call: Call, query: Period) -> UsageSeries:
-        """Each route's totals over time: by the hour for up to three days, else by the day."""
-        since = call.now - timedelta(hours=query.hours)
-        step: Step = "hour" if query.hours <= 72 else "day"
-        points = [
-            UsagePoint(at, route, total.requests, total.refused, total.rows, total.bytes)
-            for (at, route), total in sorted((await meter.series(call, since, step)).items())
-        ]
-        return UsageSeries(since, call.now, step, points)
 
-    @door("GET", "/metrics", "ops_all", aliases=("/api/ops/metrics",))
-    async def metrics(call: Call) -> Text:
-        """The same totals as Prometheus counters, for all workers and servers together, and some gauges."""
-        # Counting this worker's memory instead would make a counter fall when another worker answers.
-        await meter.store(call)
-        counters = _Counters(await stored(call, EVER, EVER))
-        jobs = Gauges(await statuses(call), clock_is_doubted=clockwatch.is_doubted(call))
-        collectors = counters, jobs, await alarms(call)
-        return Text("text/plain; version=0.0.4", b"".join(map(generate_latest, collectors)).decode())
+@door("GET", "/api/ops/usage/series", "ops_all")
+async def usage_series(call: Call, query: Period) -> UsageSeries:
+    """Each route's totals over time: by the hour for up to three days, else by the day."""
+    since = call.now - timedelta(hours=query.hours)
+    step: Step = "hour" if query.hours <= 72 else "day"
+    points = [
+        UsagePoint(at, route, total.requests, total.refused, total.rows, total.bytes)
+        for (at, route), total in sorted((await call.kept(Meter).series(call, since, step)).items())
+    ]
+    return UsageSeries(since, call.now, step, points)
 
-    return [usage, usage_series, metrics]
+
+@door("GET", "/metrics", "ops_all", aliases=("/api/ops/metrics",))
+async def metrics(call: Call) -> Text:
+    """The same totals as Prometheus counters, for all workers and servers together, and some gauges."""
+    # Counting this worker's memory instead would make a counter fall when another worker answers.
+    await call.kept(Meter).store(call)
+    counters = _Counters(await stored(call, EVER, EVER))
+    jobs = Gauges(await statuses(call), clock_is_doubted=clockwatch.is_doubted(call))
+    collectors = counters, jobs, await alarms(call)
+    return Text("text/plain; version=0.0.4", b"".join(map(generate_latest, collectors)).decode())
 
 
 def _report(totals: Totals) -> UsageReport:
@@ -129,3 +128,6 @@ class _Counters(Collector):
                 if (key[1] != NO_TABLE) == by_table:
                     family.add_metric(key[: len(labels)], getattr(total, field))
             yield family
+
+
+DOORS = [usage, usage_series, metrics]

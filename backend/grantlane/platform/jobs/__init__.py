@@ -1,1 +1,1 @@
-"""The one mechanism for periodic work."""
+"""The one mechanism for work outside a request: periodic jobs, and one-off tasks."""

@@ -1,4 +1,4 @@
-"""Run the passes that are due."""
+"""Run the passes and the tasks that are due."""
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
@@ -9,7 +9,7 @@ from grantlane.base.background import in_background
 from grantlane.base.errors import Refusal
 from grantlane.platform import clockwatch
 from grantlane.platform.call import Call
-from grantlane.platform.jobs import queries
+from grantlane.platform.jobs import queries, tasks
 from grantlane.platform.jobs.calls import NewCall, calling
 from grantlane.platform.jobs.lease import Lost, leased
 from grantlane.platform.jobs.model import Job
@@ -56,11 +56,28 @@ async def run_now(job: Job, new_call: NewCall) -> Progress | None:
 
 @asynccontextmanager
 async def running(
-    jobs: Sequence[Job], new_call: NewCall, poll_seconds: float = _POLL_SECONDS
+    work: Sequence[Job | tasks.Task], new_call: NewCall, poll_seconds: float = _POLL_SECONDS
 ) -> AsyncIterator[None]:
-    """Each job has a task of its own, so that a long backup holds up no other."""
-    async with in_background(*(_attend(job, new_call, poll_seconds) for job in jobs)):
+    """Each has a loop of its own, so that a long backup or a slow service holds up no other."""
+    loops = [
+        _attend(each, new_call, poll_seconds)
+        if isinstance(each, Job)
+        else _attend_task(each, new_call, poll_seconds)
+        for each in work
+    ]
+    async with in_background(*loops):
         yield
+
+
+async def _attend_task(task: tasks.Task, new_call: NewCall, poll_seconds: float) -> None:
+    while True:
+        await asyncio.sleep(poll_seconds)
+        try:
+            await tasks.run_due(task, new_call)
+        except Refusal:
+            pass  # the pool has logged that the database is away
+        except Exception as error:
+            bug(f"The task {task.name}", error)
 
 
 async def _attend(job: Job, new_call: NewCall, poll_seconds: float) -> None:

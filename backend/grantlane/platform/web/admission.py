@@ -1,11 +1,10 @@
 """Who is calling, about which account and realm, and whether they are calling too often."""
 
 from functools import partial
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 from uuid import UUID
 
 import msgspec
-from litestar.types import HTTPScope
 from msgspec import Struct
 
 from grantlane.base.db.query import Query
@@ -19,6 +18,10 @@ from grantlane.platform.web.fields import Realm
 from grantlane.platform.web.limits import Buckets
 from grantlane.platform.web.revocations import Revocations
 from grantlane.platform.web.revocations import read as read_standing
+
+if TYPE_CHECKING:
+    from litestar.types import HTTPScope
+
 
 T = TypeVar("T")
 
@@ -50,7 +53,7 @@ class Admission:
         self._logins = Buckets(limits.logins_per_minute / 60, limits.logins_per_minute)
 
     async def admit(
-        self, call: Call, door: Door, scope: HTTPScope, headers: dict[bytes, bytes], query: dict[str, str]
+        self, call: Call, door: Door, scope: "HTTPScope", headers: dict[bytes, bytes], query: dict[str, str]
     ) -> None:
         """Fills in the call's account and realm."""
         who, authorization = door.who, headers.get(b"authorization", b"")

@@ -8,15 +8,19 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from http import HTTPStatus
+from typing import TYPE_CHECKING
 
 import msgspec
-from litestar.types import HTTPResponseStartEvent, Receive, Scope, Send
 
 from grantlane.base.document import frames
-from grantlane.base.errors import STATUS, Refusal
+from grantlane.base.errors import Refusal
 from grantlane.base.offload import offload
 from grantlane.platform.web.deadlines import Transfer
 from grantlane.platform.web.flights import Flight
+
+if TYPE_CHECKING:
+    from litestar.types import HTTPResponseStartEvent, Receive, Scope, Send
+
 
 # A smaller body fits in one packet as it is.
 COMPRESS_BYTES = 1200
@@ -66,7 +70,7 @@ class Answer:
     def close(self) -> None:
         """Once a large answer has been sent, or will never be."""
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+    async def __call__(self, scope: "Scope", receive: "Receive", send: "Send") -> None:
         """An answer is an ASGI app."""
         size = self.size
         headers = [(name.encode(), value.encode("latin-1")) for name, value in self.headers.items()]
@@ -104,7 +108,7 @@ def success(result: object) -> Answer:
 
 def problem(refusal: Refusal) -> Answer:
     """RFC 9457."""
-    status = STATUS[refusal.code]
+    status = refusal.status
     headers = {"cache-control": "no-store"}
     if refusal.retry_after is not None:
         headers["retry-after"] = str(refusal.retry_after)

@@ -4,11 +4,10 @@ import asyncio
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 import zstandard
-from litestar.types import Receive, ReceiveMessage
 
 from grantlane.base.document import typed
 from grantlane.base.document.text import Malformed, admit
@@ -20,6 +19,10 @@ from grantlane.platform.web.deadlines import Transfer
 from grantlane.platform.web.faults import invalid
 from grantlane.platform.web.flights import SMALL_BYTES, Flight
 from grantlane.platform.web.pace import Pace
+
+if TYPE_CHECKING:
+    from litestar.types import Receive, ReceiveMessage
+
 
 T = TypeVar("T")
 
@@ -35,7 +38,7 @@ _STEP_BYTES = 1_000_000
 class Body:
     __slots__ = ("_call", "_length", "_more", "_receive", "size")
 
-    def __init__(self, call: Call, receive: Receive, headers: dict[bytes, bytes]) -> None:
+    def __init__(self, call: Call, receive: "Receive", headers: dict[bytes, bytes]) -> None:
         self._call, self._receive = call, receive
         self._length = None if b"transfer-encoding" in headers else headers.get(b"content-length")
         self._more = True
@@ -83,7 +86,7 @@ class Body:
             caller = call.actor, call.account.int or addresses.limited_as(call.address)
             await call.kept(Pace).keep(caller, len(chunk))
 
-    def _take(self, message: ReceiveMessage) -> bytes:
+    def _take(self, message: "ReceiveMessage") -> bytes:
         if message["type"] != "http.request":
             self._more = False
             raise Refusal("bad_request", "the connection closed before the body was complete")

@@ -6,12 +6,12 @@ docstring and annotations are its OpenAPI entry.
 """
 
 import inspect
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, get_type_hints
 
-from grantlane.base.errors import Code
+from grantlane.base.errors import Code, Error, error_of
 
 Handler = Callable[..., Awaitable[Any]]
 Method = Literal["GET", "POST", "PATCH"]
@@ -26,8 +26,8 @@ class Door:
     who: Who
     handler: Handler
     # Beyond those that any door can give.
-    refusals: tuple[Code, ...]
-    # What `upload` holds, for the schema.
+    refusals: tuple[Error, ...]
+    # For the schema: what `upload` holds, or a `body` that the handler decodes further.
     upload: type | None
     aliases: tuple[str, ...]
     parameters: dict[str, Any]
@@ -63,7 +63,7 @@ def door(
     path: str,
     who: Who = "player",
     *,
-    refusals: tuple[Code, ...] = (),
+    refusals: Sequence[Code | Error] = (),
     upload: type | None = None,
     aliases: tuple[str, ...] = (),
     reads: bool = False,
@@ -78,8 +78,9 @@ def door(
         answer = hints.pop("return")
         del hints["call"]
         writes = method != "GET" and not reads
+        errors = tuple(map(error_of, refusals))
         return Door(
-            method, path, who, handler, refusals, upload, aliases, hints, answer, writes, root, vital, commits
+            method, path, who, handler, errors, upload, aliases, hints, answer, writes, root, vital, commits
         )
 
     return declare

@@ -1,18 +1,20 @@
 """The OpenAPI 3.1 document, from the doors' own annotations."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
-from grantlane.base.errors import STATUS, Code
+from grantlane.base.errors import ERRORS, Code, Error, error_of
 from grantlane.platform.web.admission import TARGETS
 from grantlane.platform.web.answers import Text
 from grantlane.platform.web.door import Door
 
 Json = dict[str, Any]
+
+_OWN_STATUSES = (409, 422)
 
 
 class Problem(Struct):
@@ -21,11 +23,12 @@ class Problem(Struct):
     type: str
     title: str
     status: int
-    code: Code
+    code: str
     detail: str
 
 
-def document(doors: Sequence[Door]) -> Json:
+def document(tagged: Mapping[str, Sequence[Door]]) -> Json:
+    doors = [door for each in tagged.values() for door in each]
     shapes = {shape for door in doors for shape in (_body(door), door.answer) if shape not in (None, Text)}
     listed = [Problem, *sorted(shapes, key=repr)]
     references, components = msgspec.json.schema_components(
@@ -33,17 +36,29 @@ def document(doors: Sequence[Door]) -> Json:
     )
     schemas = dict(zip(listed, references, strict=True))
     paths: Json = {}
-    for door in doors:
-        paths.setdefault(door.path, {})[door.method.lower()] = _operation(door, schemas)
+    for tag, its_doors in tagged.items():
+        for door in its_doors:
+            paths.setdefault(door.path, {})[door.method.lower()] = {
+                "tags": [tag],
+                **_operation(door, schemas),
+            }
+    components["Problem"]["properties"]["code"] = {"enum": sorted(error.code for error in errors_of(doors))}
     return {
         "openapi": "3.1.0",
         "info": {"title": "Grantlane", "version": version("grantlane")},
+        "tags": [{"name": tag} for tag in tagged],
         "paths": paths,
         "components": {
             "schemas": components,
             "securitySchemes": {name: {"type": "http", "scheme": "bearer"} for name in ("token", "opsKey")},
         },
     }
+
+
+def errors_of(doors: Sequence[Door]) -> list[Error]:
+    """Those that any door can give, and these doors' own."""
+    own = {error.code: error for door in doors for error in door.refusals}
+    return sorted((own | ERRORS).values(), key=lambda error: (error.status, error.code))
 
 
 def _body(door: Door) -> Any:
@@ -76,16 +91,20 @@ def _operation(door: Door, schemas: dict[Any, Json]) -> Json:
             "required": required,
             "content": {"application/json": {"schema": schemas[body]}},
         }
-    codes: list[Code] = ["bad_request", *door.refusals, "rate_limited", "unavailable"]
+    codes: list[Code | Error] = ["bad_request", *door.refusals, "rate_limited", "unavailable"]
     codes += ["too_large"] if body else []
     codes += [] if door.who == "anyone" else ["unauthorized"]
     codes += ["forbidden"] if door.is_ops and (door.writes or door.root) else []
     codes += [] if door.is_ops else ["banned"]
     codes += ["not_found"] if door.who in ("ops", "ops_any") or door.path_parameters else []
-    for status in sorted({STATUS[code] for code in codes}):
+    errors = dict.fromkeys(map(error_of, codes))
+    for status in sorted({error.status for error in errors}):
+        given = [error.code for error in errors if error.status == status]
+        # The guards that all doors share add codes to the other statuses.
+        typed = {"properties": {"code": {"enum": given}}} if status in _OWN_STATUSES else {}
         operation["responses"][str(status)] = {
-            "description": ", ".join(code for code in dict.fromkeys(codes) if STATUS[code] == status),
-            "content": {"application/problem+json": {"schema": schemas[Problem]}},
+            "description": ", ".join(given),
+            "content": {"application/problem+json": {"schema": schemas[Problem] | typed}},
         }
     return operation
 

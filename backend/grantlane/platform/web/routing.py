@@ -1,7 +1,7 @@
 """Doors as a Litestar app, with CORS, health, the schema and pages."""
 
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
 from functools import cache
 from typing import Any
 
@@ -15,7 +15,7 @@ from litestar.types import ASGIApp, Receive, Scope, Send
 
 from grantlane.base.db.health import Health
 from grantlane.base.errors import Refusal
-from grantlane.platform.call import Call
+from grantlane.platform.call import Running
 from grantlane.platform.web import openapi
 from grantlane.platform.web.answers import Text, problem, success
 from grantlane.platform.web.direct import Direct
@@ -25,10 +25,11 @@ from grantlane.platform.web.schema_page import schema_page
 from grantlane.platform.web.service import Service, bug
 
 AnyRequest = Request[Any, Any, Any]
-Running = Callable[[Callable[[], Call]], AbstractAsyncContextManager[None]]
 
 
-def build_app(service: Service, doors: Sequence[Door], origins: Sequence[str], running: Running) -> Direct:
+def build_app(
+    service: Service, tagged: Mapping[str, Sequence[Door]], origins: Sequence[str], running: Running
+) -> Direct:
     """`running` lasts as long as the app, and ends before the pool closes."""
 
     @asynccontextmanager
@@ -39,6 +40,7 @@ def build_app(service: Service, doors: Sequence[Door], origins: Sequence[str], r
         finally:
             await service.pool.close()
 
+    doors = [door for each in tagged.values() for door in each]
     paths: dict[str, dict[str, Door]] = {}
     for door in doors:
         for path in (door.path, *door.aliases):
@@ -57,7 +59,7 @@ def build_app(service: Service, doors: Sequence[Door], origins: Sequence[str], r
             _routes(service, {path: methods for path, methods in paths.items() if "{" not in path}),
             *(_route_with_parameters(service, *each) for each in paths.items() if "{" in each[0]),
             _health(service),
-            *_schema(doors),
+            *_schema(tagged),
             pages(service.game.public),
         ],
         service,
@@ -112,10 +114,10 @@ def _health(service: Service) -> HTTPRouteHandler:
     return health
 
 
-def _schema(doors: Sequence[Door]) -> list[HTTPRouteHandler]:
+def _schema(tagged: Mapping[str, Sequence[Door]]) -> list[HTTPRouteHandler]:
     @cache
     def texts() -> tuple[Text, msgspec.Raw]:
-        document = openapi.document(doors)
+        document = openapi.document(tagged)
         return Text("text/html", schema_page(document)), msgspec.Raw(msgspec.json.encode(document))
 
     @get("/schema")

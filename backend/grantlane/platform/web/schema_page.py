@@ -1,4 +1,4 @@
-"""The OpenAPI document as one page for people. It loads nothing and runs no script."""
+"""The OpenAPI document as one page for people. Its one script lets them try the players' routes."""
 
 from html import escape
 
@@ -8,14 +8,23 @@ _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; max-width: 56rem; margin: 2rem auto; padding: 0 1rem }
 :root { color-scheme: light dark }
 h3 { margin: 2rem 0 0; font-family: ui-monospace, monospace }
+input, textarea { width: 100%; box-sizing: border-box; font-family: ui-monospace, monospace }
+output { display: block; white-space: pre-wrap; overflow-wrap: anywhere; font-family: ui-monospace, monospace }
 td { padding: 0 1rem 0 0; vertical-align: top }
+"""
+# There is no field for an ops key, since the game's own scripts share this page's origin.
+_TRYING = """
+<form id="player"><p>To try a player's route, log in as a new player, or paste a token. The requests are real.</p>
+<p><button>Log in as a new player</button></p>
+<label>Token <input name="token" type="password" autocomplete="off"></label><output></output></form>
+<script type="module" src="/ops/schema.js"></script>
 """
 _LIMITS = ("minimum", "maximum", "minLength", "maxLength", "maxItems", "default")
 
 
 def schema_page(document: Json) -> str:
     routes = [
-        _route(f"{method.upper()} {path}", operation)
+        _route(f"{method.upper()} {path}", operation) + _form(method, path, operation)
         for path, methods in document["paths"].items()
         for method, operation in methods.items()
     ]
@@ -24,7 +33,7 @@ def schema_page(document: Json) -> str:
         '<!doctype html><html lang="en"><meta charset="utf-8"><title>Grantlane API</title>'
         f'<meta name="viewport" content="width=device-width"><style>{_STYLE}</style><h1>Grantlane API</h1>'
         '<p>For tools: <a href="/schema/openapi.json">openapi.json</a>. A <code>?</code> marks what is optional.</p>'
-        f"<h2>Routes</h2>{''.join(routes)}<h2>Shapes</h2>{''.join(shapes)}</html>"
+        f"{_TRYING}<h2>Routes</h2>{''.join(routes)}<h2>Shapes</h2>{''.join(shapes)}</html>"
     )
 
 
@@ -38,6 +47,21 @@ def _route(name: str, operation: Json) -> str:
         rows.append((status, _type(schema) if schema else escape(response["description"])))
     about = escape(f"{operation['summary']} {operation['description']}")
     return f"<h3>{escape(name)}</h3><p>{about}</p>{_table(rows)}"
+
+
+def _form(method: str, path: str, operation: Json) -> str:
+    if {"opsKey": []} in operation["security"]:
+        return ""
+    fields = [
+        f'<label>{escape(each["name"])} <input name="{escape(each["name"])}"{" required" * each["required"]}></label>'
+        for each in operation["parameters"]
+    ]
+    if "requestBody" in operation:
+        fields.append('<label>Body <textarea rows="8" spellcheck="false"></textarea></label>')
+    return (
+        f'<details><summary>Try it</summary><form data-method="{method}" data-path="{escape(path)}">'
+        f"{''.join(fields)}<p><button>Send</button></p><output></output></form></details>"
+    )
 
 
 def _shape(name: str, schema: Json) -> str:

@@ -7,10 +7,8 @@ from contextlib import suppress
 from functools import partial
 from hashlib import sha256
 from time import perf_counter
-from typing import Any, Protocol, cast
+from typing import TYPE_CHECKING, Any, Protocol, cast
 from urllib.parse import parse_qsl
-
-from litestar.types import HTTPScope, Receive
 
 from grantlane.base.db.pool import Pool
 from grantlane.base.db.session import Session
@@ -29,6 +27,10 @@ from grantlane.platform.web.door import Door
 from grantlane.platform.web.flights import ENVELOPE_BYTES, Flight, Flights
 from grantlane.platform.web.handover import LARGE_SAVE, Handed, Handover, Outcome, Request
 from grantlane.settings import Settings
+
+if TYPE_CHECKING:
+    from litestar.types import HTTPScope, Receive
+
 
 log = logging.getLogger("grantlane")
 
@@ -78,7 +80,7 @@ class Service:
             self._clock(),
         )
 
-    async def serve(self, door: Door, scope: HTTPScope, receive: Receive) -> Answer:
+    async def serve(self, door: Door, scope: "HTTPScope", receive: "Receive") -> Answer:
         started, call = perf_counter(), self.call()
         headers = dict(scope["headers"])
         body = Body(call, receive, headers)
@@ -144,7 +146,7 @@ class Service:
         return answer
 
     async def _take(
-        self, door: Door, call: Call, scope: HTTPScope, headers: dict[bytes, bytes], body: Body
+        self, door: Door, call: Call, scope: "HTTPScope", headers: dict[bytes, bytes], body: Body
     ) -> Answer:
         query = _parse_query(scope["query_string"])
         await self._admission.admit(call, door, scope, headers, query)
@@ -182,7 +184,7 @@ class Service:
             owner = call.account.int
         else:
             owner = (call.actor, call.account.int) if door.is_ops else addresses.limited_as(call.address)
-        call.db.release()  # the gate's; a slow upload must not hold a connection
+        call.db.release()  # the admission's; a slow upload must not hold a connection
         call.db.owner = owner
         effort.set(Effort(self._heavy, owner))
         return Flight(self._flights, owner)
@@ -198,7 +200,7 @@ class Service:
         return answer
 
 
-def _read_address(door: Door, scope: HTTPScope, query: dict[str, str]) -> dict[str, Any]:
+def _read_address(door: Door, scope: "HTTPScope", query: dict[str, str]) -> dict[str, Any]:
     """The handler's arguments that are in the path and the query string."""
     return {
         name: read_query(query, shape) if name == "query" else scope["path_params"][name]

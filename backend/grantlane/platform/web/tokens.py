@@ -25,7 +25,7 @@ class Token(NamedTuple):
     expires: int
 
 
-# What the player of the current request showed. The gate sets it.
+# What the player of the current request showed. `Admission` sets it.
 shown: ContextVar[Token] = ContextVar("token")
 
 

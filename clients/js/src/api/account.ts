@@ -1,10 +1,12 @@
 /** Logins. A device stays logged in by a device id of its own for each account, and stores no password. */
 
 import { GrantlaneError, hasCode } from "../errors.js";
+import * as routes from "../generated/routes.js";
+import type { Logins } from "../generated/shapes.js";
 import type { Client } from "../machine/client.js";
 import type { Token } from "../machine/net/answers.js";
-import { isFinal } from "../machine/net/http.js";
-import { credentials, get, post } from "../machine/net/session.js";
+import { isFinal, post } from "../machine/net/http.js";
+import { credentials } from "../machine/net/session.js";
 import type { Identity } from "../machine/ports.js";
 import { demand } from "../machine/settings.js";
 import type { Login } from "../machine/types.js";
@@ -44,19 +46,17 @@ export interface Account {
   delete(proof?: Proof): Promise<void>;
 }
 
-type Logins = { logins: LoginKind[] };
-
 const spelled = (proof?: Proof) =>
   proof && ("password" in proof ? { password: proof.password } : { recovery_code: proof.recoveryCode });
 const isWayBack = (login: unknown): login is WayBack =>
   typeof (login as WayBack | null)?.deviceId === "string";
-const linkDevice = (deviceId: string) => post("/api/me/link/device", { device_id: deviceId });
+const linkDevice = (deviceId: string) => routes.linkDevice({ device_id: deviceId });
 
 export function account(client: Client): Account {
   const { settings } = client;
   const { storage } = client.ports;
   const leave = ({ home }: Identity) => ({ deviceId: home ?? client.newKey(), home: null });
-  const me = () => client.read<Me>(get("/api/me"));
+  const me = () => client.read(routes.me());
 
   /** What cannot be sent now stays on the device, until that account is back. */
   async function beforeLeaving(): Promise<void> {
@@ -97,7 +97,7 @@ export function account(client: Client): Account {
       return client.engine?.run.copy.account ?? client.session.token?.account_id ?? null;
     },
     me,
-    export: (after) => client.read(get("/api/me/export", { after })),
+    export: (after) => client.read(routes.exportMe({ after })),
 
     async logIn(login) {
       const [kind, body] = isWayBack(login) ? ["device", { device_id: login.deviceId }] : credentials(login);
@@ -126,15 +126,15 @@ export function account(client: Client): Account {
       demand(kind === "email" || kind === "recovery", "`reclaim` needs `email` or `recoveryCode`");
       if (settings.login) {
         const [own, login] = credentials(await settings.login());
-        const { token } = await client.session.exchange<Token>(post("/api/auth/reclaim", body));
+        const { token } = await client.session.exchange(routes.reclaim(body));
         if (own !== "recovery") await client.session.exchange(post(`/api/me/link/${own}`, login), token);
         return;
       }
       await beforeLeaving();
       // The thief may know the id that this device had.
       const deviceId = client.newKey();
-      const call = post("/api/auth/reclaim", { ...body, device_id: deviceId });
-      const { account_id } = await client.session.exchange<Token>(call);
+      const call = routes.reclaim({ ...body, device_id: deviceId });
+      const { account_id } = await client.session.exchange(call);
       await enter(account_id, deviceId, (await storage.identity()).known[account_id]);
     },
 
@@ -144,7 +144,7 @@ export function account(client: Client): Account {
       if (!home && (await me()).logins.every((kind) => kind === "device")) {
         throw new GrantlaneError("last_login", "only this device leads to the account; link a login first");
       }
-      await client.read(post("/api/auth/logout", { everywhere }));
+      await client.read(routes.logOut({ everywhere }));
       await client.switchTo(leave);
     },
 
@@ -154,21 +154,21 @@ export function account(client: Client): Account {
     },
 
     async unlink(kind, proof) {
-      const { logins } = await client.read<Logins>(post("/api/me/unlink", { kind, ...spelled(proof) }));
+      const { logins } = await client.read(routes.unlink({ kind, ...spelled(proof) }));
       if (kind !== "device" || settings.login) return logins;
       // That shuts out the other devices. Unlinked, this one would get a new account at its next start.
-      return (await client.read<Logins>(linkDevice(client.session.deviceId))).logins;
+      return (await client.read(linkDevice(client.session.deviceId))).logins;
     },
 
     async recoveryCode(password, oldCode) {
-      const call = post("/api/me/recovery-code", { password, old_code: oldCode });
-      return (await client.read<{ recovery_code: string }>(call)).recovery_code;
+      const call = routes.newRecoveryCode({ password, old_code: oldCode });
+      return (await client.read(call)).recovery_code;
     },
 
     async changePassword(newPassword, proof) {
       const { session } = client;
       session.token = await session.send(
-        post("/api/me/password", { new_password: newPassword, ...spelled(proof) }),
+        routes.changePassword({ new_password: newPassword, ...spelled(proof) }),
       );
     },
 
@@ -178,7 +178,7 @@ export function account(client: Client): Account {
       run.update({ deleting: true });
       await run.flush();
       try {
-        await run.session.send(post("/api/me/delete", { confirm, ...spelled(proof) }), confirm);
+        await run.session.send(routes.deleteMe({ confirm, ...spelled(proof) }), confirm);
       } catch (error) {
         if (isFinal(error)) run.update({ deleting: false });
         // The login leading elsewhere means that an earlier try, whose answer was lost, deleted the account.

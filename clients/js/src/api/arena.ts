@@ -1,49 +1,12 @@
 /** The arena, in which the server fights. Times are RFC 3339, on the server's clock. */
 
+import * as routes from "../generated/routes.js";
 import type { Client } from "../machine/client.js";
+import type { Call } from "../machine/net/http.js";
 import { patiently } from "../machine/net/patience.js";
-import { get, post } from "../machine/net/session.js";
-import type { FightEvent, Player, Rating, Replay, Team, Unit } from "../wire.js";
+import type { Fight, Lobby, LogEntry } from "../wire.js";
 
 const TRIES = 5;
-
-export interface Lobby {
-  record: Rating;
-  tickets: number;
-  next_ticket_at: string | null;
-  week_ends_at: string;
-  /** The least rating for each of the week's rewards. */
-  rewards: number[];
-  defence: Team | null;
-  open_fight: string | null;
-  opponents: { offer: string; player: Player; units: Unit[] }[];
-}
-
-export interface Fight {
-  fight: string;
-  attacker: Unit[];
-  defender: Unit[];
-  events: FightEvent[];
-  actions: number;
-  /** What there is to choose, while the fight is open. */
-  prompt: Record<string, unknown> | null;
-  seconds: number | null;
-  winner: "attacker" | "defender" | null;
-  abandoned: boolean;
-  rating: number | null;
-  rating_change: number | null;
-  replay: Replay | null;
-  /** The other player, or null if they are banned. */
-  player: Player | null;
-}
-
-export interface LogEntry {
-  fight: string;
-  at: string;
-  player: Player | null;
-  winner: "attacker" | "defender";
-  rating_change: number | null;
-}
 
 export interface Arena {
   lobby(): Promise<Lobby>;
@@ -58,20 +21,18 @@ export interface Arena {
 }
 
 export function arena(client: Client, save: () => Promise<unknown>): Arena {
-  const send = <T>(door: string, body: object) =>
-    patiently(
-      client.ports.clock,
-      () => client.read<T>(post(`/api/arena/${door}`, body)),
-      TRIES,
-      client.life.signal,
-    );
+  const send = (call: Call<Fight>) =>
+    patiently(client.ports.clock, () => client.read(call), TRIES, client.life.signal);
   return {
-    lobby: () => client.read(get("/api/arena")),
-    enter: () => save().then(() => client.read(post("/api/arena/enter", {}))),
+    lobby: () => client.read(routes.readLobby()),
+    enter: () => save().then(() => client.read(routes.enterArena())),
     attack: (offer, { autoplay = true } = {}) =>
-      save().then(() => send("attack", { request_id: client.newKey(), offer, autoplay })),
-    act: ({ fight, actions }, action) => send("act", { fight, number: actions + 1, action }),
-    fight: (fight) => client.read(get("/api/arena/fight", { fight })),
-    log: () => client.read(get("/api/arena/log")),
+      save().then(() => send(routes.startAttack({ request_id: client.newKey(), offer, autoplay }))),
+    act: async ({ fight, actions }, action) =>
+      send(
+        routes.actInFight({ fight, number: actions + 1, action: action as Record<string, unknown> | null }),
+      ),
+    fight: (fight) => client.read(routes.readFight({ fight })),
+    log: () => client.read(routes.readLog()),
   };
 }

@@ -1,6 +1,7 @@
+import * as routes from "../generated/routes.js";
 import type { Client } from "../machine/client.js";
 import type { Entry } from "../machine/copy.js";
-import { get, post } from "../machine/net/session.js";
+import type { Write } from "../machine/net/http.js";
 import { isDismantle } from "../machine/steps/dismantle.js";
 import type {
   Amounts,
@@ -45,11 +46,8 @@ export interface Economy {
 }
 
 export function economy(client: Client): Economy {
-  const field = async <T>(path: string, name: string) =>
-    (await client.read<Record<string, T>>(get(path)))[name];
-  const keyed = (body: object) => ({ ...body, request_id: client.newKey() });
-  const granted = (path: string, body: object) =>
-    client.write(path, body, (answer: { grant: Grant }) => answer.grant);
+  const keyed = <T>(body: T) => ({ ...body, request_id: client.newKey() });
+  const granted = <G>(write: Write<{ grant: G }>) => client.write(write, (answer) => answer.grant);
   // Copies, since the game is free to change what it was given.
   const offered = new Map<string, Amounts>();
   const quoted = new Map<string, Amounts>();
@@ -57,48 +55,46 @@ export function economy(client: Client): Economy {
   return {
     battle: (encounter, { won = true, chain = "main" } = {}) =>
       client.write(
-        "/api/battle",
-        { event_id: client.newKey(), chain, encounter, won },
-        ({ credited, reason, grant, replay, events }: BattleResult) => ({
+        routes.battle({ event_id: client.newKey(), chain, encounter, won }),
+        ({ credited, reason, grant, replay, events }) => ({
           credited,
           reason,
           grant,
           ...(replay && { replay, events }),
         }),
       ),
-    wallet: () => field("/api/wallet", "balances"),
-    ledger: (query) => client.read(get("/api/wallet/ledger", query)),
+    wallet: async () => (await client.read(routes.wallet())).balances,
+    ledger: (query) => client.read(routes.ownLedger(query)),
     async shop() {
-      const offers = await field<Record<string, Offer>>("/api/shop", "offers");
+      const { offers } = await client.read(routes.listOffers());
       for (const [name, { price }] of Object.entries(offers)) offered.set(name, { ...price });
       return offers;
     },
     buy: (offer, count, { maxPrice = times(offered.get(offer), count ?? 1) } = {}) =>
-      granted("/api/shop/buy", keyed({ offer, count, max_price: maxPrice })),
-    spend: (currency, extra) => granted("/api/spend", keyed({ currency, extra })),
-    rewards: () => field("/api/rewards", "rewards"),
-    claim: (reward) => granted(`/api/claim/${encodeURIComponent(reward)}`, keyed({})),
-    hatch: (egg) => granted("/api/hatch", keyed({ uid: String(egg) })),
+      granted(routes.buy(keyed({ offer, count, max_price: maxPrice }))),
+    spend: (currency, extra) => granted(routes.spend(keyed({ currency, extra }))),
+    rewards: async () => (await client.read(routes.listRewards())).rewards,
+    claim: (reward) => granted(routes.claim(reward, keyed({}))),
+    hatch: (egg) => granted(routes.hatch(keyed({ uid: String(egg) }))),
     async breedingQuote(parents) {
       const [first, second] = parents;
-      const quote = await client.read<Quote>(get("/api/breed/quote", { first, second }));
+      const quote = await client.read(routes.quote({ first: String(first), second: String(second) }));
       quoted.set(couple([first, second]), { ...quote.price });
       return quote;
     },
     breed: (parents, { maxPrice = quoted.get(couple(parents)) } = {}) =>
       client.write(
-        "/api/breed",
-        keyed({ parents: parents.map(String), max_price: maxPrice }),
-        (answer: { breeding: Breeding }) => answer.breeding,
+        routes.breed(keyed({ parents: parents.map(String), max_price: maxPrice })),
+        (answer) => answer.breeding,
       ),
-    breedings: () => field("/api/breed", "breedings"),
-    collect: (id) => granted("/api/breed/collect", { id }),
-    dismantle: (uids, reason) => granted("/api/dismantle", keyed({ uids, reason })),
+    breedings: async () => (await client.read(routes.listBreedings())).breedings,
+    collect: (id) => granted(routes.collect({ id })),
+    dismantle: (uids, reason) => granted(routes.dismantle(keyed({ uids, reason }))),
     async payouts(uids, reason) {
       const found: Record<string, Amounts> = {};
       for (let start = 0; start < uids.length; start += PAYOUTS_AT_ONCE) {
-        const call = post("/api/payouts", { uids: uids.slice(start, start + PAYOUTS_AT_ONCE), reason });
-        Object.assign(found, (await client.read<{ payouts: typeof found }>(call)).payouts);
+        const call = routes.quotePayouts({ uids: uids.slice(start, start + PAYOUTS_AT_ONCE), reason });
+        Object.assign(found, (await client.read(call)).payouts);
       }
       return found;
     },

@@ -9,9 +9,10 @@ import { type Account, account } from "./account.js";
 import { type Arena, arena } from "./arena.js";
 import { type Boards, type Tiles, boards, tiles } from "./boards.js";
 import { type Economy, economy } from "./economy.js";
+import { type Own, own } from "./own.js";
 import { type Pvp, pvp } from "./pvp.js";
 
-export interface Lane<S extends State> extends Economy {
+export interface Lane<S extends State> extends Economy, Own {
   readonly status: Status;
   readonly account: Account;
   readonly boards: Boards;
@@ -68,6 +69,7 @@ export function laneOf<S extends State>(client: Client): Lane<S> {
 
   return {
     ...economy(client),
+    ...own(client),
     account: account(client),
     boards: boards(client),
     tiles: tiles(client),

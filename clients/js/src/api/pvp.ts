@@ -1,51 +1,18 @@
 /** Live matches. The SDK does the polling, and reads no clock: the server says how many seconds are left. */
 
+import * as routes from "../generated/routes.js";
+import type { OfMatch } from "../generated/shapes.js";
 import type { Client } from "../machine/client.js";
 import { failure, hasCode } from "../errors.js";
 import type { Call } from "../machine/net/http.js";
 import { pause, patiently } from "../machine/net/patience.js";
-import { get, post } from "../machine/net/session.js";
-import type { Player, Rating } from "../wire.js";
+import type { MatchState, Rating, Settled, Ticket } from "../wire.js";
 
 const POLL_SECONDS = 1;
 // A player who is not online should hear so, and not wait in a queue that they never joined.
 const JOIN_TRIES = 3;
 
 export type Result = "win" | "loss" | "draw";
-
-export interface Ticket {
-  ticket: string;
-  status: "queued" | "ready_check" | "matched" | "done" | "cancelled" | "expired";
-  /** What is left of the lease, or of the ready check. */
-  seconds: number | null;
-  accepted: boolean;
-  match: string | null;
-}
-
-export interface Settled {
-  ending: "agreed" | "conceded" | "disputed" | "overruled" | "judged" | "late" | "silence" | "abandoned";
-  /** Null if no rating moved. */
-  result: Result | null;
-  rating_change: number;
-}
-
-export interface MatchState {
-  match: string;
-  side: 0 | 1;
-  opponent: Player;
-  seed: string;
-  /** All so far, of both sides. The opponent's `data` is their word: check it. */
-  turns: { seq: number; side: 0 | 1; data: Record<string, unknown> }[];
-  sent: number;
-  report: Result | null;
-  /** Once this is set, report within `seconds`, or theirs stands. */
-  opponent_report: Result | null;
-  seconds: number | null;
-  settled: Settled | null;
-  /** Where the game judges the match: the side that is on the clock, and what it had left at the last poll. */
-  to_move: 0 | 1 | null;
-  move_seconds: number | null;
-}
 
 export interface Match {
   readonly state: MatchState;
@@ -77,9 +44,8 @@ export interface Pvp {
 }
 
 type Question = { answer?: boolean; asked: Promise<unknown> };
-type Queues = Awaited<ReturnType<Pvp["queues"]>>;
-/** With no `body`, it lists the queues. */
-type Ask = <T>(door: string, body: object | null, tries?: number) => Promise<T>;
+type Ask = <T>(call: Call<T>, tries?: number) => Promise<T>;
+type Step = (at: OfMatch) => Call<MatchState>;
 
 export function pvp(client: Client): Pvp {
   /** `start` gives the ticket. All that follows is asked as the account that has it, or not at all. */
@@ -89,14 +55,12 @@ export function pvp(client: Client): Pvp {
     start: (ask: Ask) => Promise<Ticket | null | undefined>,
   ) {
     let owner: string | undefined;
-    const send = async <T>(call: Call) => {
+    const send = async <T>(call: Call<T>) => {
       const { session } = client;
       return session.send<T>(call, (owner ??= (await session.logIn()).account_id));
     };
-    const ask: Ask = (door, body, tries = Infinity) => {
-      const call = body ? post(`/api/pvp/${door}`, body) : get("/api/pvp");
-      return patiently(client.ports.clock, () => send(call), tries, client.life.signal);
-    };
+    const ask: Ask = (call, tries = Infinity) =>
+      patiently(client.ports.clock, () => send(call), tries, client.life.signal);
     try {
       const ticket = await start(ask);
       const match = ticket && (await queueUp(client, ask, queue, ticket, search)).match;
@@ -108,14 +72,14 @@ export function pvp(client: Client): Pvp {
   }
 
   return {
-    queues: async () => (await client.read<{ queues: Queues }>(get("/api/pvp"))).queues,
+    queues: async () => (await client.read(routes.listQueues())).queues,
     find: (queue, search = {}) =>
-      seek(queue, search, (ask) => ask("join", { queue, request_id: client.newKey() }, JOIN_TRIES)),
+      seek(queue, search, (ask) => ask(routes.joinQueue({ queue, request_id: client.newKey() }), JOIN_TRIES)),
     resume: (queue, search = {}) =>
       seek(
         queue,
         search,
-        async (ask) => (await ask<{ queues: Queues }>("", null, JOIN_TRIES)).queues[queue]?.ticket,
+        async (ask) => (await ask(routes.listQueues(), JOIN_TRIES)).queues[queue]?.ticket,
       ).catch((error: unknown) => {
         // The last match is so old that the server has forgotten it.
         if (hasCode(error, "not_found")) return null;
@@ -155,8 +119,14 @@ async function queueUp(
       await Promise.race([pause(client.ports.clock, POLL_SECONDS), ...(question ? [question.asked] : [])]);
     const answer: boolean | undefined = question?.answer;
     if (answer) question = null;
-    const door = signal?.aborted || answer === false ? "cancel" : answer ? "accept" : "poll";
-    ticket = await ask(door, { queue, ticket: ticket.ticket });
+    const step =
+      signal?.aborted || answer === false
+        ? routes.cancelTicket
+        : answer
+          ? routes.acceptMatch
+          : routes.pollTicket;
+    const own = { queue, ticket: ticket.ticket };
+    ticket = await ask(step(own));
   }
 }
 
@@ -165,25 +135,22 @@ async function follow(client: Client, ask: Ask, id: string, { onChange }: Search
   let last: Promise<unknown> = Promise.resolve();
   let hasLeft = false;
 
-  async function exchange(door: string, body: object): Promise<MatchState> {
+  async function exchange(step: Step): Promise<MatchState> {
     const before = state?.turns ?? [];
-    const { more, ...answer } = await ask<MatchState & { more: boolean }>(door, {
-      ...body,
-      match: id,
-      after: before.length,
-    });
+    const page = await ask(step({ match: id, after: before.length }));
+    const { more, ...answer } = page as MatchState & { more: boolean };
     const isNews = (["report", "opponent_report"] as const).some((name) => answer[name] !== state?.[name]);
     const hasChanged =
       isNews || answer.turns.length > 0 || Boolean(answer.settled) !== Boolean(state?.settled);
     const now = (state = { ...answer, turns: [...before, ...answer.turns] });
-    if (more) return exchange("match", {});
+    if (more) return exchange(routes.watchMatch);
     if (hasChanged) client.game.tell("onChange", () => onChange?.(now));
     return now;
   }
 
   /** One at a time, so that each knows the turns and the count that the one before it brought. */
-  function inTurn(door: string, body: () => object): Promise<MatchState> {
-    const next = last.then(() => exchange(door, body()));
+  function inTurn(step: Step): Promise<MatchState> {
+    const next = last.then(() => exchange(step));
     last = next.catch(() => {});
     return next;
   }
@@ -193,7 +160,7 @@ async function follow(client: Client, ask: Ask, id: string, { onChange }: Search
     try {
       while (!(state ?? first).settled && !isOff()) {
         await pause(client.ports.clock, POLL_SECONDS);
-        if (!isOff()) await inTurn("match", () => ({}));
+        if (!isOff()) await inTurn(routes.watchMatch);
       }
     } catch (cause) {
       if (!isOff() && !hasCode(cause, "account_changed"))
@@ -202,14 +169,17 @@ async function follow(client: Client, ask: Ask, id: string, { onChange }: Search
     return (state ?? first).settled;
   }
 
-  const first = await inTurn("match", () => ({}));
+  const first = await inTurn(routes.watchMatch);
   return {
     get state() {
       return state ?? first;
     },
     ended: watch(first),
-    send: async (data) => void (await inTurn("turn", () => ({ number: (state ?? first).sent + 1, data }))),
-    report: async (result) => void (await inTurn("report", () => ({ result }))),
+    send: async (data) =>
+      void (await inTurn((at) =>
+        routes.sendTurn({ ...at, number: (state ?? first).sent + 1, data: data as Record<string, unknown> }),
+      )),
+    report: async (result) => void (await inTurn((at) => routes.reportResult({ ...at, result }))),
     leave: () => void (hasLeft = true),
   };
 }

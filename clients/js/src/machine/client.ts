@@ -7,7 +7,7 @@ import { displaced, firstCopy } from "./adoption.js";
 import { Engine } from "./engine.js";
 import { Game } from "./game.js";
 import type { Neighbour, Neighbours } from "./neighbours.js";
-import type { Call } from "./net/http.js";
+import type { Call, Write } from "./net/http.js";
 import { Session } from "./net/session.js";
 import { Persister } from "./persister.js";
 import type { Identity, Ports } from "./ports.js";
@@ -71,12 +71,12 @@ export class Client implements Host, Neighbour {
     return this.ports.random(16);
   }
 
-  read<T>(call: Call): Promise<T> {
+  read<T>(call: Call<T>): Promise<T> {
     return this.session.send<T>(call);
   }
 
-  /** A keyed write: through the outbox, after a save, and with its grant applied. `body` holds the key. */
-  write<A, T>(path: string, body: object, pick: (answer: A) => T): Promise<T> {
+  /** A keyed write: through the outbox, after a save, and with its grant applied. */
+  write<A, T>({ path, body }: Write<A>, pick: (answer: A) => T): Promise<T> {
     try {
       const engine = this.owner();
       const { id } = enqueue(engine.run, path, body);

@@ -143,7 +143,7 @@ export class Run implements Holder {
   }
 
   /** Throws once the run has ended, so no step goes on after that. */
-  async send<T>(call: Call): Promise<T> {
+  async send<T>(call: Call<T>): Promise<T> {
     try {
       const answer = await this.session.send<T>({ ...call, signal: this.life.signal }, this.copy.account);
       this.trouble = null;

@@ -32,6 +32,7 @@ const SENTENCES: Record<string, string> = {
   price_rose: "The price has gone up, so you were not charged.",
   queue_full: "Too much is waiting to be sent. Go online to carry on.",
   rate_limited: "That was too many tries.",
+  refused: "That cannot be done just now.",
   regression: STALE,
   reset: "Support has reset your save.",
   rolled_back: "Support has restored another save.",

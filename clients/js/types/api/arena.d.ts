@@ -1,45 +1,6 @@
 /** The arena, in which the server fights. Times are RFC 3339, on the server's clock. */
 import type { Client } from "../machine/client.js";
-import type { FightEvent, Player, Rating, Replay, Team, Unit } from "../wire.js";
-export interface Lobby {
-    record: Rating;
-    tickets: number;
-    next_ticket_at: string | null;
-    week_ends_at: string;
-    /** The least rating for each of the week's rewards. */
-    rewards: number[];
-    defence: Team | null;
-    open_fight: string | null;
-    opponents: {
-        offer: string;
-        player: Player;
-        units: Unit[];
-    }[];
-}
-export interface Fight {
-    fight: string;
-    attacker: Unit[];
-    defender: Unit[];
-    events: FightEvent[];
-    actions: number;
-    /** What there is to choose, while the fight is open. */
-    prompt: Record<string, unknown> | null;
-    seconds: number | null;
-    winner: "attacker" | "defender" | null;
-    abandoned: boolean;
-    rating: number | null;
-    rating_change: number | null;
-    replay: Replay | null;
-    /** The other player, or null if they are banned. */
-    player: Player | null;
-}
-export interface LogEntry {
-    fight: string;
-    at: string;
-    player: Player | null;
-    winner: "attacker" | "defender";
-    rating_change: number | null;
-}
+import type { Fight, Lobby, LogEntry } from "../wire.js";
 export interface Arena {
     lobby(): Promise<Lobby>;
     /** Saves, and makes the saved team the player's defence. */

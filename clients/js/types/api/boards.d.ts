@@ -1,33 +1,6 @@
 /** Leaderboards and tiles. Times are RFC 3339, on the server's clock. */
 import type { Client } from "../machine/client.js";
-import type { Player } from "../wire.js";
-export interface Board {
-    kind: "best" | "latest" | "sum" | "average" | "heat";
-    ascending: boolean;
-    span: "day" | "week" | "month" | "season" | "all";
-    period: string;
-    ends_at: string | null;
-    /** Whether it takes `submit`. */
-    client: boolean;
-    /** The last place that gets each prize. */
-    prizes: number[];
-}
-export interface BoardEntry extends Player {
-    rank: number;
-    /** A string, since it can be past 1e308. */
-    score: string;
-    at: string;
-}
-export interface BoardPage {
-    period: string;
-    ends_at: string | null;
-    entries: BoardEntry[];
-    next: string | null;
-}
-export interface Standing extends Omit<BoardPage, "next"> {
-    total: number;
-    me: BoardEntry | null;
-}
+import type { Board, BoardPage, Deal, OwnTiles, Standing, TilePage } from "../wire.js";
 /** `period` is "current", "previous", or any day of the period, such as "2027-01-31". */
 export interface Boards {
     list(): Promise<Record<string, Board>>;
@@ -48,36 +21,6 @@ export interface Boards {
         period: string;
         score: string | null;
     }>;
-}
-export interface Tile {
-    tile: number;
-    holder: Player | null;
-    heat: number;
-    /** What taking it costs now. */
-    price: number;
-    frozen: boolean;
-    reserved_until: string | null;
-}
-export interface TilePage {
-    count: number;
-    currency: string;
-    tiles: Tile[];
-    next: string | null;
-}
-export interface OwnTiles {
-    held: Tile[];
-    reserved: Tile[];
-    lost: {
-        id: number;
-        tile: number;
-        to: Player | null;
-        price: number;
-        at: string;
-    }[];
-}
-export interface Deal {
-    tiles: Tile[];
-    price: number;
 }
 export interface Tiles {
     page(query?: {

@@ -6,8 +6,9 @@ import { type Account } from "./account.js";
 import { type Arena } from "./arena.js";
 import { type Boards, type Tiles } from "./boards.js";
 import { type Economy } from "./economy.js";
+import { type Own } from "./own.js";
 import { type Pvp } from "./pvp.js";
-export interface Lane<S extends State> extends Economy {
+export interface Lane<S extends State> extends Economy, Own {
     readonly status: Status;
     readonly account: Account;
     readonly boards: Boards;

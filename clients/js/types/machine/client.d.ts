@@ -4,7 +4,7 @@ import type { Doc } from "../json/value.js";
 import { Engine } from "./engine.js";
 import { Game } from "./game.js";
 import type { Neighbour, Neighbours } from "./neighbours.js";
-import type { Call } from "./net/http.js";
+import type { Call, Write } from "./net/http.js";
 import { Session } from "./net/session.js";
 import type { Identity, Ports } from "./ports.js";
 import { type Host } from "./run.js";
@@ -35,9 +35,9 @@ export declare class Client implements Host, Neighbour {
     /** The engine, for a call that writes. */
     owner(): Engine;
     newKey(): string;
-    read<T>(call: Call): Promise<T>;
-    /** A keyed write: through the outbox, after a save, and with its grant applied. `body` holds the key. */
-    write<A, T>(path: string, body: object, pick: (answer: A) => T): Promise<T>;
+    read<T>(call: Call<T>): Promise<T>;
+    /** A keyed write: through the outbox, after a save, and with its grant applied. */
+    write<A, T>({ path, body }: Write<A>, pick: (answer: A) => T): Promise<T>;
     put(state: Doc, why: Why): unknown;
     capture(): void;
     /** From now on the game's state is not this lane's. What the copy has is still sent. */

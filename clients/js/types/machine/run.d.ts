@@ -107,5 +107,5 @@ export declare class Run implements Holder {
     reopen(): void;
     flush(): Promise<void>;
     /** Throws once the run has ended, so no step goes on after that. */
-    send<T>(call: Call): Promise<T>;
+    send<T>(call: Call<T>): Promise<T>;
 }

@@ -3,7 +3,7 @@
 from grantlane_client._json.pointer import Path
 from grantlane_client._rules.ack import ack_in, stamped
 from grantlane_client._rules.copy import Copy, Receipt
-from grantlane_client._wire import Grant
+from grantlane_client._shapes import Grant
 
 # Of those that the stored save acks. An older one is known by the time of that save.
 _KEPT = 100

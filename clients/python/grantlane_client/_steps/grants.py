@@ -10,10 +10,10 @@ from grantlane_client._json.merge import merged
 from grantlane_client._rules import items
 from grantlane_client._rules.keys import new_key
 from grantlane_client._rules.receipts import was_applied, with_receipt
+from grantlane_client._shapes import Grant, Item
 from grantlane_client._steps.link import Link
 from grantlane_client._steps.outbox import claim_path
 from grantlane_client._types import State
-from grantlane_client._wire import Grant, Item
 
 
 async def claim_time_away(link: Link) -> None:

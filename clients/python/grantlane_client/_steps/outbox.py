@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 from urllib.parse import quote
 
@@ -30,20 +30,20 @@ class Outbox:
         self.callers, self.backlog = Callers(), Backlog()
 
     def add(
-        self, path: str, body: dict[str, Any], key: str, result: Callable[[Any], _T], *, prompt: bool
+        self, path: str, body: Mapping[str, object], result: Callable[[Any], _T], *, prompt: bool
     ) -> asyncio.Future[_T]:
         outbox, write_id = self._device.copy.outbox, new_key()
         if len(outbox) >= _MOST_WRITES:
             raise GrantlaneError("queue_full", f"{_MOST_WRITES} writes are already waiting for the server")
         try:
-            body = json.loads(encode({**body, key: write_id}))
+            copied = json.loads(encode(body))
         except (TypeError, ValueError) as error:
             raise failure("bad_request", "the request is not JSON", error) from error
         # The state that earned it is stored with it.
         self._link.mirror.capture()
         if prompt and not any(map(self.backlog.holds, outbox)):
             self.backlog.prompt.add(write_id)
-        outbox.append(Write(id=write_id, path=path, body=body))
+        outbox.append(Write(id=write_id, path=path, body=copied))
         self._device.keep()
         # So is whatever the caller changes next.
         self._link.mirror.is_dirty = True

@@ -1,10 +1,10 @@
-"""The schema as it should be today. A test shows that the migrations arrive at it.
+"""The tables that every server has. A feature declares its own, and a test holds the migrations to all.
 
 A per-player table has `account_id` first in its primary key and in every unique index, and no trigger or
 foreign key, so that it can be spread over several machines by account.
 """
 
-from grantlane.base.db.tables import accounts, backup, boards, core, economy, jobs, pvp, support
-from grantlane.base.db.tables.columns import metadata
+from grantlane.base.db.tables import accounts, core, jobs, payments, support
+from grantlane.base.db.tables.columns import CORE
 
-__all__ = ["accounts", "backup", "boards", "core", "economy", "jobs", "metadata", "pvp", "support"]
+__all__ = ["CORE", "accounts", "core", "jobs", "payments", "support"]

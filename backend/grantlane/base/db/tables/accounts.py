@@ -1,19 +1,17 @@
-"""Tokens, bans and the other ways to log in."""
+"""Tokens, bans, names and the other ways to log in."""
 
-from sqlalchemy import ARRAY, BigInteger, Boolean, Column, Index, LargeBinary, Table, Text, Uuid, text
+from sqlalchemy import ARRAY, BigInteger, Boolean, Column, Index, LargeBinary, Text, Uuid, text
 
-from grantlane.base.db.tables import core  # noqa: F401  (it declares `logins`)
-from grantlane.base.db.tables.columns import Time, has, key, metadata, per_account
-
-Index("logins_by_account", metadata.tables["logins"].c.account_id)
+from grantlane.base.db.tables.columns import CORE, Time, has, key
 
 # The hash is argon2's own string, which names its parameters. A `secret` column is left out of exports.
-per_account("passwords", Column("hash", Text, nullable=False, info={"secret": True}), has("changed_at", Time))
+CORE.per_account(
+    "passwords", Column("hash", Text, nullable=False, info={"secret": True}), has("changed_at", Time)
+)
 
 # Shared, since every worker holds all of it. web/standing.py explains the columns.
-Table(
+CORE.shared(
     "revocations",
-    metadata,
     key("account_id", Uuid),
     has("series", BigInteger),
     has("sessions", ARRAY(BigInteger)),
@@ -26,12 +24,11 @@ Table(
 )
 
 # accounts/guesses.py explains the columns.
-Table("login_guesses", metadata, key("key", LargeBinary), has("until", Time), info={"disposable": True})
+CORE.shared("login_guesses", key("key", LargeBinary), has("until", Time), info={"disposable": True})
 
 # accounts/earlier_codes.py explains the columns.
-Table(
+CORE.shared(
     "earlier_codes",
-    metadata,
     Column("digest", LargeBinary, primary_key=True, info={"secret": True}),
     has("account_id", Uuid),
     has("place", BigInteger),
@@ -41,16 +38,27 @@ Table(
 )
 
 # Tokens that were issued by a doubted clock have all expired by the latest of these.
-Table("token_horizons", metadata, key("until", Time))
+CORE.shared("token_horizons", key("until", Time))
 
 # Tells the backups whose archives to delete.
-Table(
+CORE.shared(
     "deleted_accounts",
-    metadata,
     key("account_id", Uuid),
     has("deleted_at", Time),
     # They are gone. After a restore the sweep looks again, since the archives may have come from a copy.
     Column("swept", Boolean, nullable=False, info={"disposable": True}),
     Index("deleted_accounts_unswept", "account_id", postgresql_where=text("NOT swept")),
     Index("deleted_accounts_by_time", "deleted_at"),
+)
+
+CORE.per_account(
+    "player_names",
+    Column("name", Text),
+    # What db/words.py makes of the name, with spaces between. Null until names.py has done that.
+    Column("words", Text, info={"disposable": True}),
+    Index(
+        "player_names_by_word",
+        text("array_to_tsvector(string_to_array(words, ' '::text))"),
+        postgresql_using="gin",
+    ),
 )

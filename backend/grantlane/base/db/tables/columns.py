@@ -3,18 +3,18 @@
 from typing import Any
 
 from sqlalchemy import (
-    CheckConstraint,
     Column,
     DateTime,
-    Index,
     MetaData,
     Table,
     Text,
     Uuid,
 )
+from sqlalchemy.schema import SchemaItem
 from sqlalchemy.types import TypeEngine
 
-metadata = MetaData()
+# The name of each table of a game's own feature begins with this, and that of none of ours.
+GAME_PREFIX = "own_"
 
 Time = DateTime(timezone=True)
 Kind = TypeEngine[Any] | type[TypeEngine[Any]]
@@ -28,9 +28,22 @@ def has(name: str, kind: Kind) -> Column[Any]:
     return Column(name, kind, nullable=False)
 
 
-def per_account(name: str, *items: Column[Any] | Index | CheckConstraint) -> Table:
-    return Table(name, metadata, key("account_id", Uuid), *items, info={"per_player": True})
+class Schema:
+    """The tables of one feature. Backups, exports and deletion follow from these declarations."""
+
+    def __init__(self) -> None:
+        self.metadata = MetaData()
+
+    def per_account(self, name: str, *items: SchemaItem) -> Table:
+        """Its key begins with `account_id`."""
+        return self.shared(name, key("account_id", Uuid), *items, info={"per_player": True})
+
+    def per_realm(self, name: str, *items: SchemaItem) -> Table:
+        """Its key begins with `account_id` and `realm`."""
+        return self.per_account(name, key("realm", Text), *items)
+
+    def shared(self, name: str, *items: SchemaItem, info: dict[str, object] | None = None) -> Table:
+        return Table(name, self.metadata, *items, info=info)
 
 
-def per_realm(name: str, *items: Column[Any] | Index | CheckConstraint) -> Table:
-    return per_account(name, key("realm", Text), *items)
+CORE = Schema()

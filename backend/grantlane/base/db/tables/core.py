@@ -1,4 +1,4 @@
-"""Accounts, saves, the grant lane, wallets, battles, flags and usage."""
+"""Accounts, saves, the grant lane, wallets, flags and usage."""
 
 from sqlalchemy import (
     ARRAY,
@@ -10,29 +10,28 @@ from sqlalchemy import (
     Index,
     Integer,
     LargeBinary,
-    Table,
     Text,
     Uuid,
 )
 
-from grantlane.base.db.tables.columns import Time, has, key, metadata, per_account, per_realm
+from grantlane.base.db.tables.columns import CORE, Time, has, key
 
 # Its row is the lock that every write but a plain save takes.
 # `floor` is above every `ver`, `seq` and generation that a lost database can have issued, or 0 if none was lost.
-per_account("accounts", has("created_at", Time), has("floor", BigInteger))
+CORE.per_account("accounts", has("created_at", Time), has("floor", BigInteger))
 
-Table(
+CORE.shared(
     "logins",
-    metadata,
     key("kind", Text),
     # SHA-256 of the device id, which is as good as a password.
     key("subject", LargeBinary),
     has("account_id", Uuid),
     has("created_at", Time),
+    Index("logins_by_account", "account_id"),
 )
 
 # The head of the monolith. facade/head.py and facade/stored.py explain the columns.
-per_realm(
+CORE.per_realm(
     "saves",
     has("generation", BigInteger),
     Column("epoch", Text),
@@ -68,7 +67,7 @@ per_realm(
 )
 
 # A row for each version, with its delta, its base or both. facade/entry.py has their format.
-per_realm(
+CORE.per_realm(
     "save_journal",
     key("ver", BigInteger),
     has("at", Time),
@@ -80,7 +79,7 @@ per_realm(
 )
 
 # `content` is a checksum of the part's text, and `digest` one of its frame.
-per_realm(
+CORE.per_realm(
     "save_parts",
     key("name", Text),
     has("ver", BigInteger),
@@ -91,12 +90,12 @@ per_realm(
 )
 
 # The parts' rows are of `parts_ver`. With the journal's entries since then, they reflect `ver`.
-per_realm(
+CORE.per_realm(
     "save_parts_mark", has("ver", BigInteger), has("generation", BigInteger), has("parts_ver", BigInteger)
 )
 
 # With no `frame`, the text is the journal's at `ver`. With an `anchor`, the frame is compressed against that.
-per_realm(
+CORE.per_realm(
     "save_history",
     key("id", BigInteger),
     has("ver", BigInteger),
@@ -110,13 +109,13 @@ per_realm(
     Column("anchor", BigInteger),
 )
 
-per_realm("save_anchors", key("id", BigInteger), has("frame", LargeBinary))
+CORE.per_realm("save_anchors", key("id", BigInteger), has("frame", LargeBinary))
 
 # A realm's last epochs, in the order of `number`, each with the `ver` at which it began.
-per_realm("save_epochs", key("number", BigInteger), has("epoch", Text), has("ver", BigInteger))
+CORE.per_realm("save_epochs", key("number", BigInteger), has("epoch", Text), has("ver", BigInteger))
 
 # First answers to requests that left no other trace of their key.
-per_realm(
+CORE.per_realm(
     "request_keys",
     key("kind", Text),
     key("key", Text),
@@ -125,7 +124,7 @@ per_realm(
     has("at", Time),
 )
 
-per_realm(
+CORE.per_realm(
     "grants",
     key("seq", BigInteger),
     has("source", Text),
@@ -147,7 +146,7 @@ per_realm(
 )
 
 # inventory/entry.py explains the columns.
-per_realm(
+CORE.per_realm(
     "items",
     key("uid", Text),
     has("item", Text),
@@ -166,14 +165,14 @@ per_realm(
 )
 
 # In these two, the realm of an account-wide currency is the empty string.
-per_realm(
+CORE.per_realm(
     "wallets",
     key("currency", Text),
     has("balance", BigInteger),
     CheckConstraint("balance >= 0", name="wallets_never_below_zero"),
 )
 
-per_account(
+CORE.per_account(
     "ledger",
     key("entry", BigInteger),
     has("realm", Text),
@@ -185,11 +184,8 @@ per_account(
     has("at", Time),
 )
 
-per_account("battle_budgets", has("spawns", Double), has("chains", Text), has("at", Time))
 
-per_realm("first_wins", key("encounter", Text), has("generation", BigInteger))
-
-per_account(
+CORE.per_account(
     "flags",
     key("minute", Time),
     key("kind", Text),
@@ -200,9 +196,8 @@ per_account(
 )
 
 # usage/meter.py explains its two special keys.
-Table(
+CORE.shared(
     "usage",
-    metadata,
     key("hour", Time),
     key("route", Text),
     key("table_name", Text),

@@ -1,12 +1,11 @@
-"""Periodic work. Without these rows a pass only runs again, so none needs a backup."""
+"""Jobs and tasks. Without a job's rows a pass only runs again, so they need no backup."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Table, Text, Uuid
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Text, Uuid
 
-from grantlane.base.db.tables.columns import Time, has, key, metadata, per_account, per_realm
+from grantlane.base.db.tables.columns import CORE, Time, has, key
 
-Table(
+CORE.shared(
     "jobs",
-    metadata,
     key("name", Text),
     # The lease, by the database's clock. A holder that stops in good order clears both.
     Column("holder", Uuid),
@@ -19,9 +18,8 @@ Table(
 )
 
 # clockwatch/rules.py explains the columns.
-Table(
+CORE.shared(
     "clock_mark",
-    metadata,
     key("one", Boolean),
     has("believed_at", Time),
     Column("doubted_at", Time),
@@ -30,9 +28,8 @@ Table(
 )
 
 # jobs/progress.py explains the columns.
-Table(
+CORE.shared(
     "job_passes",
-    metadata,
     key("job", Text),
     key("label", Text),
     has("started_at", Time),
@@ -50,7 +47,7 @@ Table(
     info={"disposable": True},
 )
 
-per_account(
+CORE.per_account(
     "job_failures",
     key("job", Text),
     key("label", Text),
@@ -60,4 +57,19 @@ per_account(
 ).info["disposable"] = True
 
 # When the reconcile sweep first saw this epoch on a save whose mirror was off. An open stores no time.
-per_realm("mirror_sightings", has("epoch", Text), has("at", Time)).info["disposable"] = True
+CORE.per_realm("mirror_sightings", has("epoch", Text), has("at", Time)).info["disposable"] = True
+
+# jobs/tasks.py explains the columns. It is shared, since a worker looks for the next task of any account.
+CORE.shared(
+    "tasks",
+    key("account_id", Uuid),
+    key("id", Uuid),
+    has("realm", Text),
+    has("name", Text),
+    Column("payload", Text, nullable=False, info={"secret": True}),
+    has("due_at", Time),
+    has("tries", Integer),
+    Column("cause", Text, info={"secret": True}),
+    Index("tasks_by_time", "name", "due_at"),
+    info={"owner": "account_id"},
+)

@@ -1,13 +1,12 @@
 """Ops keys, the audit log, pins and grants to everybody."""
 
-from sqlalchemy import BigInteger, Column, Index, LargeBinary, Table, Text, Uuid
+from sqlalchemy import BigInteger, Column, Index, LargeBinary, Text, Uuid
 
-from grantlane.base.db.tables.columns import Time, has, key, metadata, per_realm
+from grantlane.base.db.tables.columns import CORE, Time, has, key
 
 # Left out of backups, since a restore would bring revoked keys back.
-Table(
+CORE.shared(
     "ops_keys",
-    metadata,
     key("name", Text),
     # SHA-256 of the key.
     has("digest", LargeBinary),
@@ -19,9 +18,8 @@ Table(
 )
 
 # web/audit.py explains the columns. `target` is an account, which its rows outlive.
-Table(
+CORE.shared(
     "audit_log",
-    metadata,
     key("id", BigInteger),
     has("at", Time),
     has("actor", Text),
@@ -35,11 +33,10 @@ Table(
 )
 
 # `id` is that of a row of save_history.
-per_realm("save_pins", key("id", BigInteger), has("note", Text), has("at", Time))
+CORE.per_realm("save_pins", key("id", BigInteger), has("note", Text), has("at", Time))
 
-Table(
+CORE.shared(
     "broadcasts",
-    metadata,
     key("gid", Text),
     has("realm", Text),
     has("digest", LargeBinary),

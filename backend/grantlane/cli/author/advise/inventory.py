@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from grantlane.base.document.pointer import ANY, Path
 from grantlane.cli.author.advise import toml
 from grantlane.cli.author.advise.shape import Shape, words
-from grantlane.cli.author.terminal import count, pointer
+from grantlane.cli.author.terminal import pointer
 from grantlane.cli.author.values import OBJECT, kind_of
 from grantlane.config.model import NAME_PATTERN, SaveRules
 from grantlane.config.paths import same_place
+from grantlane.config.wording import count
 from grantlane.core.inventory.scan import uid_in
 
 _PLACES = 50

@@ -8,7 +8,7 @@ from grantlane.base.document.pointer import ANY
 from grantlane.cli.author.advise import toml
 from grantlane.cli.author.advise.shape import Shape
 from grantlane.cli.author.advise.wal import Wal, predict
-from grantlane.cli.author.terminal import count
+from grantlane.config.wording import count
 
 _PATHS = 16
 # A large object with more changing members than this is left to be cut by size.

@@ -5,7 +5,8 @@ from itertools import pairwise
 
 from grantlane.base.document.pointer import ANY
 from grantlane.cli.author.advise.shape import Shape
-from grantlane.cli.author.terminal import columns, count, pointer
+from grantlane.cli.author.terminal import columns, pointer
+from grantlane.config.wording import count
 
 _Row = tuple[str, str, str, str, str]
 

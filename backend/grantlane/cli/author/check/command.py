@@ -8,8 +8,9 @@ from grantlane.base.document.model import Document
 from grantlane.cli.author.check import items, paths
 from grantlane.cli.author.check.finding import Finding
 from grantlane.cli.author.saves import BadSave, read_save
-from grantlane.cli.author.terminal import columns, count, pointer, print_utf8, safe
+from grantlane.cli.author.terminal import columns, pointer, print_utf8, safe
 from grantlane.config.model import Game
+from grantlane.config.wording import count
 from grantlane.game.load import load_game
 
 
@@ -54,15 +55,8 @@ def _findings(game: Game, document: Document) -> Iterator[tuple[str, str, Findin
         yield f"mirror of {name}", pointer(path), paths.check_numbers(document, path)
     if save.name:
         yield "name", pointer(save.name), paths.check_name(document, save.name)
-    for name, board in game.boards.items():
-        if board.path:
-            yield f"boards.{name}", pointer(board.path), paths.check_numbers(document, board.path)
-    if fighters := game.fighters:
-        for key, place in (("team", fighters.team), ("tactics", fighters.tactics)):
-            if place:
-                yield f"fighters.{key}", pointer(place), paths.check_part(document, place)
-        for path in [*fighters.saved, *((*fighters.team, *inner) for inner in fighters.unit_saved)]:
-            yield "fighters.saved", pointer(path), paths.check_numbers(document, path)
+    for key, path, is_number in [each for section in game.sections.values() for each in section.places()]:
+        yield key, pointer(path), (paths.check_numbers if is_number else paths.check_part)(document, path)
     if rules := game.inventory:
         for path in rules.bags:
             yield "bag", pointer(path), items.check_bag(document, rules, path)

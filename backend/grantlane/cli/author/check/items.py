@@ -10,10 +10,11 @@ from grantlane.base.document.model import Document
 from grantlane.base.document.pointer import Path
 from grantlane.cli.author.check.finding import Finding
 from grantlane.cli.author.check.misses import find_miss
-from grantlane.cli.author.terminal import clip, count, pointer, some
+from grantlane.cli.author.terminal import clip, pointer, some
 from grantlane.cli.author.values import ARRAY, NULL, OBJECT, kind_of, matches, members, shown
 from grantlane.config.mistakes import suggest
 from grantlane.config.model import InventoryRules
+from grantlane.config.wording import count
 from grantlane.core.inventory import scan
 
 # What games write in a slot, or a cell of a bag, that holds nothing.

@@ -7,9 +7,10 @@ from msgspec import Raw
 from grantlane.base.document.model import Document
 from grantlane.base.document.pointer import ANY, Path
 from grantlane.cli.author.check.finding import Finding
-from grantlane.cli.author.terminal import clip, count, pointer
+from grantlane.cli.author.terminal import clip, pointer
 from grantlane.cli.author.values import ARRAY, OBJECT, kind_of, matches, members
 from grantlane.config.mistakes import suggest
+from grantlane.config.wording import count
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """The paths of [save], and of each `requires`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from msgspec import Raw
 
@@ -11,9 +11,10 @@ from grantlane.base.document.text import shield, string_in
 from grantlane.base.errors import Refusal
 from grantlane.cli.author.check.finding import Finding
 from grantlane.cli.author.check.misses import find_miss
-from grantlane.cli.author.terminal import count, pointer, some
+from grantlane.cli.author.terminal import pointer, some
 from grantlane.cli.author.values import matches, members, shown
 from grantlane.config.model import Game
+from grantlane.config.wording import count
 from grantlane.core.facade.ack import read_ack
 from grantlane.core.save.progress import summary
 
@@ -91,7 +92,7 @@ def check_requires(document: Document, path: Path, least: Mapping[str, int | flo
 
 def requirements(game: Game) -> dict[Path, dict[str, int | float]]:
     by_path: dict[Path, dict[str, int | float]] = {}
-    for name, requires in _gates(game):
+    for name, requires in [each for section in game.sections.values() for each in section.requirements()]:
         for path, least in requires.items():
             by_path.setdefault(path, {})[name] = least
     return by_path
@@ -99,12 +100,6 @@ def requirements(game: Game) -> dict[Path, dict[str, int | float]]:
 
 def _summarised(document: Document, patterns: tuple[Path, ...]) -> int:
     return len(members(Raw(shield(bytes(summary(document, patterns))))))
-
-
-def _gates(game: Game) -> Iterator[tuple[str, Mapping[Path, int | float]]]:
-    yield from ((f"encounters.{name}", each.requires) for name, each in game.encounters.items())
-    yield from ((f"shop.{name}", each.requires) for name, each in game.shop.items())
-    yield from ((f"rewards.{name}", each.requires) for name, each in game.rewards.items())
 
 
 def _examples(found: Mapping[Path, Raw]) -> str:

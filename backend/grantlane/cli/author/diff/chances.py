@@ -5,12 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
 
-from grantlane.cli.author.diff.markdown import Row
 from grantlane.cli.author.diff.odds import Figure, Odds
-from grantlane.cli.author.diff.subjects import numbered
-from grantlane.cli.author.diff.wording import datum, described, leaves, named, text
-from grantlane.cli.author.terminal import count
 from grantlane.config.model import Drop, DropTable, Game
+from grantlane.config.subjects import Row, numbered
+from grantlane.config.wording import count, datum, described, leaves, named, text
 
 _OTHER_WEIGHT = "another weight changed"
 _COUNT = "how many items"

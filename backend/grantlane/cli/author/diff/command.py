@@ -4,9 +4,11 @@ import sys
 from pathlib import Path
 
 from grantlane.cli.author.diff.compare import compare
-from grantlane.cli.author.terminal import count, print_utf8, safe
+from grantlane.cli.author.terminal import print_utf8, safe
+from grantlane.config.mistakes import GameError
 from grantlane.config.model import Game
-from grantlane.game.load import GameError, load_game
+from grantlane.config.wording import count
+from grantlane.game.load import load_game
 
 
 def diff(old: Path, new: Path) -> int:

@@ -2,40 +2,45 @@
 
 from collections.abc import Iterator
 
+from grantlane import features
 from grantlane.cli.author.diff import chances, markdown, precedence
-from grantlane.cli.author.diff.markdown import Row
 from grantlane.cli.author.diff.odds import odds_of
-from grantlane.cli.author.diff.subjects import SECTIONS, Subject
-from grantlane.cli.author.diff.wording import text
+from grantlane.cli.author.diff.subjects import subjects
 from grantlane.config.model import Game
+from grantlane.config.subjects import Row, Subject
+from grantlane.config.wording import text
 
 NO_DIFFERENCES = "No differences that a player could notice."
 
-_PRECEDENCE = {
-    "Payouts": precedence.payout_rows,
-    "Hatching": precedence.hatch_rows,
-    "Breeding": precedence.breed_rows,
-}
-
 
 def compare(old: Game, new: Game) -> str:
-    blocks = []
-    for title, subjects in SECTIONS.items():
-        before, after = dict(subjects(old)), dict(subjects(new))
+    kinds = [kind for kind in features.sections() if kind in old.sections or kind in new.sections]
+    moved = {"Payouts": precedence.payout_rows(old, new)}
+    for kind in kinds:
+        moved |= kind.precedence(old, new)
+    blocks, was, now = [], subjects(old, kinds), subjects(new, kinds)
+    for title in now | was:
+        before, after = was.get(title, {}), now.get(title, {})
         rows = [
             (name, row)
             for name in after | before
             for row in _rows(old, new, before.get(name), after.get(name))
         ]
-        if title in _PRECEDENCE:
-            rows += _PRECEDENCE[title](old, new)
+        rows += moved.get(title, ())
         if rows:
             blocks.append(markdown.section(title, rows))
-    if old.rules_source != new.rules_source:
-        what = "was added" if not old.rules_source else "changed" if new.rules_source else "was removed"
-        blocks.insert(
-            0, f"## Rules in code\n\n`rules.py` {what}. Its effects cannot be computed: read it yourself."
-        )
+    files = {
+        "rules.py": (old.rules_source, new.rules_source),
+        "feature.py": (old.feature_source, new.feature_source),
+    }
+    code = [
+        f"`{name}` {'was added' if not then else 'changed' if source else 'was removed'}. "
+        "Its effects cannot be computed: read it yourself."
+        for name, (then, source) in files.items()
+        if then != source
+    ]
+    if code:
+        blocks.insert(0, "\n\n".join(["## Rules in code", *code]))
     elif blocks and new.rules_source:
         blocks.append("`rules.py` is the same in both. These figures leave out what its hooks do.")
     return "\n\n".join(["# Changes", *blocks]) if blocks else NO_DIFFERENCES

@@ -2,19 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from grantlane.cli.author.terminal import safe
+from grantlane.config.subjects import Row
 
 # All that can start markup inside a cell, the links that GitHub makes of bare addresses included.
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$@#]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
-
-
-class Row(NamedTuple):
-    what: str
-    before: str
-    after: str
-    why: str = ""
 
 
 def escaped(text: str) -> str:

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from grantlane.cli.author.diff.wording import leaves
 from grantlane.config.model import Descriptor, DropTable, Game
+from grantlane.config.wording import leaves
 
 
 @dataclass

@@ -4,8 +4,14 @@ import argparse
 from functools import partial
 from pathlib import Path
 
+from grantlane import features
 from grantlane.cli.commands.arguments import Commands
-from grantlane.cli.commands.ops.catalog import COMMANDS, Command
+from grantlane.cli.commands.ops.catalog import COMMANDS
+from grantlane.platform.command import Command
+
+
+def every_command() -> list[Command]:
+    return [*COMMANDS, *features.commands()]
 
 
 def add(commands: Commands) -> None:
@@ -13,7 +19,7 @@ def add(commands: Commands) -> None:
     actions = commands.add_parser("ops", help=about, description=about).add_subparsers(
         required=True, metavar="COMMAND"
     )
-    for command in COMMANDS:
+    for command in every_command():
         parser = actions.add_parser(
             command.name, help=command.help, description=command.help, allow_abbrev=False
         )

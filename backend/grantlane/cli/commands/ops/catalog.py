@@ -1,31 +1,11 @@
-"""Each command, and the door that it opens. An argument is named for the field that it fills."""
+"""The commands that every server has. A feature declares its own."""
 
 import argparse
 import json
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-Argument = tuple[tuple[str, ...], dict[str, Any]]
-
-
-@dataclass(frozen=True)
-class Command:
-    name: str
-    # The method, and the path after /api/ops/.
-    door: str
-    help: str
-    arguments: tuple[Argument, ...] = ()
-    # The field that makes a repeat safe.
-    key: str = ""
-    # What it destroys. If it has one, it asks first.
-    warning: str = ""
-    # Positional arguments that an option can stand in for.
-    optional: tuple[str, ...] = ()
-
-
-def _arg(*names: str, **settings: Any) -> Argument:
-    return names, settings
+from grantlane.platform.command import ACCOUNT, LIMIT, PLAYER, REALM, REQUEST_ID, Command, argument
 
 
 class _Amounts(argparse.Action):
@@ -53,34 +33,29 @@ def _json(text: str) -> object:
         raise argparse.ArgumentTypeError("must be JSON") from None
 
 
-_ACCOUNT = _arg("account", metavar="ACCOUNT")
-_REALM = _arg("--realm", help="default: main")
-_PLAYER = (_ACCOUNT, _REALM)
-_ANY_ACCOUNT = _arg("account", nargs="?", metavar="ACCOUNT", help="default: every account")
-_LIMIT = _arg("--limit", type=int, metavar="N")
-_BEFORE = _arg("--before", type=int, metavar="N", help="the last row of the page before")
-_UID = _arg("--uid", help="only this item")
-_VERSION = _arg("id", type=int, metavar="ID", help="from `history`")
+_ANY_ACCOUNT = argument("account", nargs="?", metavar="ACCOUNT", help="default: every account")
+_BEFORE = argument("--before", type=int, metavar="N", help="the last row of the page before")
+_UID = argument("--uid", help="only this item")
+_VERSION = argument("id", type=int, metavar="ID", help="from `history`")
 _WHICH = (
-    _arg("id", type=int, metavar="ID", help="from `history`; or give --ver or --at in its place"),
-    _arg("--ver", type=int, metavar="N", help="from `journal` or `changes`"),
-    _arg("--at", metavar="TIME", help="the save that stood then, such as 2030-01-07T12:00:00Z or ...+02:00"),
+    argument("id", type=int, metavar="ID", help="from `history`; or give --ver or --at in its place"),
+    argument("--ver", type=int, metavar="N", help="from `journal` or `changes`"),
+    argument(
+        "--at", metavar="TIME", help="the save that stood then, such as 2030-01-07T12:00:00Z or ...+02:00"
+    ),
 )
-_CURRENCY = _arg("--currency", action=_Amounts, metavar="NAME=AMOUNT", help="repeatable")
+_CURRENCY = argument("--currency", action=_Amounts, metavar="NAME=AMOUNT", help="repeatable")
 _GIFT = (
-    _arg(
+    argument(
         "--item", dest="items", action="append", type=_item, metavar="ID", help="from items.csv (repeatable)"
     ),
     _CURRENCY,
-    _arg("--extra", type=_json, metavar="JSON", help="the game's own payload"),
-    _arg("--expires-in", type=int, metavar="SECONDS"),
+    argument("--extra", type=_json, metavar="JSON", help="the game's own payload"),
+    argument("--expires-in", type=int, metavar="SECONDS"),
 )
-_BOARD = _arg("board", metavar="BOARD")
-_PERIOD = _arg("--period", help="`previous`, or a day such as 2027-01-31; default: the present one")
-_ID = "request_id"
 _REFUND = (
-    _arg("payment_id", metavar="PAYMENT_ID"),
-    _arg("--refund-id", metavar="ID", help="the store's id for this refund or dispute"),
+    argument("payment_id", metavar="PAYMENT_ID"),
+    argument("--refund-id", metavar="ID", help="the store's id for this refund or dispute"),
 )
 _REPLACES = "This replaces the save, and the running client must open again."
 
@@ -90,54 +65,59 @@ COMMANDS = (
         "POST find",
         "find a player",
         (
-            _arg("by", choices=("any", "account", "device", "email", "steam", "jwt", "payment", "summary")),
-            _arg("value", nargs="?", metavar="VALUE", help="default: read it from standard input"),
+            argument(
+                "by", choices=("any", "account", "device", "email", "steam", "jwt", "payment", "summary")
+            ),
+            argument("value", nargs="?", metavar="VALUE", help="default: read it from standard input"),
         ),
     ),
     Command(
-        "timeline", "GET timeline", "what happened, newest first", (*_PLAYER, _UID, _LIMIT, _arg("--cursor"))
+        "timeline",
+        "GET timeline",
+        "what happened, newest first",
+        (*PLAYER, _UID, LIMIT, argument("--cursor")),
     ),
     Command(
         "flags",
         "GET flags",
         "what the server refused or doubted",
-        (_ANY_ACCOUNT, _arg("--kind"), _arg("--days", type=int, metavar="N"), _LIMIT),
+        (_ANY_ACCOUNT, argument("--kind"), argument("--days", type=int, metavar="N"), LIMIT),
     ),
     Command(
         "inv",
         "GET inv",
         "items held, on their way and gone",
-        (*_PLAYER, _UID, _LIMIT, _arg("--offset", type=int, metavar="N")),
+        (*PLAYER, _UID, LIMIT, argument("--offset", type=int, metavar="N")),
     ),
     Command(
-        "ledger", "GET ledger", "every change to a balance", (*_PLAYER, _arg("--currency"), _BEFORE, _LIMIT)
+        "ledger", "GET ledger", "every change to a balance", (*PLAYER, argument("--currency"), _BEFORE, LIMIT)
     ),
-    Command("parts", "GET parts", "which parts of the save are large", _PLAYER),
-    Command("history", "GET history", "the kept versions of a save", _PLAYER),
-    Command("journal", "GET journal", "every recent version of a save", (*_PLAYER, _BEFORE, _LIMIT)),
+    Command("parts", "GET parts", "which parts of the save are large", PLAYER),
+    Command("history", "GET history", "the kept versions of a save", PLAYER),
+    Command("journal", "GET journal", "every recent version of a save", (*PLAYER, _BEFORE, LIMIT)),
     Command(
         "changes",
         "GET changes",
         "which saves changed one value",
         (
-            *_PLAYER,
-            _arg("pointer", metavar="POINTER", help="a JSON Pointer, such as /bag/3/level"),
-            _arg("--limit", type=int, default=50, metavar="N", help="default: %(default)s"),
-            _arg("--cursor"),
+            *PLAYER,
+            argument("pointer", metavar="POINTER", help="a JSON Pointer, such as /bag/3/level"),
+            argument("--limit", type=int, default=50, metavar="N", help="default: %(default)s"),
+            argument("--cursor"),
         ),
     ),
-    Command("version", "GET version", "print one earlier save", (*_PLAYER, *_WHICH), optional=("id",)),
+    Command("version", "GET version", "print one earlier save", (*PLAYER, *_WHICH), optional=("id",)),
     Command(
         "compare",
         "GET compare",
         "what changed between two versions",
         (
-            *_PLAYER,
-            _arg("old", type=int, metavar="OLD", help="an id from `history`; or give --old-ver"),
-            _arg("new", type=int, nargs="?", metavar="NEW", help="default: the current save"),
-            _arg("--old-ver", type=int, metavar="N", help="a version, in place of OLD"),
-            _arg("--new-ver", type=int, metavar="N", help="a version, in place of NEW"),
-            _LIMIT,
+            *PLAYER,
+            argument("old", type=int, metavar="OLD", help="an id from `history`; or give --old-ver"),
+            argument("new", type=int, nargs="?", metavar="NEW", help="default: the current save"),
+            argument("--old-ver", type=int, metavar="N", help="a version, in place of OLD"),
+            argument("--new-ver", type=int, metavar="N", help="a version, in place of NEW"),
+            LIMIT,
         ),
         optional=("old",),
     ),
@@ -145,24 +125,24 @@ COMMANDS = (
         "pin",
         "POST pin",
         "keep a version, by default the current save, until it is unpinned",
-        (*_PLAYER, *_WHICH, _arg("--note")),
-        _ID,
+        (*PLAYER, *_WHICH, argument("--note")),
+        REQUEST_ID,
         optional=("id",),
     ),
     Command(
         "unpin",
         "POST unpin",
         "let a version go",
-        (*_PLAYER, _VERSION),
-        _ID,
+        (*PLAYER, _VERSION),
+        REQUEST_ID,
         "The version may then be dropped.",
     ),
     Command(
         "rollback",
         "POST rollback",
         "bring back an earlier or refused save",
-        (*_PLAYER, *_WHICH),
-        _ID,
+        (*PLAYER, *_WHICH),
+        REQUEST_ID,
         _REPLACES,
         optional=("id",),
     ),
@@ -171,48 +151,52 @@ COMMANDS = (
         "POST restore",
         "replace a save with one from a file",
         (
-            *_PLAYER,
-            _arg("file", type=Path, metavar="FILE"),
-            _arg(
+            *PLAYER,
+            argument("file", type=Path, metavar="FILE"),
+            argument(
                 "--schema",
                 type=int,
                 metavar="N",
                 help="the client's number for this save's shape (default: 0)",
             ),
         ),
-        _ID,
+        REQUEST_ID,
         _REPLACES,
     ),
     Command(
         "reset",
         "POST reset",
         "start a realm over",
-        _PLAYER,
-        _ID,
+        PLAYER,
+        REQUEST_ID,
         "This empties the realm. No rollback brings back its items or its currency.",
     ),
-    Command("grant", "POST grants", "give items or currency", (*_PLAYER, *_GIFT), "gid"),
+    Command("grant", "POST grants", "give items or currency", (*PLAYER, *_GIFT), "gid"),
     Command(
         "revoke",
         "POST revoke",
         "take a grant back",
         (
-            *_PLAYER,
-            _arg("--seq", type=int, metavar="N"),
-            _arg("--gid"),
-            _arg("--keep-currency", action="store_true"),
+            *PLAYER,
+            argument("--seq", type=int, metavar="N"),
+            argument("--gid"),
+            argument("--keep-currency", action="store_true"),
         ),
-        _ID,
+        REQUEST_ID,
         "This kills the grant's items for good.",
     ),
     Command(
-        "redeliver", "POST redeliver", "offer a lost item again", (*_PLAYER, _arg("uid", metavar="UID")), _ID
+        "redeliver",
+        "POST redeliver",
+        "offer a lost item again",
+        (*PLAYER, argument("uid", metavar="UID")),
+        REQUEST_ID,
     ),
     Command(
         "broadcast",
         "POST broadcasts",
         "grant to everybody, once each",
-        (_REALM, *_GIFT),
+        (REALM, *_GIFT),
         "gid",
         "This goes to every account, and cannot be called back.",
     ),
@@ -220,13 +204,13 @@ COMMANDS = (
         "broadcasts",
         "GET broadcasts",
         "how far broadcasts have come",
-        (_arg("gid", nargs="?", metavar="GID"),),
+        (argument("gid", nargs="?", metavar="GID"),),
     ),
     Command(
         "payment",
         "POST payments",
         "credit a payment that the store has confirmed",
-        (*_PLAYER, _arg("payment_id", metavar="PAYMENT_ID"), _CURRENCY),
+        (*PLAYER, argument("payment_id", metavar="PAYMENT_ID"), _CURRENCY),
     ),
     Command(
         "refund",
@@ -234,8 +218,10 @@ COMMANDS = (
         "take a payment's currency back",
         (
             *_REFUND,
-            _arg("--part", type=int, metavar="N", help="how much was refunded, in any unit (default: all)"),
-            _arg("--whole", type=int, metavar="N", help="how much was paid, in the same unit"),
+            argument(
+                "--part", type=int, metavar="N", help="how much was refunded, in any unit (default: all)"
+            ),
+            argument("--whole", type=int, metavar="N", help="how much was paid, in the same unit"),
         ),
         warning="This takes the currency back, or will if the payment has yet to be credited.",
     ),
@@ -250,102 +236,69 @@ COMMANDS = (
         "return",
         "POST ledger/return",
         "give back one debit, even of premium currency",
-        (*_PLAYER, _arg("entry", type=int, metavar="ENTRY", help="from `ledger`")),
+        (*PLAYER, argument("entry", type=int, metavar="ENTRY", help="from `ledger`")),
     ),
     Command(
         "ban",
         "POST ban",
         "shut an account out",
         (
-            _ACCOUNT,
-            _arg("reason", metavar="REASON", help="the player is shown this"),
-            _arg("--until", metavar="TIME", help="such as 2030-01-07T12:00:00Z (default: for ever)"),
+            ACCOUNT,
+            argument("reason", metavar="REASON", help="the player is shown this"),
+            argument("--until", metavar="TIME", help="such as 2030-01-07T12:00:00Z (default: for ever)"),
         ),
         warning="The player is shut out.",
     ),
-    Command("unban", "POST unban", "lift a ban", (_ACCOUNT,)),
+    Command("unban", "POST unban", "lift a ban", (ACCOUNT,)),
     Command(
         "logout",
         "POST logout",
         "revoke all of an account's tokens",
-        (_ACCOUNT,),
+        (ACCOUNT,),
         warning="Every device must log in again.",
     ),
     Command(
         "unlink",
         "POST unlink",
         "remove an account's logins of one kind",
-        (_ACCOUNT, _arg("kind", metavar="KIND", help="such as email")),
+        (ACCOUNT, argument("kind", metavar="KIND", help="such as email")),
         warning="The player can no longer log in that way.",
     ),
     Command(
         "recovery-code",
         "POST recovery-code",
         "let a player who has lost every login back in",
-        (_ACCOUNT,),
+        (ACCOUNT,),
         warning="Whoever gets this code has the account, and any earlier code stops working.",
     ),
     Command(
         "reclaim",
         "POST reclaim",
         "end every login and token of a stolen account, and make a recovery code",
-        (_ACCOUNT,),
+        (ACCOUNT,),
         warning="The new code is then the only way into the account.",
     ),
-    Command("export", "GET export", "print all that is stored of an account, as JSON Lines", (_ACCOUNT,)),
+    Command("export", "GET export", "print all that is stored of an account, as JSON Lines", (ACCOUNT,)),
     Command(
         "delete",
         "POST delete",
         "delete an account",
-        (_ACCOUNT,),
+        (ACCOUNT,),
         warning="This deletes the account for good, and the next backup deletes its archives.",
     ),
-    Command("boards", "GET boards", "list the leaderboards"),
-    Command("board", "GET board", "a page of one leaderboard", (_BOARD, _PERIOD, _LIMIT, _arg("--cursor"))),
-    Command("scores", "GET scores", "a player's entries on every board", (_ACCOUNT,)),
-    Command(
-        "score",
-        "POST scores",
-        "count a score",
-        (*_PLAYER, _BOARD, _arg("score", metavar="SCORE", help="put -- before one such as -1e5")),
-        key=_ID,
-    ),
-    Command(
-        "remove-score",
-        "POST scores/remove",
-        "take a player off a board",
-        (_ACCOUNT, _BOARD, _PERIOD),
-        key=_ID,
-        warning="This deletes the entry.",
-    ),
-    Command("tiles", "GET tiles", "the tiles, hottest first", (_LIMIT, _arg("--cursor"))),
-    Command(
-        "freeze-tile",
-        "POST tiles/freeze",
-        "stop a tile from being taken or heated",
-        (
-            _arg("tile", type=int, metavar="TILE"),
-            _arg("--thaw", dest="frozen", action="store_false", help="undo it"),
-        ),
-    ),
-    Command("pvpq", "GET pvpq", "who is queued, and the last matches"),
-    Command("ratings", "GET ratings", "a player's ratings", (_ACCOUNT,)),
-    Command(
-        "arena", "GET arena", "a player's defence, its hidden rating, and their last fights", (_ACCOUNT,)
-    ),
-    Command("audit", "GET audit", "who wrote what at the ops routes", (_ANY_ACCOUNT, _BEFORE, _LIMIT)),
+    Command("audit", "GET audit", "who wrote what at the ops routes", (_ANY_ACCOUNT, _BEFORE, LIMIT)),
     Command("keys", "GET keys", "list the named ops keys"),
     Command(
         "add-key",
         "POST keys",
         "make an ops key, and show it once",
-        (_arg("name", metavar="NAME"), _arg("access", choices=("read", "full"))),
+        (argument("name", metavar="NAME"), argument("access", choices=("read", "full"))),
     ),
     Command(
         "revoke-key",
         "POST keys/revoke",
         "revoke an ops key",
-        (_arg("name", metavar="NAME"),),
+        (argument("name", metavar="NAME"),),
         warning="The key stops working at once, and its name cannot be used again.",
     ),
 )

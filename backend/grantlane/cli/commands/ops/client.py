@@ -13,12 +13,13 @@ from typing import Any
 from uuid import uuid4
 
 import httpx
+import orjson
 
 from grantlane.base.document.text import Malformed, admit, compact, unshield
 from grantlane.base.document.upload import take_field
 from grantlane.cli.author.terminal import print_utf8, safe
 from grantlane.cli.commands.ops import show
-from grantlane.cli.commands.ops.catalog import Command
+from grantlane.platform.command import Command
 
 _TIMEOUT_SECONDS = 120
 _NOT_FIELDS = ("run", "url", "data", "json", "yes")
@@ -167,7 +168,7 @@ def _find(http: httpx.Client, command: Command, fields: Fields) -> bytes:
     while True:
         rest, players = take_field(admit(_send(http, command, fields)), "players")
         pages.append(unshield(players)[1:-1])
-        page = json.loads(rest)
+        page = orjson.loads(rest)
         fields["cursor"] = page["next"]
         if fields["cursor"] is None:
             more = b',"more":true' if page.get("more") else b""

@@ -5,9 +5,26 @@ import { memberText } from "../../json/source.js";
 import { type Doc, isDoc } from "../../json/value.js";
 import type { Network, Reply, Request } from "../ports.js";
 
-export interface Call extends Omit<Request, "target" | "token"> {
+export interface Call<Answer = unknown> extends Omit<Request, "target" | "token"> {
   path: string;
   query?: Record<string, string | number | undefined>;
+  /** Never set: it only carries the type. */
+  answer?: Answer;
+}
+
+/** A request that goes through the outbox, which adds the epoch. `body` holds its key. */
+export interface Write<Answer> {
+  path: string;
+  body: object;
+  answer?: Answer;
+}
+
+export function post(path: string, body: object): Call<never> {
+  return { method: "POST", path, body: JSON.stringify(body) };
+}
+
+export function get(path: string, query?: Call["query"]): Call<never> {
+  return { method: "GET", path, query };
 }
 
 // These refuse the client, and say nothing about the request.

@@ -5,15 +5,7 @@ import type { Network } from "../ports.js";
 import { type Settings, demand } from "../settings.js";
 import type { Login } from "../types.js";
 import type { Token } from "./answers.js";
-import { type Call, exchange, isFinal } from "./http.js";
-
-export function post(path: string, body: object): Call {
-  return { method: "POST", path, body: JSON.stringify(body) };
-}
-
-export function get(path: string, query?: Call["query"]): Call {
-  return { method: "GET", path, query };
-}
+import { type Call, exchange, isFinal, post } from "./http.js";
 
 /** The last step of the login's route, and its body. */
 export function credentials(login: Login | { recoveryCode: string }): [kind: string, body: object] {
@@ -36,7 +28,7 @@ export class Session {
   ) {}
 
   /** One request, with this token or none. */
-  exchange<T>(call: Call, token?: string): Promise<T> {
+  exchange<T>(call: Call<T>, token?: string): Promise<T> {
     return exchange<T>(this.network, this.settings.realm, call, token);
   }
 
@@ -47,7 +39,7 @@ export class Session {
   }
 
   /** With `account`, the request is made as that account or not at all. */
-  async send<T>(call: Call, account?: string | null): Promise<T> {
+  async send<T>(call: Call<T>, account?: string | null): Promise<T> {
     const first = await this.logIn();
     const attempt = (token: Token) => {
       if (token.account_id === (account ?? first.account_id)) return this.exchange<T>(call, token.token);

@@ -4,7 +4,7 @@ import { type GrantlaneError, failure, hasCode } from "../../errors.js";
 import { merged } from "../../json/merge.js";
 import { type Doc, clone } from "../../json/value.js";
 import type { Grant, Item, Reward } from "../../wire.js";
-import { get, post } from "../net/session.js";
+import { get, post } from "../net/http.js";
 import { acking, covers } from "../rules/ack.js";
 import { addToFirstBag, putBack, removeItems, uidsIn } from "../rules/items.js";
 import { wasApplied, withReceipts } from "../rules/receipts.js";

@@ -4,7 +4,7 @@ import { GrantlaneError, hasCode } from "../../errors.js";
 import { type Doc, byteLength } from "../../json/value.js";
 import { newCopy } from "../copy.js";
 import type { Opened, Shape } from "../net/answers.js";
-import { get, post } from "../net/session.js";
+import { get, post } from "../net/http.js";
 import { ackIn, stamped } from "../rules/ack.js";
 import { baseFrom } from "../rules/base.js";
 import { grounded } from "../rules/flights.js";

@@ -1,5 +1,5 @@
 import { GrantlaneError } from "../../errors.js";
-import { get } from "../net/session.js";
+import { get } from "../net/http.js";
 import type { Run } from "../run.js";
 
 interface Standing {

@@ -4,8 +4,6 @@ import { type Settings } from "../settings.js";
 import type { Login } from "../types.js";
 import type { Token } from "./answers.js";
 import { type Call } from "./http.js";
-export declare function post(path: string, body: object): Call;
-export declare function get(path: string, query?: Call["query"]): Call;
 /** The last step of the login's route, and its body. */
 export declare function credentials(login: Login | {
     recoveryCode: string;
@@ -18,9 +16,9 @@ export declare class Session {
     private loggingIn;
     constructor(settings: Settings, network: Network, deviceId: string);
     /** One request, with this token or none. */
-    exchange<T>(call: Call, token?: string): Promise<T>;
+    exchange<T>(call: Call<T>, token?: string): Promise<T>;
     logIn(): Promise<Token>;
     /** With `account`, the request is made as that account or not at all. */
-    send<T>(call: Call, account?: string | null): Promise<T>;
+    send<T>(call: Call<T>, account?: string | null): Promise<T>;
     private fetchToken;
 }

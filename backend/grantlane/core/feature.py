@@ -1,0 +1,75 @@
+"""A feature declares all that it adds to the server. Nothing else keeps a list of those things."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Protocol
+
+from grantlane.base.db.tables import CORE
+from grantlane.base.db.tables.columns import Schema
+from grantlane.core.events import Listener
+from grantlane.core.facade import Locked
+from grantlane.platform.call import Call, Running
+from grantlane.platform.jobs.model import Job
+from grantlane.platform.jobs.tasks import Task
+from grantlane.platform.web.door import Door
+
+
+class Recovery(Protocol):
+    """Brings back a shared table whose rows must agree with the accounts', which were archived at other moments."""
+
+    TABLE: ClassVar[str]
+
+    def add(self, columns: Mapping[str, Any]) -> None:
+        """Takes each archived row of that table, newest first."""
+
+    async def lay_out(self, call: Call) -> None:
+        """Before any account is restored."""
+
+    async def return_to(self, tx: Locked) -> None:
+        """In the transaction that has just restored this account's rows."""
+
+    async def finish(self, call: Call) -> None:
+        """Once every account is back."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Feature:
+    # It heads its routes in the reference. Features that share one share the heading.
+    name: str
+    # Each names the errors that it can give.
+    routes: Sequence[Door] = ()
+    tables: Schema | None = None
+    jobs: Sequence[Job] = ()
+    tasks: Sequence[Task] = ()
+    listeners: Sequence[Listener] = ()
+    # Each kind of flag that it raises, and when.
+    flags: Mapping[str, str] = field(default_factory=dict)
+    # The other folders of `features` that it imports.
+    needs: Sequence[str] = ()
+    lifespan: Running | None = None
+    recovery: type[Recovery] | None = None
+
+
+class Installed:
+    """What some features add up to."""
+
+    def __init__(self, features: Iterable[Feature]) -> None:
+        self.features = tuple(features)
+        self.doors = [door for each in self.features for door in each.routes]
+        self.jobs = [job for each in self.features for job in each.jobs]
+        self.tasks = [task for each in self.features for task in each.tasks]
+        schemas = [CORE, *(each.tables for each in self.features if each.tables)]
+        self.tables = {name: table for each in schemas for name, table in each.metadata.tables.items()}
+
+    def doors_by_name(self) -> dict[str, list[Door]]:
+        """By their feature's name."""
+        found: dict[str, list[Door]] = {}
+        for each in self.features:
+            if each.routes:
+                found.setdefault(each.name, []).extend(each.routes)
+        return found
+
+
+def installed(call: Call) -> Installed:
+    found: Installed = call.worker[Installed]
+    return found

@@ -1,0 +1,10 @@
+from grantlane.core.feature import Feature
+from grantlane.core.wallet import routes
+
+FEATURE = Feature(
+    name="Economy",
+    routes=routes.DOORS,
+    flags={
+        "balance_full": "A credit was cut short because the balance reached its largest value.",
+    },
+)

@@ -1,0 +1,3 @@
+from grantlane.core.feature import Feature
+
+FEATURE = Feature(name="Combat")

@@ -1,0 +1,8 @@
+from grantlane.base.errors import Error
+
+ALREADY_CLAIMED = Error("already_claimed", 409, "The reward is paid only once, and has been paid.")
+SOLD_OUT = Error(
+    "sold_out",
+    409,
+    "Too little of the player's stock is left. `left` is how much, and `restocks_at` is when there is more.",
+)

@@ -1,0 +1,32 @@
+"""A command of `grantlane ops`, and the door that it opens. An argument is named for the field that it fills."""
+
+from dataclasses import dataclass
+from typing import Any
+
+Argument = tuple[tuple[str, ...], dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    # The method, and the path after /api/ops/.
+    door: str
+    help: str
+    arguments: tuple[Argument, ...] = ()
+    # The field that makes a repeat safe.
+    key: str = ""
+    # What it destroys. If it has one, it asks first.
+    warning: str = ""
+    # Positional arguments that an option can stand in for.
+    optional: tuple[str, ...] = ()
+
+
+def argument(*names: str, **settings: Any) -> Argument:
+    return names, settings
+
+
+ACCOUNT = argument("account", metavar="ACCOUNT")
+REALM = argument("--realm", help="default: main")
+PLAYER = (ACCOUNT, REALM)
+LIMIT = argument("--limit", type=int, metavar="N")
+REQUEST_ID = "request_id"

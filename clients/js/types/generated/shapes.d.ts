@@ -1,0 +1,505 @@
+export interface DeviceLogin {
+    device_id: string;
+}
+export interface LoggedIn {
+    token: string;
+    account_id: string;
+    expires_at: string;
+    expires_in: number;
+    login_id?: string;
+}
+export interface EmailLogin {
+    email: string;
+    password: string;
+}
+/** `ticket` is what GetAuthTicketForWebApi gave, in hex. */
+export interface SteamLogin {
+    ticket: string;
+}
+export interface JwtLogin {
+    jwt: string;
+}
+export interface RecoveryLogin {
+    recovery_code: string;
+}
+export interface LogOut {
+    everywhere?: boolean;
+}
+export interface Done {
+    ok: boolean;
+}
+export interface RealmInfo {
+    realm: string;
+    ver: number;
+    generation: number;
+    saved_at: string | null;
+    bytes: number;
+}
+export interface Me {
+    account_id: string;
+    created_at: string;
+    server_time: string;
+    realms: RealmInfo[];
+    limits: {
+        save_bytes: number;
+        realms: number;
+        [more: string]: number;
+    };
+    logins: ("device" | "email" | "jwt" | "recovery" | "steam")[];
+}
+/** The kinds of login that the account has now. */
+export interface Logins {
+    logins: ("device" | "email" | "jwt" | "recovery" | "steam")[];
+}
+export interface NewEmailLogin {
+    email: string;
+    password: string;
+}
+export interface Unlink {
+    kind: "device" | "email" | "jwt" | "recovery" | "steam";
+    password?: string | null;
+    recovery_code?: string | null;
+}
+export interface ChangePassword {
+    new_password: string;
+    password?: string | null;
+    recovery_code?: string | null;
+}
+/** An account that has a password must send it. `old_code` loses at once its power to reclaim the account. */
+export interface NewCode {
+    password?: string | null;
+    old_code?: string | null;
+}
+export interface RecoveryCode {
+    recovery_code: string;
+}
+/** `tables` has each table's rows. While `next` is a number, ask again with it as `after` for more rows. */
+export interface ExportPage {
+    account_id: string;
+    exported_at: string;
+    tables: Record<string, unknown[]>;
+    next: number | null;
+}
+/** `confirm` is the account's id. An account that has a password must send it, or else its recovery code. */
+export interface DeleteMe {
+    confirm: string;
+    password?: string | null;
+    recovery_code?: string | null;
+}
+/** Either `email` and `password`, or `recovery_code`. `device_id` is linked in the same step. */
+export interface Reclaim {
+    email?: string | null;
+    password?: string | null;
+    recovery_code?: string | null;
+    device_id?: string | null;
+}
+/** An item that is offered again has the `state` and `place` that it last had in the save. */
+export interface Item {
+    uid: string;
+    id: string;
+    name: string;
+    lane: string;
+    tier: number;
+    grade: string;
+    origin: {
+        source: string;
+        gid: string;
+        at: string;
+        [more: string]: unknown;
+    };
+    attrs: Record<string, unknown>;
+    place?: string;
+    state?: Record<string, unknown>;
+}
+/** Apply `removes`, then `items` by uid, then `extra`. `currency` is already in the wallet. */
+export interface Grant {
+    seq: number;
+    gid: string;
+    source: string;
+    items: Item[];
+    removes: string[];
+    currency: Record<string, number>;
+    extra: Record<string, unknown>;
+    expires_at?: string;
+}
+/** If there is `more`, ask again with the last `seq` as `after`. */
+export interface Pending {
+    grants: Grant[];
+    more: boolean;
+}
+/** A currency that the account has never held is left out. */
+export interface Wallet {
+    balances: Record<string, number>;
+}
+/** `balance` is the one that it left. */
+export interface LedgerEntry {
+    entry: number;
+    currency: string;
+    amount: number;
+    balance: number;
+    source: string;
+    gid: string;
+    at: string;
+}
+/** If there is `more`, ask again with the last `entry` as `before`. */
+export interface LedgerPage {
+    entries: LedgerEntry[];
+    more: boolean;
+}
+/** `left` is null when the stock has no limit. */
+export interface Offer {
+    price: Record<string, number>;
+    left: number | null;
+    restocks_at: string | null;
+    locked: boolean;
+}
+export interface Shop {
+    offers: Record<string, Offer>;
+}
+/** `max_price` is the most that the buyer will pay for all of them, in each currency. */
+export interface Purchase {
+    request_id: string;
+    offer: string;
+    count?: number;
+    max_price?: Record<string, number> | null;
+}
+export interface Granted {
+    grant: Grant;
+}
+/** `extra` comes back in the grant, so that what was paid for is applied exactly once. */
+export interface Spending {
+    request_id: string;
+    currency: Record<string, number>;
+    extra?: Record<string, unknown> | null;
+}
+/** `ready` is whether a claim would be paid now. `ready_at` is null if no clock will make it so. */
+export interface Reward {
+    ready: boolean;
+    ready_at: string | null;
+    locked: boolean;
+    claimed: number;
+    seconds: number;
+}
+export interface Rewards {
+    rewards: Record<string, Reward>;
+}
+export interface Keyed {
+    request_id: string;
+}
+export interface Hatching {
+    request_id: string;
+    uid: string;
+}
+/** What breeding them costs, and how long it takes. */
+export interface Quote {
+    price: Record<string, number>;
+    seconds: number;
+}
+/** `max_price` is the most that the player will pay, in each currency. */
+export interface Pairing {
+    request_id: string;
+    parents: string[];
+    max_price?: Record<string, number> | null;
+}
+/** Its `id` is the `request_id` that started it. */
+export interface Breeding {
+    id: string;
+    parents: string[];
+    ready_at: string;
+}
+export interface Started {
+    breeding: Breeding;
+}
+export interface Breedings {
+    breedings: Breeding[];
+}
+export interface Collecting {
+    id: string;
+}
+/** `reason` picks the payouts, as a claim's does. */
+export interface Dismantling {
+    request_id: string;
+    uids: (string | number)[];
+    reason?: string;
+}
+/** Apply `patch` to the save at `base_ver`, and it is the stored one at `ver`. `grant` is what it paid. */
+export interface Dismantled {
+    ver: number;
+    saved_at: string;
+    patch: Record<string, unknown>[];
+    grant: Grant | null;
+}
+export interface Asking {
+    uids: (string | number)[];
+    reason: string;
+}
+/** By uid. One that is dead or unknown is left out. */
+export interface Payouts {
+    payouts: Record<string, Record<string, number>>;
+}
+export interface Battle {
+    event_id: string;
+    chain: string;
+    encounter: string;
+    won: boolean;
+}
+/** `id` and `gear` are for drawing it. `stats` has the names of `fighters.base`. */
+export interface Unit {
+    id: string | null;
+    stats: Record<string, number>;
+    gear: string[];
+}
+export interface Team {
+    units: Unit[];
+    tactics: Record<string, unknown>;
+}
+/** All that decides a fight, and so also its replay. `seed` is 32 hex digits. */
+export interface Replay {
+    attacker: Team;
+    defender: Team;
+    seed: string;
+    turns: number;
+    actions: Record<string, unknown>[];
+    autoplay: boolean;
+}
+/** `grant` is null when nothing dropped. It is also offered as pending, until a save acks it. */
+export interface BattleResult {
+    credited: boolean;
+    reason: "locked" | "lost" | "rate_cap" | "spawn_budget" | null;
+    grant: Grant | null;
+    replay?: Replay;
+    events?: Record<string, unknown>[];
+}
+/** `span` is game.toml's `period`. `prizes` has the last place that gets each. */
+export interface Board {
+    kind: "average" | "best" | "heat" | "latest" | "sum";
+    ascending: boolean;
+    span: "all" | "day" | "month" | "season" | "week";
+    period: string;
+    ends_at: string | null;
+    client: boolean;
+    prizes: number[];
+}
+export interface Boards {
+    boards: Record<string, Board>;
+}
+/** `score` is a string, since it can be past 1e308. `at` is when it last moved. */
+export interface BoardEntry {
+    rank: number;
+    account_id: string;
+    name: string | null;
+    score: string;
+    at: string;
+}
+/** `ends_at` is null for all time. While `next` is a string, ask again with it as `cursor`. */
+export interface BoardPage {
+    period: string;
+    ends_at: string | null;
+    entries: BoardEntry[];
+    next: string | null;
+}
+export interface Submission {
+    request_id: string;
+    score: number | string;
+}
+/** `score` is what the entry now shows, or null if there is still none. */
+export interface Scored {
+    period: string;
+    score: string | null;
+}
+/** `me` is null, and `entries` empty, for a player who is not on the board. */
+export interface Standing {
+    period: string;
+    ends_at: string | null;
+    total: number;
+    me: BoardEntry | null;
+    entries: BoardEntry[];
+}
+/** `name` is null if the player's save has none. It is their text: never show it as markup. */
+export interface Player {
+    account_id: string;
+    name: string | null;
+}
+/** `holder` is null if nobody holds it, or a banned player does. `price` is what taking it costs now. */
+export interface Tile {
+    tile: number;
+    holder: Player | null;
+    heat: number;
+    price: number;
+    frozen: boolean;
+    reserved_until: string | null;
+}
+export interface TilePage {
+    count: number;
+    currency: string;
+    tiles: Tile[];
+    next: string | null;
+}
+export interface Loss {
+    id: number;
+    tile: number;
+    to: Player | null;
+    price: number;
+    at: string;
+}
+/** `lost` is oldest first. Ask with the last `id` as `after` to hear of each loss once. */
+export interface OwnTiles {
+    held: Tile[];
+    reserved: Tile[];
+    lost: Loss[];
+}
+/** No tiles ends a reservation early. */
+export interface Reservation {
+    request_id: string;
+    tiles: number[];
+}
+/** The tiles as they now are. `price` is what was paid or, for a reservation, the most that it will cost. */
+export interface Deal {
+    tiles: Tile[];
+    price: number;
+}
+/** `max_price` is the most that the buyer will pay for all of them. */
+export interface Taking {
+    request_id: string;
+    tiles: number[];
+    max_price: number;
+}
+export interface Heating {
+    request_id: string;
+    tile: number;
+    amount: number;
+}
+/** A rating as players see it. */
+export interface Rating {
+    rating: number;
+    deviation: number;
+    games: number;
+    wins: number;
+}
+/** `seconds` is what is left of the lease or of the ready check. `match` is null until both have accepted. */
+export interface Ticket {
+    ticket: string;
+    status: "cancelled" | "done" | "expired" | "matched" | "queued" | "ready_check";
+    seconds: number | null;
+    accepted: boolean;
+    match: string | null;
+}
+export interface InQueues {
+    record: Rating;
+    ticket: Ticket | null;
+}
+export interface Queues {
+    queues: Record<string, InQueues>;
+}
+export interface Joining {
+    queue: string;
+    request_id: string;
+}
+export interface InQueue {
+    queue: string;
+}
+export interface OfTicket {
+    queue: string;
+    ticket: string;
+}
+/** `after` is the `seq` of the last turn that the client has. */
+export interface OfMatch {
+    match: string;
+    after?: number;
+}
+/** The opponent's `data` is their word: check it. */
+export interface Turn {
+    seq: number;
+    side: 0 | 1;
+    data: Record<string, unknown>;
+}
+/** `result` is null if no rating moved. */
+export interface Settled {
+    ending: "agreed" | "conceded" | "disputed" | "overruled" | "judged" | "late" | "silence" | "abandoned";
+    result: "draw" | "loss" | "win" | null;
+    rating_change: number;
+}
+/** `turns` are all so far, of both sides. Once `opponent_report` is set, report within `seconds`. */
+export interface MatchState {
+    match: string;
+    side: 0 | 1;
+    opponent: Player;
+    seed: string;
+    turns: Turn[];
+    sent: number;
+    report: "draw" | "loss" | "win" | null;
+    opponent_report: "draw" | "loss" | "win" | null;
+    seconds: number | null;
+    settled: Settled | null;
+    to_move: 0 | 1 | null;
+    move_seconds: number | null;
+}
+/** `number` counts the player's own turns from 1, and makes a repeat safe. */
+export interface Sending {
+    number: number;
+    data: Record<string, unknown>;
+    match: string;
+    after?: number;
+}
+export interface Reporting {
+    result: "draw" | "loss" | "win";
+    match: string;
+    after?: number;
+}
+/** `offer` holds until the player's next attack, or midnight. The defence's tactics are not shown. */
+export interface Opponent {
+    offer: string;
+    player: Player;
+    units: Unit[];
+}
+/** `open_fight` counts as lost, in `record` too, until it is won. `rewards` has the least rating for each. */
+export interface Lobby {
+    record: Rating;
+    tickets: number;
+    next_ticket_at: string | null;
+    week_ends_at: string;
+    rewards: number[];
+    defence: Team | null;
+    open_fight: string | null;
+    opponents: Opponent[];
+}
+export interface Attacking {
+    request_id: string;
+    offer: string;
+    autoplay?: boolean;
+}
+/** While `winner` is null, `prompt` says what to choose, and the next action's number is `actions` + 1. Then `replay` gives these same `events`. It has no winner of its own if the attack was `abandoned`. `rating` and `rating_change` are the attacker's, and are null for the defender. `player` is the other one, or null if they are banned. */
+export interface Fight {
+    fight: string;
+    attacker: Unit[];
+    defender: Unit[];
+    events: Record<string, unknown>[];
+    actions: number;
+    prompt: Record<string, unknown> | null;
+    seconds: number | null;
+    winner: "attacker" | "defender" | null;
+    abandoned: boolean;
+    rating: number | null;
+    rating_change: number | null;
+    replay: Replay | null;
+    player: Player | null;
+}
+/** `number` counts from 1, and makes a repeat safe. A null `action` leaves the rest to autoplay. */
+export interface Acting {
+    fight: string;
+    number: number;
+    action: Record<string, unknown> | null;
+}
+/** `player` is the other one, or null if they are banned. `rating_change` is null in a defence. */
+export interface LogEntry {
+    fight: string;
+    at: string;
+    player: Player | null;
+    winner: "attacker" | "defender";
+    rating_change: number | null;
+}
+/** The last 50 of each that have ended, newest first. */
+export interface Log {
+    attacks: LogEntry[];
+    defences: LogEntry[];
+}
