@@ -5,6 +5,7 @@ from grantlane.extend.player import REFUSED
 from grantlane.platform.web.openapi import errors_of
 from tests.browser.game.conftest import PHONE
 from tests.support.client import key, ok
+from tests.support.server import wait_for
 
 # These are faults of the game or the server, and a player can do nothing about them.
 NOT_THE_PLAYERS = {"bad_ack", "bad_patch", "internal", "key_reused", "method_not_allowed", "rule_failed"}
@@ -104,4 +105,7 @@ def test_logging_out_warns_and_leaves_a_way_back(visit):
     game.press("Log out")
     game.press("Forget the hero")
     game.see(game.gold(0))
-    assert game.player.account not in game.page.evaluate("localStorage['tower heroes']")
+    # The game forgets only once the switch has ended, which can be after the new hero shows.
+    wait_for(
+        lambda: game.player.account not in game.page.evaluate("localStorage['tower heroes']"), "it to forget"
+    )
