@@ -129,11 +129,13 @@ def rewind() -> None:
 
 
 def clock() -> None:
-    """No job waits while the clock is doubted."""
+    """Jobs do not wait while the clock is doubted."""
     for job in find("grantlane.assembly", "BUILT_IN").jobs:
         if not hasattr(job, "irreversible"):
             raise StalePatch("a Job no longer says whether it is irreversible")
-        object.__setattr__(job, "irreversible", False)
+        # That one would delete a match under its players, which ends the run before the clock's harm is counted.
+        if job.name != "matches":
+            object.__setattr__(job, "irreversible", False)
 
 
 SABOTAGES: dict[str, Callable[[], None]] = {
