@@ -5,17 +5,14 @@ import importlib
 import json
 import pkgutil
 import sys
-import tempfile
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import asyncpg
 
 import grantlane
 from grantlane.assembly import BUILT_IN
-from grantlane.base.db.embedded import own_database
-from grantlane.base.db.embedded.install import install, shared_prefix
+from grantlane.base.db.embedded import scratch_database
 from grantlane.base.db.query import Query
 from grantlane.db.migrate import migrate
 
@@ -101,10 +98,7 @@ def _indexes_in(node: dict[str, Any]) -> Iterator[str]:
 
 
 def main() -> int:
-    with (
-        tempfile.TemporaryDirectory(prefix="grantlane-audit-") as folder,
-        own_database(Path(folder), connections=5, programs=install(shared_prefix())) as url,
-    ):
+    with scratch_database(connections=5) as url:
         migrate(url)
         listing, faults = asyncio.run(audit(url))
     print("\n".join([*listing, *(f"FAULT: {fault}" for fault in faults)]))

@@ -1,7 +1,6 @@
 """For a studio's tests of its `feature.py`: the real server on a real, empty PostgreSQL, with a clock to move."""
 
 import asyncio
-import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -14,8 +13,7 @@ import httpx
 from litestar.testing import TestClient
 
 from grantlane.app import create_app, create_service
-from grantlane.base.db.embedded import own_database
-from grantlane.base.db.embedded.install import install, shared_prefix
+from grantlane.base.db.embedded import scratch_database
 from grantlane.clock import system_clock
 from grantlane.config.model import Game
 from grantlane.db.migrate import migrate
@@ -136,10 +134,7 @@ def running(folder: Path) -> Iterator[Server]:
     """Serves the game in this folder, without rate limits. The first use downloads PostgreSQL."""
     game = load_game(folder)
     game = replace(game, limits=replace(game.limits, requests_per_second=0, logins_per_minute=0))
-    with (
-        tempfile.TemporaryDirectory(prefix="grantlane-") as data,
-        own_database(Path(data), programs=install(shared_prefix())) as url,
-    ):
+    with scratch_database() as url:
         migrate(url, game)
         server = Server(game, Settings(url, secret=uuid4().hex, ops_key=uuid4().hex, token_hours=1_000_000))
         with server._http:

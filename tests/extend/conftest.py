@@ -1,6 +1,5 @@
 import pytest
 
-from grantlane.cli.commands.revision import write_if_needed
 from grantlane.db.history import History
 from grantlane.db.migrate import migrate, with_schema_lock
 from grantlane.game.load import load_game
@@ -13,7 +12,7 @@ from tests.support.app import serving
 def url(admin_url, tmp_path_factory):
     game = load_game(folder_with(tmp_path_factory.mktemp("game"), FILES["feature.py"]))
     with migrated(admin_url) as url:
-        with_schema_lock(url, lambda connection: write_if_needed(History.of(game), connection, "first"))
+        with_schema_lock(url, lambda connection: History.of(game).write_if_needed(connection, "first"))
         migrate(url, game)
         yield url
 

@@ -3,6 +3,7 @@
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -49,14 +50,15 @@ class History:
     def current(self, connection: Connection) -> str | None:
         return self._context(connection).get_current_revision()
 
+    @cached_property
     def revisions(self) -> list[str]:
-        """Newest first."""
+        """Newest first, as they were when first read."""
         if self.folder is None or not self.folder.is_dir():
             return []
         return [each.revision for each in ScriptDirectory.from_config(self._config(None)).walk_revisions()]
 
     def upgrade(self, connection: Connection) -> None:
-        if self.revisions():
+        if self.revisions:
             command.upgrade(self._config(connection), "head")
 
     def differences(self, connection: Connection) -> list[Any]:
@@ -73,11 +75,19 @@ class History:
             != table.primary_key.columns.keys()
         ]
 
-    def write_next(self, connection: Connection, message: str) -> Path:
+    def write_if_needed(self, connection: Connection, message: str) -> Path | None:
+        """The tables are left as they were, since the newest migration may not have been read yet."""
+        with connection.begin_nested() as trial:
+            self.upgrade(connection)
+            written = self._write_next(connection, message) if self.differences(connection) else None
+            trial.rollback()
+        return written
+
+    def _write_next(self, connection: Connection, message: str) -> Path:
         """The migration that mends the differences. The database must be at the last one."""
         assert self.folder
         self.folder.mkdir(exist_ok=True)
-        number = f"{len(self.revisions()) + 1:04}"
+        number = f"{len(self.revisions) + 1:04}"
         script = command.revision(self._config(connection), message, autogenerate=True, rev_id=number)
         assert isinstance(script, Script)
         return Path(script.path)

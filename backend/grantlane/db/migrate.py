@@ -57,7 +57,7 @@ def with_schema_lock(database_url: str, work: Callable[[Connection], T]) -> T:
 
 def _upgrade(game: Game | None, is_serving: bool, connection: Connection) -> None:
     ours = History.ours()
-    if (current := ours.current(connection)) and current not in ours.revisions():
+    if (current := ours.current(connection)) and current not in ours.revisions:
         raise NewerDatabase(f"a newer Grantlane has migrated it, to revision {current}; run that version")
     ours.upgrade(connection)
     if game:
@@ -78,11 +78,11 @@ def _upgrade_game(game: Game, is_serving: bool, connection: Connection) -> None:
                 "it has tables of a game's feature.py, and this game has none; give that game as --game"
             )
         return
-    if current and current not in theirs.revisions():
+    if current and current not in theirs.revisions:
         raise NewerDatabase(
             f"the game's migration {current} has run on it, and is not in this game's migrations/"
         )
-    if (last := next(iter(theirs.revisions()), None)) != current:
+    if (last := next(iter(theirs.revisions), None)) != current:
         if not is_serving and (current or connection.scalar(text("SELECT true FROM accounts LIMIT 1"))):
             raise ValueError(
                 f"the game's migration {last} has yet to run; `grantlane serve` runs it, "

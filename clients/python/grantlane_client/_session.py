@@ -61,7 +61,7 @@ class Session:
         return max(0, self._paused_until - time.monotonic())
 
     async def get(self, path: str, **query: str | int | None) -> Any:
-        return await self.request("GET", path, None, {k: v for k, v in query.items() if v is not None})
+        return await self.call(Call(path, query=query))
 
     async def post(self, path: str, body: dict[str, Any]) -> Any:
         return await self.request("POST", path, encode(body))

@@ -10,7 +10,7 @@ from grantlane.db.history import History
 def revisions_of(game: Game) -> list[str]:
     """Raises GameError."""
     try:
-        return History.of(game).revisions()
+        return History.of(game).revisions
     except Exception as error:  # they are the studio's Python
         said = " ".join("".join(traceback.format_exception_only(error)).split())
         raise GameError([Mistake("migrations", "", f"cannot be read: {said}")]) from None

@@ -2,10 +2,10 @@
 
 import os
 import sys
+from functools import partial
 from pathlib import Path
 
 from alembic.util import CommandError
-from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
 from grantlane.base.db.embedded import EmbeddedError
@@ -26,9 +26,7 @@ def revision(folder: Path, data: Path, message: str) -> int:
             raise StartError(f"{folder} has no feature.py that imports grantlane.extend")
         revisions_of(game)
         with database(read_environment(os.environ), data.absolute(), None, create=True) as url:
-            written = with_schema_lock(
-                url, lambda connection: write_if_needed(History.of(game), connection, message)
-            )
+            written = with_schema_lock(url, partial(History.of(game).write_if_needed, message=message))
     except (GameError, StartError, SettingsError, EmbeddedError, CommandError, DBAPIError, OSError) as error:
         print(f"grantlane: {error.orig if isinstance(error, DBAPIError) else error}", file=sys.stderr)
         return 1
@@ -37,12 +35,3 @@ def revision(folder: Path, data: Path, message: str) -> int:
     else:
         print("The migrations already make the tables of feature.py.")
     return 0
-
-
-def write_if_needed(history: History, connection: Connection, message: str) -> Path | None:
-    """The game's tables are left as they were, since its newest migration may not have been read yet."""
-    with connection.begin_nested() as trial:
-        history.upgrade(connection)
-        written = history.write_next(connection, message) if history.differences(connection) else None
-        trial.rollback()
-    return written

@@ -147,14 +147,15 @@ async def _pay(tx: Locked, battle: Battle, encounter: Encounter) -> Reason | Non
     """Pay for a win from the budgets, or say why it does not count."""
     if not await meets(tx, encounter.requires):
         return "locked"
-    budget, at = rules.full(tx.game[Battles].budgets), tx.now
+    limits = tx.game[Battles].budgets
+    budget, at = rules.full(limits), tx.now
     if row := await tx.db.read(queries.READ_BUDGET.bind(tx.account)):
         # Another server's clock may be ahead. No second is counted twice.
         since = healed(row["at"], tx.now)
         at = max(tx.now, since)
         budget = rules.Budget(row["spawns"], msgspec.json.decode(row["chains"]))
-        budget = rules.refilled(tx.game[Battles].budgets, budget, (at - since).total_seconds())
-    left = rules.spend(tx.game[Battles].budgets, budget, f"{tx.realm}\n{battle.chain}", encounter)
+        budget = rules.refilled(limits, budget, (at - since).total_seconds())
+    left = rules.spend(limits, budget, f"{tx.realm}\n{battle.chain}", encounter)
     if isinstance(left, str):
         return left
     chains = msgspec.json.encode(left.chains).decode()

@@ -142,3 +142,10 @@ def records(file: IO[bytes], name: Name) -> Iterator[Rows | Save]:
         yield from map(_record, packed)
     except (zstandard.ZstdError, msgspec.DecodeError):
         raise BadArchive(f"{name.path} is damaged: it is not an archive") from None
+
+
+def rows_in(file: IO[bytes], name: Name, *, of_the_game: bool) -> Iterator[Rows]:
+    """Of the tables of a game's feature.py, or of all the others."""
+    for record in records(file, name):
+        if isinstance(record, Rows) and record.table.startswith(GAME_PREFIX) == of_the_game:
+            yield record

@@ -1,14 +1,12 @@
 """Put the shared tables back. Rows are only ever added."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from hashlib import sha256
-from typing import IO
 from uuid import UUID
 
 import msgspec
 
-from grantlane.base.db.tables.columns import GAME_PREFIX
 from grantlane.core.feature import Recovery, installed
 from grantlane.ops.backup import archive, broadcasts, tables
 from grantlane.ops.backup.archive import Rows
@@ -30,7 +28,7 @@ async def restore_shared(call: Call, archives: Sequence[Name], at: datetime | No
     done: set[bytes] = set()
     for name in reversed(archives):
         async with store_of(call).checked(name) as file, call.db.transaction():
-            for record in _rows_in(file, name):
+            for record in archive.rows_in(file, name, of_the_game=False):
                 if not at or name.at <= at or record.table in _LASTING:
                     digest = sha256(msgspec.msgpack.encode(record)).digest()
                     if digest not in done:
@@ -45,7 +43,7 @@ async def restore_guards(call: Call, archives: Sequence[Name]) -> list[Recovery]
     recoveries = [each.recovery() for each in installed(call).features if each.recovery]
     for name in reversed(archives):
         async with store_of(call).checked(name) as file, call.db.transaction():
-            for record in _rows_in(file, name):
+            for record in archive.rows_in(file, name, of_the_game=False):
                 if record.table in _GUARDS or installed(call).tables[record.table].info.get("guard"):
                     await _add(call, record, recoveries)
     for each in recoveries:
@@ -57,16 +55,10 @@ async def deleted_in(call: Call, archives: Sequence[Name]) -> set[UUID]:
     found: set[UUID] = set()
     for name in archives:
         async with store_of(call).checked(name) as file:
-            for record in _rows_in(file, name):
+            for record in archive.rows_in(file, name, of_the_game=False):
                 if record.table == tables.DELETED:
                     found.update(UUID(row[record.columns.index("account_id")]) for row in record.rows)
     return found
-
-
-def _rows_in(file: IO[bytes], name: Name) -> Iterator[Rows]:
-    """But for the game's own: see own_tables.py."""
-    records = archive.records(file, name)
-    return (each for each in records if isinstance(each, Rows) and not each.table.startswith(GAME_PREFIX))
 
 
 async def _add(call: Call, record: Rows, recoveries: Sequence[Recovery]) -> None:

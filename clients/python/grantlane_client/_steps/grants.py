@@ -4,6 +4,7 @@ import json
 from copy import deepcopy
 from typing import Any, cast
 
+from grantlane_client import _routes as routes
 from grantlane_client._errors import GrantlaneError, failure, is_verdict
 from grantlane_client._json import encode
 from grantlane_client._json.merge import merged
@@ -12,7 +13,6 @@ from grantlane_client._rules.keys import new_key
 from grantlane_client._rules.receipts import was_applied, with_receipt
 from grantlane_client._shapes import Grant, Item
 from grantlane_client._steps.link import Link
-from grantlane_client._steps.outbox import claim_path
 from grantlane_client._types import State
 
 
@@ -25,9 +25,8 @@ async def claim_time_away(link: Link) -> None:
         for name in names:
             try:
                 if rewards.get(name, {}).get("ready"):
-                    await link.session.post(
-                        claim_path(name), {"epoch": link.hold.epoch, "request_id": new_key()}
-                    )
+                    claim = routes.claim(name, {"request_id": new_key()})
+                    await link.session.post(claim.path, {"epoch": link.hold.epoch, **claim.body})
             except GrantlaneError as error:
                 if not is_verdict(error):
                     raise

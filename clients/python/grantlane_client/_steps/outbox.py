@@ -4,7 +4,6 @@ import asyncio
 import json
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
-from urllib.parse import quote
 
 from grantlane_client._errors import GrantlaneError, failure, is_verdict
 from grantlane_client._json import encode
@@ -18,10 +17,6 @@ from grantlane_client._steps.link import Link, rewound
 DISMANTLE = "/api/dismantle"
 _MOST_WRITES = 10_000
 _T = TypeVar("_T")
-
-
-def claim_path(reward: str) -> str:
-    return f"/api/claim/{quote(reward, safe='')}"
 
 
 class Outbox:

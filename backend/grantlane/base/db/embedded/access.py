@@ -1,7 +1,8 @@
-"""The two ways to get at a data folder's database."""
+"""The ways to get at a data folder's database."""
 
 import os
 import socket
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -11,6 +12,7 @@ from grantlane.base.db.embedded.address import database_url, remove_link, socket
 from grantlane.base.db.embedded.cluster import SOCKET, Cluster
 from grantlane.base.db.embedded.errors import EmbeddedError, FolderInUseError
 from grantlane.base.db.embedded.files import make_private_folder, opened, try_lock
+from grantlane.base.db.embedded.install import install, shared_prefix
 from grantlane.base.db.embedded.postmaster import Postmaster
 from grantlane.base.db.embedded.programs import find_programs
 from grantlane.base.db.embedded.supervisor import supervised
@@ -66,6 +68,16 @@ def reach_database(data: Path, *, programs: Path | None = None, user: str | None
                     raise
                 else:
                     time.sleep(0.05)  # its owner is starting or stopping
+        yield url
+
+
+@contextmanager
+def scratch_database(*, connections: int = 0) -> Iterator[str]:
+    """Yield the URL of an empty database that lasts for this block."""
+    with (
+        tempfile.TemporaryDirectory(prefix="grantlane-") as data,
+        own_database(Path(data), connections=connections, programs=install(shared_prefix())) as url,
+    ):
         yield url
 
 
